@@ -1,0 +1,35 @@
+import { allChanges } from "../report/queries.ts";
+import type { ChangeReport, FailOn, PlanReport, Report } from "../report/schema.ts";
+
+const BLOCKS: Record<FailOn, (change: ChangeReport) => boolean> = {
+  risky: (change) => change.risky,
+  stateful: (change) => change.risky || change.loss !== undefined,
+  spurious: (change) => change.risky || change.verdict === "spurious",
+  never: () => false,
+};
+
+/** Decides which changes block, and joins the plans into one Report. */
+export function gate(analysed: readonly PlanReport[], failOn: readonly FailOn[]): Report {
+  const plans = analysed.map((plan) => ({
+    ...plan,
+    changes: plan.changes.map((change) => ({ ...change, blocking: failOn.some((level) => BLOCKS[level](change)) })),
+  }));
+  const changes = allChanges({ plans });
+  const count = (test: (change: ChangeReport) => boolean): number => changes.filter(test).length;
+  return {
+    version: 1,
+    blocked: plans.some((plan) => plan.errored) || changes.some((change) => change.blocking),
+    failOn: [...failOn],
+    summary: {
+      real: count((change) => change.verdict === "real"),
+      spurious: count((change) => change.verdict === "spurious"),
+      risky: count((change) => change.risky),
+    },
+    plans,
+  };
+}
+
+export function exitCode(report: Report): 0 | 1 | 2 {
+  if (report.plans.some((plan) => plan.errored)) return 2;
+  return report.blocked ? 1 : 0;
+}

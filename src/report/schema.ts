@@ -1,0 +1,136 @@
+import * as z from "zod/mini";
+
+/**
+ * The Report: plain, already redacted data, and the `--format json` output.
+ * Fields are only ever added. Fields marked "prose" are sentences in the format of prose.ts.
+ */
+
+const verdict = z.enum(["real", "spurious"]);
+const confidence = z.enum(["high", "low"]);
+const count = z.int().check(z.nonnegative());
+
+const difference = z.object({
+  /** As in HCL. Empty for the whole value of an output. */
+  path: z.string(),
+  verdict,
+  confidence,
+  /** A rule's id, or `edit`, `cascade`, `unset`, `unknown-value`, … */
+  rule: z.string(),
+  forcesReplacement: z.boolean(),
+  /** One line for display: `"a"`, `null`, `(known after apply)`, `(sensitive)`, `(absent)`. */
+  before: z.optional(z.string()),
+  after: z.optional(z.string()),
+  /** Prose. A plain edit has none. */
+  reason: z.optional(z.string()),
+  /** The changes that this value comes from directly. */
+  upstream: z.optional(z.array(z.string())),
+});
+
+const remedy = z.object({
+  kind: z.enum(["edit-config", "moved", "repair-state", "provider-version", "ignore-changes"]),
+  /** Prose. */
+  summary: z.string(),
+  snippet: z.optional(z.string()),
+});
+
+const loss = z.object({
+  /** What the object is, without an article: "database", "bucket", "database index". */
+  noun: z.string(),
+  /** What goes with it: "its data", "every object in it". */
+  contents: z.string(),
+  /** Prose: why an update destroys something, and what the plan shows of the safeguards. */
+  notes: z.array(z.string()),
+});
+
+const change = z.object({
+  address: z.string(),
+  deposed: z.optional(z.string()),
+  previousAddress: z.optional(z.string()),
+  type: z.string(),
+  action: z.enum(["create", "update", "replace", "delete", "forget", "move", "import", "unknown"]),
+  verdict,
+  confidence,
+  /** Prose: why it has this verdict and, when confidence is low, what to check. */
+  reason: z.string(),
+  stateful: z.boolean(),
+  /** Present exactly when something stateful is destroyed or rebuilt, whatever the verdict. */
+  loss: z.optional(loss),
+  risky: z.boolean(),
+  /** Set by the gate: this change fails the run under its `fail-on`. */
+  blocking: z.boolean(),
+  fingerprint: z.optional(z.string()),
+  /** The changes at the top of its cascade. Empty if it is its own cause. */
+  rootCauses: z.array(z.string()),
+  /** The changes that it follows directly: its parents in the cascade. */
+  follows: z.array(z.string()),
+  /** Forcing differences first. Computed values that merely turn unknown are left out. */
+  differences: z.array(difference),
+  /** Prose: other things that a reviewer should know about this change. */
+  warnings: z.array(z.string()),
+  remedies: z.array(remedy),
+});
+
+const output = z.object({
+  name: z.string(),
+  action: z.enum(["create", "update", "delete"]),
+  verdict,
+  confidence,
+  /** Prose. */
+  reason: z.string(),
+  rootCauses: z.array(z.string()),
+  differences: z.array(difference),
+});
+
+const drift = z.object({
+  address: z.string(),
+  action: z.enum(["update", "delete"]),
+  verdict,
+  confidence,
+  differences: z.array(difference),
+});
+
+const swallowed = z.object({
+  address: z.string(),
+  path: z.string(),
+  /** The value that stays, for display. */
+  kept: z.string(),
+  confidence,
+  /** Prose. */
+  reason: z.string(),
+});
+
+const plan = z.object({
+  name: z.string(),
+  errored: z.boolean(),
+  /** Prose: why the plan could not be read. An errored plan without it was read, but Terraform failed part-way. */
+  error: z.optional(z.string()),
+  complete: z.boolean(),
+  /** Whether applying the plan would do anything, spurious or not. */
+  hasChanges: z.boolean(),
+  /** Prose: facts about the plan as a whole, such as why it is incomplete. */
+  notes: z.array(z.string()),
+  changes: z.array(change),
+  outputs: z.array(output),
+  drift: z.array(drift),
+  swallowed: z.array(swallowed),
+});
+
+export const reportSchema = z.object({
+  version: z.literal(1),
+  /** True whenever the run fails: a change blocks, or a plan is errored. */
+  blocked: z.boolean(),
+  failOn: z.array(z.enum(["risky", "stateful", "spurious", "never"])),
+  summary: z.object({ real: count, spurious: count, risky: count }),
+  plans: z.array(plan),
+});
+
+export type Report = z.infer<typeof reportSchema>;
+export type PlanReport = z.infer<typeof plan>;
+export type ChangeReport = z.infer<typeof change>;
+export type DifferenceReport = z.infer<typeof difference>;
+export type OutputReport = z.infer<typeof output>;
+export type DriftReport = z.infer<typeof drift>;
+export type SwallowedReport = z.infer<typeof swallowed>;
+export type Remedy = z.infer<typeof remedy>;
+export type Loss = z.infer<typeof loss>;
+export type FailOn = Report["failOn"][number];
