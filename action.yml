@@ -1,0 +1,48 @@
+name: plansift
+description: Flags stateful resources that a Terraform plan would replace only because a value is written differently.
+branding:
+  icon: filter
+  color: purple
+
+inputs:
+  plan-file:
+    description: The output of `terraform show -json`. Paths or globs, one a line.
+    required: true
+  github-token:
+    description: "The token that posts the comment. It needs `pull-requests: write`."
+    default: ${{ github.token }}
+  fail-on:
+    description: What fails the step. One of risky, stateful, spurious and never, or several with commas.
+    default: risky
+  plan-name:
+    description: The name of a single plan in the report. By default, its path from the repository root.
+  comment:
+    description: When to start a comment. One of on-changes, on-risk, always and never.
+    default: on-changes
+  comment-key:
+    description: Keeps this step's comment apart from those of other plansift steps on the same pull request.
+    default: default
+  pr-number:
+    description: The pull request to comment on. By default, the one that started the workflow.
+
+outputs:
+  blocked:
+    description: "`true` whenever the step fails."
+  has-changes:
+    description: "`true` if there is something to apply, spurious or not."
+  real-count:
+    description: The number of real resource changes.
+  spurious-count:
+    description: The number of spurious resource changes.
+  risky-count:
+    description: The number of stateful resources that would be destroyed or rebuilt without a proven real cause.
+  report-file:
+    description: The path of the report as JSON.
+  markdown-file:
+    description: The path of the report as Markdown.
+  comment-url:
+    description: The comment's address. Empty if there is no comment.
+
+runs:
+  using: node24
+  main: dist/action.js

@@ -1,0 +1,68 @@
+import { Command, CommanderError } from "commander";
+import { version } from "../../package.json";
+import { InputError } from "../errors.ts";
+import { COMMENT_MODES, FAIL_ON, FORMATS, kebabCase, parseSettings, unlessBlank } from "./settings.ts";
+import type { Environment, Settings } from "./settings.ts";
+
+const EPILOGUE = `
+Exit codes:
+  0  the plans pass
+  1  a change blocks
+  2  a plan could not be read or is errored, or the usage is wrong
+
+Example:
+  terraform plan -out=tfplan && terraform show -json tfplan | plansift -`;
+
+function command(): Command {
+  return new Command("plansift")
+    .description(
+      "Tells real changes in a Terraform plan from spurious ones, and fails if a spurious one destroys data.",
+    )
+    .usage("[options] <plan-file>...")
+    .argument("[plan-file...]", 'output of "terraform show -json": a path, a glob, or "-" for standard input')
+    .option("--format <format>", `${FORMATS.join(", ")} (default: text)`)
+    .option("--fail-on <levels>", `${FAIL_ON.join(", ")}, or several with commas (default: risky)`)
+    .option("--plan-name <name>", "the plan's name in the report (default: its path from the repository root)")
+    .option("--comment", "post the report on a pull request, with GITHUB_TOKEN and GITHUB_API_URL")
+    .option("--repo <owner/name>", "the repository, for --comment")
+    .option("--pr-number <n>", "the pull request, for --comment")
+    .option("--comment-when <mode>", `when to start a comment: ${COMMENT_MODES.join(", ")} (default: on-changes)`)
+    .option("--comment-key <key>", "keeps this comment apart from those of other jobs")
+    .option("--head-sha <sha>", "the commit that was planned, recorded in the comment")
+    .version(version, "-V, --version", "print the version")
+    .helpOption("-h, --help", "print this help")
+    .addHelpText("after", EPILOGUE);
+}
+
+function label(key: string): string {
+  if (key === "planFiles") return "The plan file";
+  return key === "comment" ? "--comment-when" : `--${kebabCase(key)}`;
+}
+
+/** The settings that the arguments give, or the text that `--help` or `--version` asks for. */
+export function readFlags(args: readonly string[], env: Environment): Settings | string {
+  let printed = "";
+  const program = command()
+    .exitOverride()
+    .configureOutput({ writeOut: (text) => (printed += text), outputError: () => undefined });
+  try {
+    program.parse(args, { from: "user" });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.exitCode === 0) return printed;
+    throw new InputError(`${error.message.replace(/^error: /, "").replaceAll("\n", " ")}. See plansift --help.`);
+  }
+
+  const { comment, commentWhen, ...flags } = program.opts<Record<string, string | true | undefined>>();
+  if (comment && (flags.repo === undefined || flags.prNumber === undefined)) {
+    throw new InputError("--comment needs to know where to post. Add --repo OWNER/NAME and --pr-number N.");
+  }
+  const raw = {
+    ...flags,
+    planFiles: program.args,
+    comment: comment ? commentWhen : "never",
+    token: unlessBlank(env.GITHUB_TOKEN),
+    apiUrl: unlessBlank(env.GITHUB_API_URL),
+  };
+  return parseSettings(raw, label);
+}
