@@ -1,0 +1,77 @@
+import { segments } from "../report/prose.ts";
+
+/**
+ * What a report says, before it has a format. Nothing here is escaped: each writer makes every span inert, whoever
+ * wrote it, so a section cannot forget to.
+ */
+
+export interface Span {
+  readonly style: "text" | "code" | "strong";
+  readonly text: string;
+}
+
+export type Line = readonly Span[];
+export type Cell = readonly Line[];
+export type Tone = "danger" | "warning" | "note" | "good";
+
+/** A block that may stand inside a fold. */
+export type Plain =
+  | { readonly kind: "heading"; readonly line: Line }
+  | { readonly kind: "paragraph"; readonly line: Line }
+  | { readonly kind: "list"; readonly items: readonly Line[] }
+  | { readonly kind: "table"; readonly columns: readonly string[]; readonly rows: readonly (readonly Cell[])[] }
+  | { readonly kind: "preformatted"; readonly language: "text" | "hcl" | "sh"; readonly lines: readonly string[] };
+
+export type Block =
+  | Plain
+  | { readonly kind: "headline"; readonly tone: Tone; readonly line: Line }
+  | { readonly kind: "alert"; readonly tone: Exclude<Tone, "good">; readonly items: readonly Line[] }
+  | { readonly kind: "fold"; readonly summary: string; readonly blocks: readonly Plain[] };
+
+export const code = (text: string): Line => [{ style: "code", text }];
+export const strong = (text: string): Line => [{ style: "strong", text }];
+
+export function prose(text: string): Line {
+  return segments(text).map((segment) => ({ style: segment.code ? "code" : "text", text: segment.text }));
+}
+
+function spansOf(part: Line | string): Line {
+  return typeof part === "string" ? [{ style: "text", text: part }] : part;
+}
+
+/** A template tag: line`${code(address)} is replaced.` */
+export function line(texts: TemplateStringsArray, ...parts: (Line | string)[]): Line {
+  return texts.flatMap((text, index) => [...spansOf(text), ...spansOf(parts[index] ?? "")]);
+}
+
+/** Joins the parts that are not empty. */
+export function join(parts: readonly (Line | string)[], separator = " "): Line {
+  return parts
+    .filter((part) => part.length > 0)
+    .flatMap((part, index) => (index === 0 ? spansOf(part) : [...spansOf(separator), ...spansOf(part)]));
+}
+
+/** Neighbours of one style become one span, so that a writer sees whatever they spell together. */
+export function merged(spans: Line): Line {
+  const result: { style: Span["style"]; text: string }[] = [];
+  for (const span of spans) {
+    if (span.text === "") continue;
+    const last = result.at(-1);
+    if (last?.style === span.style) last.text += span.text;
+    else result.push({ ...span });
+  }
+  return result;
+}
+
+export const heading = (text: Line | string): Plain => ({ kind: "heading", line: spansOf(text) });
+export const paragraph = (text: Line | string): Plain => ({ kind: "paragraph", line: spansOf(text) });
+
+/** Nothing, one paragraph or a list, by the number of items. */
+export function points(items: readonly Line[]): Plain[] {
+  return items.length > 1 ? [{ kind: "list", items }] : items.map(paragraph);
+}
+
+/** Nothing, if there are no rows. */
+export function table(columns: readonly string[], rows: readonly (readonly Cell[])[]): Plain[] {
+  return rows.length > 0 ? [{ kind: "table", columns, rows }] : [];
+}

@@ -1,0 +1,43 @@
+import type { PlanReport, Report } from "../report/schema.ts";
+import { code, heading, line, paragraph, type Block, type Plain } from "./blocks.ts";
+import { CAUSES, cascadesOf, type Cascade } from "./cascade.ts";
+import { blockingChanges, realChanges, swallowedChanges } from "./sections/changes.ts";
+import { headline } from "./sections/headline.ts";
+import { losses } from "./sections/losses.ts";
+import { noise, noiseSummary } from "./sections/noise.ts";
+import { planAlerts, planTable } from "./sections/plans.ts";
+import type { PlanView } from "./sections/view.ts";
+
+function viewOf(plan: PlanReport): PlanView {
+  const cascades: Cascade[] = cascadesOf(plan);
+  const told = new Set(cascades.flatMap(({ nodes }) => nodes.flatMap((node) => node.change ?? [])));
+  return { plan, cascades, told };
+}
+
+function titled(title: string, blocks: readonly Plain[]): Plain[] {
+  return blocks.length > 0 ? [heading(title), ...blocks] : [];
+}
+
+/** The whole report, gravest first over all plans: whoever stops reading has seen the worst. */
+export function compose(report: Report): Block[] {
+  const views = report.plans.map(viewOf);
+  const perPlan = <B extends Block>(section: (view: PlanView) => B[]): (B | Plain)[] =>
+    views.flatMap((view) => {
+      const blocks = section(view);
+      const named = views.length > 1 && blocks.length > 0;
+      return named ? [paragraph(line`In ${code(view.plan.name)}:`), ...blocks] : blocks;
+    });
+
+  const folded = perPlan(noise);
+  const fold: Block[] = folded.length > 0 ? [{ kind: "fold", summary: noiseSummary(views), blocks: folded }] : [];
+  return [
+    ...headline(report),
+    ...planAlerts(report),
+    ...CAUSES.flatMap((cause) => perPlan((view) => losses(view, cause))),
+    ...titled("Spurious changes that block", perPlan(blockingChanges)),
+    ...titled("Plans", planTable(report)),
+    ...titled("Real changes", perPlan(realChanges)),
+    ...titled("Asked for, but left out of the plan", perPlan(swallowedChanges)),
+    ...fold,
+  ];
+}

@@ -1,0 +1,46 @@
+import { code } from "../report/prose.ts";
+import { merged, type Line, type Span } from "./blocks.ts";
+import { visible, withoutCommands } from "./inert.ts";
+
+/**
+ * GitHub finds mentions, references and emoji in the rendered text, after escapes and entities are resolved, so only
+ * a code span stops them. Hence a word stays text only if it is plainly a word or a number.
+ */
+const OPENING = `[("'“‘]*`;
+const WORD = String.raw`\p{L}+(?:['’/-]\p{L}+)*|\p{Lu}\p{L}*\d{1,3}|\d+(?:[.,]\d+)*%?|[→·—–…]`;
+const CLOSING = `[)"'”’.,;:?!]*`;
+const PLAIN_WORD = new RegExp(`^(?:${OPENING}(?:${WORD})|\\(*)${CLOSING}$`, "u");
+const LONGEST_WORD = 40;
+const LINKS_ITSELF = /\b[\da-f]{7,}\b|www\.|::/i;
+
+function isPlain(word: string): boolean {
+  return word.length <= LONGEST_WORD && PLAIN_WORD.test(word) && !LINKS_ITSELF.test(word);
+}
+
+function quarantined(span: Span): Span[] {
+  const text = visible(span.text);
+  if (span.style === "code") return [{ style: "code", text }];
+  return text
+    .split(/( +)/)
+    .map((word) => (word.startsWith(" ") ? " " : word))
+    .map((word) => ({ style: word === " " || isPlain(word) ? span.style : "code", text: word }));
+}
+
+function written({ style, text }: Span): string {
+  if (style === "code") return code(withoutCommands(text));
+  return style === "strong" ? `**${text}**` : text;
+}
+
+/** One line of Markdown that opens no block and holds no markup but code spans and bold. */
+export function inline(line: Line): string {
+  return merged(merged(line).flatMap(quarantined))
+    .map(written)
+    .join("")
+    .trim()
+    .replace(/^(\d+)([.)])(?= |$)/, "$1\\$2");
+}
+
+/** A pipe ends a cell even in a code span. Parsers disagree on one after a backslash, so that is spelled out. */
+export function inlineCell(line: Line): string {
+  return inline(line).replace(/\\?\|/g, (pipe) => (pipe === "|" ? "\\|" : "\\\\u007c"));
+}

@@ -1,0 +1,92 @@
+import { allChanges } from "../../report/queries.ts";
+import type { ChangeReport, Report } from "../../report/schema.ts";
+import { code, join, line, paragraph, type Block, type Line, type Tone } from "../blocks.ts";
+import { causeOf, destroysData } from "../cascade.ts";
+import { counted, distinct } from "../words.ts";
+
+function lossClause(losses: readonly ChangeReport[]): string {
+  if (losses.length === 0) return "";
+  const [noun, another] = distinct(losses.map((change) => change.loss?.noun ?? "stateful resource"));
+  const what = counted(losses.length, noun === undefined || another !== undefined ? "stateful resource" : noun);
+  const fate = losses.every((change) => change.action === "update") ? "dropped and rebuilt" : "destroyed";
+  const clause = `${what} would be ${fate}`;
+  const share = (some: readonly ChangeReport[]): string => (some.length < losses.length ? `, ${some.length}` : "");
+
+  const spurious = losses.filter((change) => causeOf(change) === "spurious");
+  if (spurious.length > 0) {
+    const hedge = spurious.every((change) => change.confidence === "high") ? "" : " probably";
+    return `${clause}${share(spurious) || (hedge && ",")}${hedge} by a change that nobody asked for`;
+  }
+  const unproven = losses.filter((change) => causeOf(change) === "unproven");
+  return unproven.length > 0 ? `${clause}${share(unproven)} without a proven cause` : clause;
+}
+
+function errorClause({ plans }: Report): string {
+  const errored = plans.filter((plan) => plan.errored);
+  if (errored.length === 0) return "";
+  const which = plans.length === 1 ? "the plan" : `${errored.length} of ${plans.length} plans`;
+  if (errored.every((plan) => plan.error !== undefined)) return `${which} could not be read`;
+  return `${which} failed`;
+}
+
+/** The headline of a report with no error and no loss. */
+function calmHeadline(report: Report, changes: readonly ChangeReport[]): [Tone, string] {
+  const { plans, summary } = report;
+  if (plans.length === 0) return ["warning", "no plan was checked"];
+  const swallowed = plans.flatMap((plan) => plan.swallowed).length;
+  const unknown = changes.filter((change) => change.action === "unknown").length;
+  const outputs = plans.flatMap((plan) => plan.outputs);
+  const partial = plans.some((plan) => !plan.complete);
+
+  let tone: Tone = "good";
+  let text = "no changes";
+  if (summary.spurious > 0) {
+    tone = "warning";
+    text = `${counted(summary.spurious, "change")} that nobody asked for would be applied`;
+  } else if (unknown > 0) {
+    tone = "warning";
+    text = `${counted(unknown, "change")} of an unknown kind would be applied`;
+  } else if (changes.length > 0) {
+    text = `${counted(changes.length, "real change")}, and nothing stateful is destroyed`;
+  } else if (outputs.some((output) => output.verdict === "real")) {
+    text = "only outputs change";
+  } else if (plans.some((plan) => plan.hasChanges) || outputs.length > 0) {
+    text = "no resource changes";
+  }
+  if (swallowed > 0) text += `, but the plan leaves out ${counted(swallowed, "edit")}`;
+  if (partial) text += `${swallowed > 0 ? ", and" : ", but"} ${plans.length > 1 ? "a" : "the"} plan is incomplete`;
+  return [swallowed > 0 || partial ? "warning" : tone, text];
+}
+
+function counts({ summary, plans }: Report): string {
+  const { real, spurious, risky } = summary;
+  const parts = [
+    real > 0 ? counted(real, "real change") : "",
+    spurious > 0 ? `${counted(spurious, "spurious change")} (asked for by nobody)` : "",
+    risky > 0 ? `${risky} risky (data at stake)` : "",
+    plans.length > 1 ? counted(plans.length, "plan") : "",
+  ];
+  return distinct(parts).join(" · ");
+}
+
+/** Says why the gate decided as it did, wherever the headline alone would mislead. */
+function policy(report: Report, changes: readonly ChangeReport[]): Line {
+  const setting = code(`fail-on: ${report.failOn.join(",")}`);
+  if (changes.some((change) => change.blocking && !change.risky)) return line`This check fails under ${setting}.`;
+  if (report.blocked) return [];
+  if (changes.some((change) => change.risky)) return line`This check passes only because of ${setting}.`;
+  if (changes.some(destroysData)) return line`This check passes, since the cause is real.`;
+  return report.plans.length > 0 ? line`This check passes.` : [];
+}
+
+export function headline(report: Report): Block[] {
+  const changes = allChanges(report);
+  const grave = distinct([errorClause(report), lossClause(changes.filter(destroysData))]).join(", and ");
+  const [tone, text]: [Tone, string] = grave === "" ? calmHeadline(report, changes) : ["warning", grave];
+  const title = report.blocked ? `Blocked: ${text}` : text.charAt(0).toUpperCase() + text.slice(1);
+  const status = join([counts(report), tone === "good" ? "" : policy(report, changes)], " · ");
+  return [
+    { kind: "headline", tone: report.blocked ? "danger" : tone, line: line`${title}` },
+    ...(status.length > 0 ? [paragraph(status)] : []),
+  ];
+}

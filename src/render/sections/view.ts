@@ -1,0 +1,9 @@
+import type { ChangeReport, PlanReport } from "../../report/schema.ts";
+import type { Cascade } from "../cascade.ts";
+
+export interface PlanView {
+  readonly plan: PlanReport;
+  readonly cascades: readonly Cascade[];
+  /** The changes that the cascades show, which no later section lists again. */
+  readonly told: ReadonlySet<ChangeReport>;
+}

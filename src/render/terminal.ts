@@ -1,0 +1,66 @@
+import type { Report } from "../report/schema.ts";
+import { merged, type Block, type Cell, type Line, type Tone } from "./blocks.ts";
+import { compose } from "./compose.ts";
+import { inertLine, inertPreformatted, withoutCommands } from "./inert.ts";
+
+type Style = Tone | "strong" | "code";
+type Paint = (style: Style, text: string) => string;
+
+/** The codes that start and end each style. Bold and colour end separately, so one may stand inside the other. */
+const ANSI: Record<Style, readonly [number, number]> = {
+  danger: [31, 39],
+  warning: [33, 39],
+  note: [34, 39],
+  good: [32, 39],
+  code: [36, 39],
+  strong: [1, 22],
+};
+
+const coloured: Paint = (style, text) => `\u001b[${ANSI[style][0]}m${text}\u001b[${ANSI[style][1]}m`;
+const uncoloured: Paint = (_style, text) => text;
+
+function inline(line: Line, paint: Paint): string {
+  return merged(line)
+    .map(({ style, text }) => (style === "text" ? inertLine(text) : paint(style, inertLine(text))))
+    .join("");
+}
+
+/** Addresses and values are too long for columns: the short cells share a line, and the last one goes below. */
+function record(cells: readonly Cell[], paint: Paint): string[] {
+  const texts = cells.map((cell) => cell.map((line) => inline(line, paint)));
+  const details = texts.pop() ?? [];
+  return [`  ${texts.flat().join("  ")}`, ...details.map((detail) => `      ${detail}`)];
+}
+
+function write(block: Block, paint: Paint): string[] {
+  switch (block.kind) {
+    case "headline":
+      return [paint("strong", paint(block.tone, inline(block.line, uncoloured)))];
+    case "heading":
+      return [paint("strong", inline(block.line, uncoloured))];
+    case "paragraph":
+      return [inline(block.line, paint)];
+    case "list":
+      return block.items.map((item) => `- ${inline(item, paint)}`);
+    case "alert":
+      return block.items.map((item) => `${paint(block.tone, "!")} ${inline(item, paint)}`);
+    case "table":
+      return block.rows.flatMap((cells) => record(cells, paint));
+    case "preformatted":
+      // A snippet is not indented, since that would break a pasted here-document.
+      return block.lines.map((line) => (block.language === "text" ? "  " : "") + inertPreformatted(line));
+    case "fold":
+      return [paint("strong", inertLine(block.summary)), ...writeAll(block.blocks, paint)];
+  }
+}
+
+/** Each block comes after a blank line. */
+function writeAll(blocks: readonly Block[], paint: Paint): string[] {
+  return blocks.flatMap((block) => ["", ...write(block, paint)]);
+}
+
+/** What the comment says, for a terminal or a CI log. */
+export function renderTerminal(report: Report, { colour }: { readonly colour: boolean }): string {
+  const lines = writeAll(compose(report), colour ? coloured : uncoloured).slice(1);
+  return `${lines.map(withoutCommands).join("\n")}\n`;
+}

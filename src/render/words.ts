@@ -1,0 +1,29 @@
+import type { ChangeReport, DifferenceReport } from "../report/schema.ts";
+import { code, join, line, type Line } from "./blocks.ts";
+
+/** "1 database", "2 database indexes" */
+export function counted(count: number, noun: string): string {
+  if (count === 1) return `1 ${noun}`;
+  const stem = noun.replace(/(?<=[^aeiou])y$/, "ie").replace(/(?<=s|x|ch|sh)$/, "e");
+  return `${count.toLocaleString("en-US")} ${stem}s`;
+}
+
+export function nameOf(change: ChangeReport): string {
+  return change.deposed === undefined ? change.address : `${change.address} (deposed ${change.deposed})`;
+}
+
+export function actionOf(change: ChangeReport): string {
+  return change.action === "unknown" ? "unknown action" : change.action;
+}
+
+/** "`path`: `before` → `after`" */
+export function differenceLine({ path, before, after }: DifferenceReport): Line {
+  const known = before !== undefined || after !== undefined;
+  const values = known ? line`${code(before ?? "?")} → ${code(after ?? "?")}` : "";
+  return join([path === "" ? "" : code(path), values], ": ");
+}
+
+/** The texts that say something, each once. */
+export function distinct(texts: readonly (string | undefined)[]): string[] {
+  return [...new Set(texts)].filter((text): text is string => text !== undefined && text !== "");
+}
