@@ -7,7 +7,7 @@ import { visible, withoutCommands } from "./inert.ts";
  * a code span stops them. Hence a word stays text only if it is plainly a word or a number.
  */
 const OPENING = `[("'“‘]*`;
-const WORD = String.raw`\p{L}+(?:['’/-]\p{L}+)*|\p{Lu}\p{L}*\d{1,3}|\d+(?:[.,]\d+)*%?|[→·—–…]`;
+const WORD = String.raw`\p{L}+(?:['’/-]\p{L}+)*|\p{Lu}\p{L}*\d{1,3}(?:['’]s)?|\d+(?:[.,]\d+)*%?|[→·—–…]`;
 const CLOSING = `[)"'”’.,;:?!]*`;
 const PLAIN_WORD = new RegExp(`^(?:${OPENING}(?:${WORD})|\\(*)${CLOSING}$`, "u");
 const LONGEST_WORD = 40;

@@ -1,0 +1,80 @@
+import fc from "fast-check";
+import type { Report } from "../../src/report/schema.ts";
+
+const FRAGMENTS = [
+  ...["@writer", "@org/team", "#12", "GH-12", "org/repo#1", "deadbeef1", ":smile:", ":+1:", "$x$", "a@example.com"],
+  ...["https://example.com", "www.example.com", "[a](b)", "![a](b)", "[^1]", "[a]: b", "&#64;a", "[!NOTE]", "- [ ] "],
+  ...["<img src=x>", "</details>", "<!--", "<br>", "**", "~~", "# ", "> ", "- ", "1. ", "2) ", "---", "===", "    "],
+  ...["::error::", "##[error]", "/plansift approve", "/merge", "```", "~~~", "\\|", "\\\\|", "GH", "abcd", "www"],
+  ...["\n", "\r", "\t", "\0", "\u001b[31m", "\u0085", "\u00a0", "\u202e", "\u2028", "\u200b", "\ufeff", "\ud800"],
+  ..."`` |\\#[:/@.-_*!()1a",
+];
+
+export const hostileText = fc
+  .array(fc.oneof({ weight: 6, arbitrary: fc.constantFrom(...FRAGMENTS) }, fc.string({ unit: "binary" })), {
+    maxLength: 5,
+  })
+  .map((parts) => parts.join(""));
+
+const text = hostileText;
+const few = <T>(item: fc.Arbitrary<T>) => fc.array(item, { maxLength: 2 });
+const maybe = <T>(item: fc.Arbitrary<T>) => fc.option(item, { nil: undefined });
+// A small pool makes changes follow one another, cycles included.
+const address = fc.oneof(text, fc.constantFrom("/a", "::b", "##[c"));
+const judged = { verdict: fc.constantFrom("real", "spurious"), confidence: fc.constantFrom("high", "low") };
+
+const differences = few(
+  fc.record({
+    ...judged,
+    path: text,
+    rule: text,
+    forcesReplacement: fc.boolean(),
+    before: maybe(text),
+    after: maybe(text),
+    reason: maybe(text),
+    upstream: maybe(few(address)),
+  }),
+);
+
+const change = fc.record({
+  ...judged,
+  address,
+  deposed: fc.oneof(text, fc.constant(undefined)),
+  previousAddress: maybe(text),
+  type: text,
+  action: fc.constantFrom("create", "update", "replace", "delete", "forget", "move", "import", "unknown"),
+  reason: text,
+  stateful: fc.boolean(),
+  loss: fc.oneof(fc.record({ noun: text, contents: text, notes: few(text) }), fc.constant(undefined)),
+  risky: fc.boolean(),
+  blocking: fc.boolean(),
+  fingerprint: maybe(text),
+  rootCauses: few(address),
+  follows: few(address),
+  differences,
+  warnings: few(text),
+  remedies: few(fc.record({ kind: fc.constantFrom("moved", "repair-state"), summary: text, snippet: maybe(text) })),
+});
+
+const action = fc.constantFrom("update", "delete");
+const plan = fc.record({
+  name: text,
+  errored: fc.boolean(),
+  error: maybe(text),
+  complete: fc.boolean(),
+  hasChanges: fc.boolean(),
+  notes: few(text),
+  changes: fc.array(change, { maxLength: 4 }),
+  outputs: few(fc.record({ ...judged, name: text, action, reason: text, rootCauses: few(address), differences })),
+  drift: few(fc.record({ ...judged, address, action, differences })),
+  swallowed: few(fc.record({ address, path: text, kept: text, confidence: judged.confidence, reason: text })),
+});
+
+/** A Report that fits the schema, with hostile text in every string. */
+export const hostileReport = fc.record({
+  version: fc.constant(1),
+  blocked: fc.boolean(),
+  failOn: fc.constant(["risky"]),
+  summary: fc.record({ real: fc.nat(2), spurious: fc.nat(2), risky: fc.nat(2) }),
+  plans: few(plan),
+}) as fc.Arbitrary<Report>;
