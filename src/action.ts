@@ -15,17 +15,21 @@ async function show(report: Report): Promise<void> {
   await publishToJob(report, process.env);
 }
 
-// Node's own handler would print the error's message, which may quote a plan.
-process.on("uncaughtException", (error) => {
+async function main(): Promise<number> {
+  // The runner keeps an output's last value, so a run that dies, even out of memory, has said that it is blocked.
+  core.setOutput("blocked", true);
+  const settings = await withEvent(readInputs(core.getInput, process.env));
+  const { exitCode, commentUrl } = await run(settings, { cwd: process.cwd(), show, log });
+  core.setOutput("comment-url", commentUrl ?? "");
+  if (exitCode === 0) core.setOutput("blocked", false);
+  return exitCode;
+}
+
+function fail(error: unknown): never {
   log("error", failureLine(error));
   process.exit(2);
-});
+}
 
-// The runner keeps an output's last value, so a run that dies, even out of memory, has said that it is blocked.
-core.setOutput("blocked", true);
-
-const settings = await withEvent(readInputs(core.getInput, process.env));
-const { exitCode, commentUrl } = await run(settings, { cwd: process.cwd(), show, log });
-core.setOutput("comment-url", commentUrl ?? "");
-if (exitCode === 0) core.setOutput("blocked", false);
-process.exitCode = exitCode;
+// Node's own handler would print the error's message, which may quote a plan.
+process.on("uncaughtException", fail);
+process.exitCode = await main().catch(fail);

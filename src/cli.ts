@@ -40,11 +40,13 @@ async function main(): Promise<number> {
   return (await run(settings, { cwd: process.cwd(), stdin: () => process.stdin, show, log })).exitCode;
 }
 
-// print() gets the same error through its callback.
-stdout.on("error", () => undefined);
-// Node's own handler would print the error's message and exit with 1, which means "blocked".
-process.on("uncaughtException", (error) => {
+function fail(error: unknown): never {
   log("error", failureLine(error));
   process.exit(2);
-});
-process.exitCode = await main();
+}
+
+// print() gets the same error through its callback, and a log that nobody reads changes no verdict.
+for (const stream of [stdout, process.stderr]) stream.on("error", () => undefined);
+// Node's own handler would print the error's message and exit with 1, which means "blocked".
+process.on("uncaughtException", fail);
+process.exitCode = await main().catch(fail);

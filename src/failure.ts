@@ -9,6 +9,6 @@ export function describeFailure(error: unknown): string {
 
 function whereThrown({ stack = "", message }: Error): string {
   const frames = stack.split("\n").slice(message.split("\n").length);
-  const places = frames.flatMap((frame) => /[/\\](\w+\.[jt]s:\d+:\d+)\)?$/.exec(frame)?.[1] ?? []);
+  const places = frames.flatMap((frame) => /[/\\]([\w.-]+\.[jt]s:\d+:\d+)\)?$/.exec(frame)?.[1] ?? []);
   return places.length > 0 ? ` at ${places.slice(0, 3).join(", ")}` : "";
 }

@@ -1,0 +1,43 @@
+import { cpSync, existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { execute, folderWith, ROOT, succeed } from "../support/process.ts";
+import { pathWith } from "./lab.ts";
+
+const SOURCES = {
+  async "npm pack"(env) {
+    const folder = folderWith();
+    await succeed("npm", ["pack", "--pack-destination", folder], { env });
+    return join(folder, readdirSync(folder)[0]);
+  },
+
+  /** A repository of the working tree, so that changes count before they are committed. */
+  async "a git URL"(env) {
+    const cwd = folderWith();
+    const listed = await succeed("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
+    const files = listed.split("\0").filter((file) => file !== "" && existsSync(join(ROOT, file)));
+    for (const file of files) cpSync(join(ROOT, file), join(cwd, file));
+    const author = ["-c", "user.name=writer", "-c", "user.email=writer@example.com"];
+    for (const args of [["init"], ["add", "."], [...author, "commit", "-m", "Release"]]) {
+      await succeed("git", args, { cwd, env });
+    }
+    return `git+file://${cwd}`;
+  },
+};
+
+describe.each([20, 24])("on Node %i", (major) => {
+  test.each(Object.keys(SOURCES))("the CLI installed from %s runs its example", async (source) => {
+    const env = { PATH: pathWith(`node${major}`), HOME: folderWith(), npm_config_update_notifier: "false" };
+    const cwd = folderWith({ "package.json": "{}" });
+    expect(await succeed("node", ["--version"], { env })).toMatch(`v${major}.`);
+
+    await succeed("npm", ["install", "--no-audit", "--no-fund", await SOURCES[source](env)], { cwd, env });
+    expect(readdirSync(join(cwd, "node_modules")).filter((name) => !name.startsWith("."))).toEqual(["plansift"]);
+
+    const example = "node_modules/plansift/examples/plans/separator.json";
+    const { code, stdout, stderr } = await execute(join(cwd, "node_modules/.bin/plansift"), [example], { cwd, env });
+    expect({ code, stderr }).toEqual({ code: 1, stderr: "" });
+    expect(stdout).toContain("aws_db_instance.orders");
+    expect(stdout).toContain("random_pet.db_user");
+  });
+});

@@ -1,0 +1,26 @@
+import { appendFileSync, cpSync, readFileSync, realpathSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { execute, folderWith, freshBundles, ROOT } from "../support/process.ts";
+
+const DIST = freshBundles();
+
+test("another checkout, with a linked node_modules, builds the same bytes until its source changes", async () => {
+  const cwd = folderWith();
+  for (const path of ["src", "scripts", "package.json", "tsconfig.json"]) {
+    cpSync(join(ROOT, path), join(cwd, path), { recursive: true });
+  }
+  symlinkSync(realpathSync(join(ROOT, "node_modules")), join(cwd, "node_modules"), "junction");
+  const check = () => execute(process.execPath, ["scripts/bundle.js", "--check", "--out", DIST], { cwd });
+  expect(await check()).toMatchObject({ code: 0, stderr: "" });
+
+  appendFileSync(join(cwd, "src/cli.ts"), "console.log();\n");
+  expect(await check()).toMatchObject({ code: 1, stderr: expect.stringContaining("source: cli.js.") });
+});
+
+test("the licences of the bundled libraries are shipped, and no others", () => {
+  const licences = readFileSync(join(DIST, "licenses.txt"), "utf8");
+  for (const name of ["@actions/core", "@octokit/rest", "zod"])
+    expect(licences).toMatch(new RegExp(`^${name} \\d`, "m"));
+  expect(licences).not.toMatch(/^(vitest|esbuild) \d/m);
+});

@@ -1,0 +1,125 @@
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { parseSettings } from "../../src/config/settings.ts";
+import { gate } from "../../src/gate/gate.ts";
+import { publish } from "../../src/github/publish.ts";
+import { unreadablePlan } from "../../src/report/queries.ts";
+import { BOT, CREATE, LIST, PR, REPO, startGitHub, TOKENS, UPDATE } from "../support/github.ts";
+
+const reportOf = (fields) => gate([{ ...unreadablePlan("plan.json", ""), errored: false, ...fields }], ["risky"]);
+const REPORTS = {
+  empty: reportOf({}),
+  update: reportOf({ hasChanges: true, changes: [{ verdict: "real", risky: false }] }),
+  swallowed: reportOf({ swallowed: [{ address: "aws_kms_key.data" }] }),
+  loss: reportOf({ hasChanges: true, changes: [{ verdict: "real", risky: false, loss: { noun: "bucket" } }] }),
+  blocked: reportOf({ hasChanges: true, changes: [{ verdict: "spurious", risky: true }] }),
+  unreadable: reportOf({ errored: true }),
+};
+const MARKER = "<!-- plansift:v1 key=default sha=unknown -->";
+
+function post(github, markdown, { report = REPORTS.blocked, ...given } = {}) {
+  const raw = { planFiles: ["-"], repo: REPO, prNumber: String(PR), token: TOKENS.workflow, apiUrl: github.url };
+  return publish(report, markdown, parseSettings({ ...raw, ...given }, String));
+}
+
+describe("the comment", () => {
+  test.each(["workflow", "writer"])("is posted once, kept and updated with a %s's token", async (kind) => {
+    const github = await startGitHub();
+    const urls = new Set();
+    for (const text of ["first", "first", "second"]) urls.add((await post(github, text, { token: TOKENS[kind] })).url);
+    expect(github.writes()).toEqual([CREATE, UPDATE]);
+    expect(github.comments).toMatchObject([{ body: `${MARKER}\nsecond` }]);
+    expect([...urls]).toEqual([`${github.url}/${REPO}/pull/${PR}#issuecomment-1000`]);
+  });
+
+  test("is found on a later page, past copies of its marker", async () => {
+    const github = await startGitHub();
+    const copies = [github.addComment("reader", `${MARKER}\npasted`), github.addComment(BOT, `> ${MARKER}\n> quoted`)];
+    for (let i = 0; i < 200; i++) github.addComment("reader", "Looks good");
+    const ours = github.addComment(BOT, `${MARKER}\nold`);
+    await post(github, "new");
+    expect(github.writes()).toEqual([UPDATE]);
+    expect([...copies, ours].map(({ body }) => body.split("\n")[1])).toEqual(["pasted", "> quoted", "new"]);
+  });
+
+  test("is one for each key, and no key ends the marker", async () => {
+    const github = await startGitHub();
+    for (const commentKey of ["envs/prod-eu", "envs/prod", "a --> b"]) await post(github, "text", { commentKey });
+    expect(github.comments.map(({ body }) => body.split(" ")[2])).toEqual([
+      "key=envs/prod-eu",
+      "key=envs/prod",
+      "key=a%20--%3E%20b",
+    ]);
+  });
+
+  test.each([
+    ["on-changes", "empty", 0],
+    ["on-changes", "update", 1],
+    ["on-changes", "swallowed", 1],
+    ["on-changes", "unreadable", 1],
+    ["on-risk", "update", 0],
+    ["on-risk", "swallowed", 0],
+    ["on-risk", "loss", 1],
+    ["on-risk", "blocked", 1],
+    ["on-risk", "unreadable", 1],
+    ["always", "empty", 1],
+  ])("%s, for a plan that is %s, starts %i", async (comment, kind, count) => {
+    const github = await startGitHub();
+    expect((await post(github, "text", { comment, report: REPORTS[kind] })).warning).toBeUndefined();
+    expect(github.comments).toHaveLength(count);
+  });
+
+  test("is updated by a plan that would start none", async () => {
+    const github = await startGitHub();
+    github.addComment(BOT, `${MARKER}\nblocked`);
+    await post(github, "clear", { comment: "on-risk", report: REPORTS.empty });
+    expect(github.comments).toMatchObject([{ body: `${MARKER}\nclear` }]);
+  });
+});
+
+describe("a failure to post", () => {
+  test.each([
+    [{ token: TOKENS.readOnly }, /403.*pull-requests: write/],
+    [{ token: "expired-token" }, /401.*expired/],
+    [{ token: undefined }, /no token.*GITHUB_TOKEN/],
+    [{ prNumber: "8" }, /404.*example\/infra#8/],
+  ])("with %j is a warning that names the fix", async (given, warning) => {
+    const github = await startGitHub();
+    expect(await post(github, "text", given)).toEqual({ warning: expect.stringMatching(warning) });
+    expect(github.comments).toEqual([]);
+  });
+
+  test.each([
+    [502, {}],
+    [429, { message: "You have exceeded a secondary rate limit", headers: { "retry-after": "1" } }],
+  ])("is avoided by asking again after a %i", async (status, options) => {
+    const github = await startGitHub();
+    github.fail(LIST, status, { times: 1, ...options });
+    await post(github, "text");
+    expect(github.requests).toEqual([LIST, LIST, CREATE]);
+  });
+
+  test("does not wait out a long rate limit", async () => {
+    const github = await startGitHub();
+    const headers = { "x-ratelimit-remaining": "0", "x-ratelimit-reset": String(Math.floor(Date.now() / 1000) + 3600) };
+    github.fail(LIST, 403, { message: "API rate limit exceeded", headers });
+    expect((await post(github, "text")).warning).toMatch(/rate limit/);
+    expect(github.requests).toEqual([LIST]);
+  });
+
+  test("that took effect leaves one comment", async () => {
+    const github = await startGitHub();
+    github.fail(CREATE, 502, { takesEffect: true });
+    expect((await post(github, "text")).warning).toMatch(/502/);
+    expect(github.comments).toHaveLength(1);
+  });
+
+  test("over a dropped connection says that GitHub could not be reached", async () => {
+    const server = createServer((socket) => socket.once("data", () => socket.destroy())).listen(0, "127.0.0.1");
+    onTestFinished(() => void server.close());
+    await once(server, "listening");
+    const { warning } = await post({ url: `http://127.0.0.1:${server.address().port}` }, "text");
+    expect(warning).toMatch(/could not be reached.*GITHUB_API_URL/);
+  });
+});

@@ -1,0 +1,60 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import Ajv from "ajv";
+import addFormats from "ajv-formats";
+
+const file = createRequire(import.meta.url).resolve("@octokit/openapi/generated/api.github.com.json");
+const description = JSON.parse(readFileSync(file, "utf8"));
+
+const ajv = addFormats(new Ajv({ strict: false, allErrors: true, logger: false }));
+const validators = new WeakMap();
+
+function follow(node) {
+  const steps = node?.$ref?.split("/").slice(1);
+  return steps ? follow(steps.reduce((parent, step) => parent[step], description)) : node;
+}
+
+/** A schema that stands alone. Ajv refuses `nullable` without `type`, where it means nothing anyway. */
+function inlined(node) {
+  if (Array.isArray(node)) return node.map(inlined);
+  if (typeof node !== "object" || node === null) return node;
+  const schema = follow(node);
+  const entries = Object.entries(schema).filter(([key]) => key !== "nullable" || schema.type);
+  return Object.fromEntries(entries.map(([key, value]) => [key, inlined(value)]));
+}
+
+function faults(what, schema, value) {
+  if (!validators.has(schema)) validators.set(schema, ajv.compile(inlined(schema)));
+  const validate = validators.get(schema);
+  return validate(value) ? [] : [`${what}: ${ajv.errorsText(validate.errors)}`];
+}
+
+const jsonSchema = (message) => follow(message)?.content?.["application/json"]?.schema;
+
+function operationOf(route) {
+  const [method, path] = route.split(" ");
+  return description.paths[path]?.[method.toLowerCase()];
+}
+
+/** How a request differs from GitHub's description of its route, such as "GET /user". */
+export function requestFaults(route, parameters, body) {
+  const operation = operationOf(route);
+  if (!operation) return [`${route} is not a route of GitHub's API`];
+  const declared = (operation.parameters ?? []).map(follow);
+  const found = Object.entries(parameters).flatMap(([name, text]) => {
+    const schema = declared.find((parameter) => parameter.name === name)?.schema;
+    if (!schema) return [`${route} has no parameter ${name}`];
+    return faults(`${route} ${name}`, schema, schema.type === "integer" ? Number(text) : text);
+  });
+  const schema = jsonSchema(operation.requestBody);
+  if (!schema) return body === undefined ? found : [...found, `${route} takes no body`];
+  const extra = Object.keys(body ?? {}).filter((key) => !(key in follow(schema).properties));
+  return [...found, ...faults(`${route} body`, schema, body), ...extra.map((key) => `${route} has no field ${key}`)];
+}
+
+/** How a reply differs from GitHub's description. Any route can fail, though few list every status. */
+export function replyFaults(route, status, body) {
+  const listed = jsonSchema(operationOf(route)?.responses[status]);
+  const schema = listed ?? (status >= 400 ? description.components.schemas["basic-error"] : undefined);
+  return schema ? faults(`${route} ${status}`, schema, body) : [`${route} never answers ${status}`];
+}

@@ -1,0 +1,63 @@
+import { spawn } from "node:child_process";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { afterAll, beforeAll, onTestFinished } from "vitest";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+export const recorded = (name, file = "plan.json") => join(ROOT, "test/fixtures/recorded", name, file);
+
+/** Runs a program to its end. It inherits only PATH, so a CI's own token and API address never reach it. */
+export function execute(command, args, { cwd = ROOT, env = {}, input = undefined } = {}) {
+  return new Promise((resolve, reject) => {
+    const stdin = input === undefined ? "ignore" : "pipe";
+    const child = spawn(command, args, {
+      cwd,
+      env: { PATH: process.env.PATH, ...env },
+      stdio: [stdin, "pipe", "pipe"],
+    });
+    const output = { stdout: "", stderr: "" };
+    for (const name of Object.keys(output))
+      child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
+    child.on("error", reject).on("close", (code) => resolve({ code, ...output }));
+    child.stdin?.end(input);
+  });
+}
+
+/** As `execute`, for a step that has to work. Gives its standard output. */
+export async function succeed(command, args, options = {}) {
+  const { code, stdout, stderr } = await execute(command, args, options);
+  if (code !== 0) throw new Error(`${command} ${args.join(" ")} exited with ${code}:\n${stdout}${stderr}`);
+  return stdout;
+}
+
+const makeFolder = () => realpathSync(mkdtempSync(join(tmpdir(), "plansift-test-")));
+const remove = (folder) => rmSync(folder, { recursive: true, force: true });
+
+/** A folder with these files, for the length of one test. */
+export function folderWith(files = {}) {
+  const folder = makeFolder();
+  onTestFinished(() => remove(folder));
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+  return folder;
+}
+
+/** A folder that the tests of one file share. */
+export function sharedFolder() {
+  const folder = makeFolder();
+  afterAll(() => remove(folder));
+  return folder;
+}
+
+/** Bundles the source as it is now, since dist/ may lag behind it, and gives the bundles' folder. */
+export function freshBundles() {
+  const folder = sharedFolder();
+  writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
+  beforeAll(() => succeed(process.execPath, ["scripts/bundle.js", "--out", join(folder, "dist")]), 120_000);
+  return join(folder, "dist");
+}
