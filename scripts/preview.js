@@ -38,14 +38,19 @@ function findBrowser() {
   return found ?? fail(`None of ${BROWSERS.join(", ")} is on PATH. Install Chromium.`);
 }
 
-/** Builds the CLI and the renderer from the source as it is now, not from dist/. */
-async function buildTools(folder) {
-  execFileSync(process.execPath, [local("bundle.js"), "--out", folder]);
-  writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
-  const outfile = join(folder, "markdown.js");
+/** The renderer and the CLI are built from the source as it is now, not taken from dist/. */
+async function loadRenderer(scratch) {
+  writeFileSync(join(scratch, "package.json"), '{ "type": "module" }');
+  const outfile = join(scratch, "markdown.js");
   await build({ entryPoints: [local("../src/render/markdown.ts")], bundle: true, format: "esm", outfile });
-  const { renderMarkdown } = await import(pathToFileURL(outfile));
-  return { cli: join(folder, "cli.js"), renderMarkdown };
+  return (await import(pathToFileURL(outfile))).renderMarkdown;
+}
+
+function runCli(file, scratch) {
+  const cli = join(scratch, "cli.js");
+  if (!existsSync(cli)) execFileSync(process.execPath, [local("bundle.js"), "--out", scratch]);
+  const options = { encoding: "utf8", maxBuffer: Infinity, stdio: ["ignore", "pipe", "inherit"] };
+  return spawnSync(process.execPath, [cli, "--format", "markdown", file], options).stdout;
 }
 
 function savedReport(file) {
@@ -56,13 +61,6 @@ function savedReport(file) {
     // The CLI says what is wrong with the file, and that comment is worth seeing too.
     return undefined;
   }
-}
-
-function markdownOf(file, { cli, renderMarkdown }) {
-  const report = savedReport(file);
-  if (report) return renderMarkdown(report);
-  const options = { encoding: "utf8", maxBuffer: Infinity, stdio: ["ignore", "pipe", "inherit"] };
-  return spawnSync(process.execPath, [cli, "--format", "markdown", file], options).stdout;
 }
 
 /** Alerts are GitHub's own addition to GFM. */
@@ -103,12 +101,13 @@ const browser = await chromium.launch({
 });
 const scratch = mkdtempSync(join(tmpdir(), "plansift-preview-"));
 try {
-  const tools = await buildTools(scratch);
+  const renderMarkdown = await loadRenderer(scratch);
   const page = await browser.newPage({ offline: true, javaScriptEnabled: false });
   mkdirSync(out, { recursive: true });
   for (const file of files) {
     const path = join(out, pictureName(file));
-    await page.setContent(pageOf(markdownOf(file, tools), values));
+    const report = savedReport(file);
+    await page.setContent(pageOf(report ? renderMarkdown(report) : runCli(file, scratch), values));
     await page.locator(".markdown-body").screenshot({ path });
     console.log(path);
   }

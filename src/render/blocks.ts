@@ -26,7 +26,7 @@ export type Block =
   | Plain
   | { readonly kind: "headline"; readonly tone: Tone; readonly line: Line }
   | { readonly kind: "alert"; readonly tone: Exclude<Tone, "good">; readonly items: readonly Line[] }
-  | { readonly kind: "fold"; readonly summary: string; readonly blocks: readonly Plain[] };
+  | { readonly kind: "fold"; readonly summary: string; readonly open: boolean; readonly blocks: readonly Plain[] };
 
 export const code = (text: string): Line => [{ style: "code", text }];
 export const strong = (text: string): Line => [{ style: "strong", text }];

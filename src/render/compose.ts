@@ -1,6 +1,6 @@
 import type { PlanReport, Report } from "../report/schema.ts";
 import { code, heading, line, paragraph, type Block, type Plain } from "./blocks.ts";
-import { CAUSES, cascadesOf, type Cascade } from "./cascade.ts";
+import { CAUSES, cascadesOf } from "./cascade.ts";
 import { blockingChanges, realChanges, swallowedChanges } from "./sections/changes.ts";
 import { headline } from "./sections/headline.ts";
 import { losses } from "./sections/losses.ts";
@@ -8,8 +8,11 @@ import { noise, noiseSummary } from "./sections/noise.ts";
 import { planAlerts, planTable } from "./sections/plans.ts";
 import type { PlanView } from "./sections/view.ts";
 
+/** Up to this many spurious changes start unfolded, if the report has nothing else to show. */
+const FEW_CHANGES = 5;
+
 function viewOf(plan: PlanReport): PlanView {
-  const cascades: Cascade[] = cascadesOf(plan);
+  const cascades = cascadesOf(plan);
   const told = new Set(cascades.flatMap(({ nodes }) => nodes.flatMap((node) => node.change ?? [])));
   return { plan, cascades, told };
 }
@@ -28,16 +31,16 @@ export function compose(report: Report): Block[] {
       return named ? [paragraph(line`In ${code(view.plan.name)}:`), ...blocks] : blocks;
     });
 
-  const folded = perPlan(noise);
-  const fold: Block[] = folded.length > 0 ? [{ kind: "fold", summary: noiseSummary(views), blocks: folded }] : [];
-  return [
-    ...headline(report),
-    ...planAlerts(report),
+  const body = [
     ...CAUSES.flatMap((cause) => perPlan((view) => losses(view, cause))),
     ...titled("Spurious changes that block", perPlan(blockingChanges)),
     ...titled("Plans", planTable(report)),
     ...titled("Real changes", perPlan(realChanges)),
     ...titled("Asked for, but left out of the plan", perPlan(swallowedChanges)),
-    ...fold,
   ];
+  const blocks = perPlan(noise);
+  const { spurious } = report.summary;
+  const open = body.length === 0 && spurious > 0 && spurious <= FEW_CHANGES;
+  const fold: Block[] = blocks.length > 0 ? [{ kind: "fold", summary: noiseSummary(views), open, blocks }] : [];
+  return [...headline(report), ...planAlerts(report), ...body, ...fold];
 }

@@ -40,7 +40,7 @@ function write(block: Block): string {
       return fenced(block.language, block.lines);
     case "fold": {
       const summary = block.summary.replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
-      return `<details><summary>${summary}</summary>\n\n${writeAll(block.blocks)}\n\n</details>`;
+      return `<details${block.open ? " open" : ""}><summary>${summary}</summary>\n\n${writeAll(block.blocks)}\n\n</details>`;
     }
   }
 }

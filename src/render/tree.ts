@@ -19,8 +19,9 @@ export function causesOf(change: ChangeReport): DifferenceReport[] {
   return forcing.length > 0 ? forcing : change.differences;
 }
 
-function label({ address, change }: Node): string {
-  return change ? `${nameOf(change)}  (${actionOf(change)})` : address;
+function label({ address, change, parents, children }: Node): string {
+  const root = parents.length === 0 && children.length > 0 ? "  ← root cause" : "";
+  return (change ? `${nameOf(change)}  (${actionOf(change)})` : address) + root;
 }
 
 function details(change: ChangeReport): string[] {

@@ -4,7 +4,7 @@ import { unreadablePlan } from "../../src/report/queries.ts";
 import { change, database, deletedDatabase, difference, pet, plan, queue, report, riskyDatabase } from "./build.ts";
 
 const render = (...args: Parameters<typeof report>) => renderMarkdown(report(...args));
-const unfolded = (markdown: string) => markdown.split("<details>")[0];
+const unfolded = (markdown: string) => markdown.split("<details")[0];
 const times = (markdown: string, text: string) => markdown.split(text).length - 1;
 
 const accident = [pet(), riskyDatabase()];
@@ -54,7 +54,7 @@ describe("the headline", () => {
     [unreadable, "⛔ Blocked: the plan could not be read"],
     [
       [unreadable, plan([deletedDatabase])],
-      "⛔ Blocked: 1 of 2 plans could not be read, and 1 database would be destroyed",
+      "⛔ Blocked: 1 database would be destroyed, and 1 of 2 plans could not be read",
     ],
     [[], "⚠️ No plan was checked"],
   ])("%#: says the worst first", (plans, headline) => {
@@ -78,7 +78,7 @@ describe("a cascade", () => {
     const markdown = render(plan([replica, riskyDatabase(), riskyDatabase("aws_db_instance.users"), pet()]));
     expect(markdown).toContain(
       [
-        "random_pet.user  (replace)",
+        "random_pet.user  (replace)  ← root cause",
         '│    separator: null → ""',
         "├─ aws_db_instance.orders  (replace)",
         '│  │    username: "calmotter" → (known after apply)',
@@ -107,7 +107,7 @@ describe("a cascade", () => {
   it("is drawn even if it is a cycle, or its cause is not a change", () => {
     const cycle = [riskyDatabase("a.x", { follows: ["a.y"] }), riskyDatabase("a.y", { follows: ["a.x"] })];
     expect(render(plan(cycle))).toContain("└─ a.y  (replace)");
-    expect(render(plan([riskyDatabase("a.x", { follows: ["data.a.b"] })]))).toContain("data.a.b\n└─ a.x");
+    expect(render(plan([riskyDatabase("a.x", { follows: ["data.a.b"] })]))).toContain("data.a.b  ← root cause\n└─ a.x");
   });
 
   it("grows in proportion to its depth, and needs no stack", () => {
@@ -148,6 +148,12 @@ describe("the rest", () => {
   ])("shows a real edit that rides along a %s replacement", (_kind, carrier) => {
     const differences = [...carrier.differences, difference("size", "20", "50")];
     expect(unfolded(render(plan([{ ...carrier, differences }])))).toContain("`size`: `20` → `50`");
+  });
+
+  it("opens the fold only if a few spurious changes are all there is to see", () => {
+    expect(render(plan([pet()]))).toContain("<details open>");
+    expect(render(plan([pet(), queue]))).toContain("<details>");
+    expect(render(plan(Array.from({ length: 6 }, () => pet())))).toContain("<details>");
   });
 
   it("does not fold a spurious change that blocks", () => {

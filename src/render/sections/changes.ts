@@ -32,7 +32,7 @@ function taggedDifference(difference: DifferenceReport): Line {
 
 function realRow(change: ChangeReport): Cell[] {
   const shown = change.differences.filter((difference) => isReal(difference) || difference.forcesReplacement);
-  const explained = change.confidence === "low" || (shown.length === 0 && change.action !== "create");
+  const explained = change.confidence === "low" || shown.length === 0;
   const details = [
     ...movedFrom(change),
     ...shown.map(taggedDifference),

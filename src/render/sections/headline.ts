@@ -58,13 +58,12 @@ function calmHeadline(report: Report, changes: readonly ChangeReport[]): [Tone, 
   return [swallowed > 0 || partial ? "warning" : tone, text];
 }
 
-function counts({ summary, plans }: Report): string {
+function counts({ summary }: Report): string {
   const { real, spurious, risky } = summary;
   const parts = [
     real > 0 ? counted(real, "real change") : "",
-    spurious > 0 ? `${counted(spurious, "spurious change")} (asked for by nobody)` : "",
-    risky > 0 ? `${risky} risky (data at stake)` : "",
-    plans.length > 1 ? counted(plans.length, "plan") : "",
+    spurious > 0 ? `${counted(spurious, "spurious change")} (nobody asked for ${spurious > 1 ? "them" : "it"})` : "",
+    risky > 0 ? `${risky} of these ${risky > 1 ? "put" : "puts"} data at risk` : "",
   ];
   return distinct(parts).join(" · ");
 }
@@ -81,7 +80,7 @@ function policy(report: Report, changes: readonly ChangeReport[]): Line {
 
 export function headline(report: Report): Block[] {
   const changes = allChanges(report);
-  const grave = distinct([errorClause(report), lossClause(changes.filter(destroysData))]).join(", and ");
+  const grave = distinct([lossClause(changes.filter(destroysData)), errorClause(report)]).join(", and ");
   const [tone, text]: [Tone, string] = grave === "" ? calmHeadline(report, changes) : ["warning", grave];
   const title = report.blocked ? `Blocked: ${text}` : text.charAt(0).toUpperCase() + text.slice(1);
   const status = join([counts(report), tone === "good" ? "" : policy(report, changes)], " · ");
