@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { retry } from "@octokit/plugin-retry";
 import { throttling } from "@octokit/plugin-throttling";
 import { Octokit } from "@octokit/rest";
@@ -22,7 +23,8 @@ export function createClient(token: string, apiUrl: string): Client {
     userAgent: "plansift",
     request: { fetch: timedFetch },
     retry: { retries: RETRIES },
-    throttle: { onRateLimit: waitOnce, onSecondaryRateLimit: waitOnce },
+    // Clients with the same id would share one queue of writes.
+    throttle: { id: randomUUID(), onRateLimit: waitOnce, onSecondaryRateLimit: waitOnce },
     // A failure is reported once, by the caller, with its fix.
     log: { debug: silent, info: silent, warn: silent, error: silent },
   });

@@ -117,6 +117,6 @@ test.each([
 test("a file's name cannot start a workflow command", async () => {
   const { log } = await step(await startGitHub(), { "plan-file": "##[warning]x\r::notice::y.json", comment: "never" });
   const obeyed = log.replace(/::stop-commands::(.+)\n[^]*\n::\1::\n/, "");
-  expect(obeyed).toMatch(/^::error::.*no such file.*\n$/);
+  expect(obeyed).toMatch(/^::error::.*y\.json.*\n$/);
   expect(obeyed).not.toContain("##[");
 });
