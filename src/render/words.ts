@@ -5,7 +5,7 @@ import { code, join, line, type Line } from "./blocks.ts";
 export function counted(count: number, noun: string): string {
   if (count === 1) return `1 ${noun}`;
   const stem = noun.replace(/(?<=[^aeiou])y$/, "ie").replace(/(?<=s|x|ch|sh)$/, "e");
-  return `${count.toLocaleString("en-US")} ${stem}s`;
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${stem}s`;
 }
 
 export function nameOf(change: ChangeReport): string {
