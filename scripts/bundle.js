@@ -1,5 +1,6 @@
 // Builds dist/. `--check` compares instead of writing; `--out DIR` names another folder.
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
 import { join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
@@ -26,6 +27,20 @@ const rawText = {
   },
 };
 
+// An import of one of Node's modules is hoisted to the top of the bundle and evaluated at start-up, with every lazy
+// export. A require() runs only when the code that needs it does.
+const lazyBuiltins = {
+  name: "lazy-builtins",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[a-z]/ }, ({ path, kind }) =>
+      kind === "import-statement" && isBuiltin(path) ? { path, namespace: "builtin" } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => ({
+      contents: `module.exports = require(${JSON.stringify(path)});`,
+    }));
+  },
+};
+
 async function bundle(entry) {
   const { outputFiles, metafile } = await build({
     absWorkingDir: root,
@@ -39,7 +54,7 @@ async function bundle(entry) {
     legalComments: "none",
     // Gives the same paths, and so the same bytes, where node_modules is a link.
     preserveSymlinks: true,
-    plugins: [rawText],
+    plugins: [rawText, lazyBuiltins],
     metafile: true,
     write: false,
   });
