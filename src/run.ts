@@ -59,18 +59,20 @@ async function analysePlans({ planFiles, planName }: Settings, host: Host): Prom
   }
   const plans: PlanReport[] = [];
   // One at a time, so that only one plan is in memory.
-  for (const file of files) {
-    const plan = await analyseFile(file, planName ?? file.name);
-    if (plan.errored) host.log("error", logLine(plan.error ?? `${code(file.label)}: ${ERRORED}`));
-    plans.push(plan);
-  }
+  for (const file of files) plans.push(await analyseFile(file, planName ?? file.name, host));
   return plans;
 }
 
-async function analyseFile(file: PlanFile, name: string): Promise<PlanReport> {
+async function analyseFile(file: PlanFile, name: string, host: Host): Promise<PlanReport> {
+  const located = (why: string): string => `${code(file.label)}: ${why}`;
   try {
-    return analyse(readPlan(await file.read()), { name });
+    const plan = analyse(readPlan(await file.read()), { name });
+    if (plan.errored) host.log("error", logLine(located(ERRORED)));
+    return plan;
   } catch (error) {
-    return unreadablePlan(name, `${code(file.label)}: ${describeFailure(error)}`);
+    const why = describeFailure(error);
+    host.log("error", logLine(located(why)));
+    // The report shows the plan's name beside its error, which is enough unless the user chose that name.
+    return unreadablePlan(name, name === file.name ? why : located(why));
   }
 }

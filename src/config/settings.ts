@@ -19,7 +19,9 @@ const failOn = z.pipe(
 );
 
 const settingsSchema = z.object({
-  planFiles: z.array(z.string()).check(z.minLength(1, "is missing: name the output of `terraform show -json`")),
+  planFiles: z
+    .array(matching(/./, "has an empty name: check that the variable which holds it is set"))
+    .check(z.minLength(1, "is missing: name the output of `terraform show -json`")),
   planName: z.optional(matching(/\S/, "must not be empty")),
   format: z._default(oneOf(FORMATS), "text"),
   failOn: z._default(failOn, ["risky"]),

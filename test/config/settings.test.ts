@@ -27,6 +27,10 @@ describe("flags", () => {
     });
   });
 
+  test("refuse the empty argument that an unset variable leaves", () => {
+    expect(() => readFlags([""], {})).toThrow(/plan file has an empty name/);
+  });
+
   test.each([
     ["", /plan file is missing/],
     ["a.json --format yaml", /^--format must be one of text, markdown, json\. It is "yaml"/],

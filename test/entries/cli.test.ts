@@ -72,6 +72,11 @@ test.each([
   expect(await cli(args)).toEqual({ code: 2, stdout: "", stderr: expect.stringMatching(reason) });
 });
 
+test.each([[[]], [["--plan-name", "prod"]]])("the report names an unreadable file once: %j", async (args) => {
+  const { stdout } = await cli(["gone.json", ...args]);
+  expect(stdout.match(/gone\.json/g)).toHaveLength(1);
+});
+
 test("--version gives the package's version", async () => {
   const { version } = JSON.parse(readFileSync("package.json", "utf8"));
   expect(await cli(["--version"])).toEqual({ code: 0, stdout: `${version}\n`, stderr: "" });
