@@ -1,0 +1,48 @@
+import { Catalog } from "../catalog/catalog.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { PlanReport } from "../report/schema.ts";
+import { Cascade } from "./cascade.ts";
+import { reportChange } from "./changes.ts";
+import { contextOf } from "./context.ts";
+import { reportAllDrift } from "./drift.ts";
+import { reportOutputs } from "./outputs.ts";
+import { reportAllSwallowed } from "./swallowed.ts";
+
+export interface AnalyseOptions {
+  readonly name: string;
+}
+
+function notesOn({ errored, complete, deferred, invocations }: Plan): string[] {
+  const notes: string[] = [];
+  if (deferred > 0)
+    notes.push(`Terraform put off ${deferred} of its changes to a later plan, so they are not judged here.`);
+  else if (!complete && !errored)
+    notes.push("It was planned with `-target` or `-exclude`, so other changes may be waiting.");
+  if (invocations > 0)
+    notes.push(
+      `It invokes ${invocations} provider ${invocations === 1 ? "action" : "actions"}, whose effects are not judged here.`,
+    );
+  return notes;
+}
+
+/** Judges everything in a plan. The result holds no secret. */
+export function analyse(plan: Plan, { name }: AnalyseOptions): PlanReport {
+  const context = contextOf(plan, new Catalog());
+  const cascade = new Cascade(context);
+  const judged = context.lookup.changes.map((resource) => ({ resource, outcome: cascade.outcomeOf(resource) }));
+  const changes = judged
+    .filter(({ resource }) => resource.managed)
+    .map(({ resource, outcome }) => reportChange(context, resource, outcome));
+  const outputs = reportOutputs(context, cascade);
+  return {
+    name,
+    errored: plan.errored,
+    complete: plan.complete,
+    hasChanges: changes.length + outputs.length + plan.invocations > 0,
+    notes: notesOn(plan),
+    changes,
+    outputs,
+    drift: reportAllDrift(context),
+    swallowed: reportAllSwallowed(context),
+  };
+}

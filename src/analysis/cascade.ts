@@ -1,0 +1,107 @@
+import type { ResourceChange } from "../plan/plan.ts";
+import { siteOf } from "../rules/site.ts";
+import { verdictOfAction } from "./asked-for.ts";
+import type { Context } from "./context.ts";
+import { allOf, findingAt, ownCause, type Cause, type Finding, type Outcome } from "./finding.ts";
+import type { Choice, Group } from "./references.ts";
+import { differencesOf, isForcedByValues, subjectOf } from "./subject.ts";
+import { Unknowns, type Pending } from "./unknowns.ts";
+import { Upstream } from "./upstream.ts";
+import { verdictOfForcing, verdictOfUpdate, type Verdict } from "./verdict.ts";
+
+/** A change as far as it can be judged without the others. */
+interface Draft {
+  readonly known: readonly Finding[];
+  readonly pending: readonly Pending[];
+  readonly trigger?: Choice | undefined;
+}
+
+const doubt = (rule: string, reason: string): Cause => ownCause({ verdict: "real", confidence: "low", rule, reason });
+const NO_TRIGGER = doubt(
+  "cascade",
+  "`replace_triggered_by` fires, and the plan does not show on what. Check the change that it names.",
+);
+const UNKNOWN_REASON = doubt(
+  "action",
+  "plansift does not know Terraform's reason for this replacement. Check Terraform's own output.",
+);
+
+/** Judges every change of a plan, each after those that it follows. */
+export class Cascade {
+  readonly unknowns: Unknowns;
+  readonly #upstream: Upstream;
+  readonly #drafts = new Map<ResourceChange, Draft>();
+  readonly #outcomes = new Map<ResourceChange, Outcome>();
+  readonly #seen = new Set<ResourceChange | Group>();
+
+  constructor(private readonly context: Context) {
+    this.unknowns = new Unknowns(context);
+    this.#upstream = new Upstream(context, (resource) => this.#outcomes.get(resource));
+  }
+
+  outcomeOf(resource: ResourceChange): Outcome {
+    this.#settleAll([resource]);
+    return this.#outcomes.get(resource) ?? this.#settle(resource);
+  }
+
+  /** The verdict on an unknown value, or undefined if it has no vote. */
+  findingOf({ site, choices, otherwise }: Pending): Finding | undefined {
+    const cause = this.#upstream.ofValue(choices, site.before);
+    return cause ? { ...cause, site } : otherwise;
+  }
+
+  /** Depth first with a stack of its own, since a cascade may be longer than the call stack. */
+  #settleAll(first: readonly ResourceChange[]): void {
+    const stack: (ResourceChange | Group | { finish: ResourceChange })[] = [...first];
+    for (let item = stack.pop(); item !== undefined; item = stack.pop()) {
+      if ("finish" in item) {
+        this.#outcomes.set(item.finish, this.#settle(item.finish));
+        continue;
+      }
+      if (this.#seen.has(item)) continue;
+      this.#seen.add(item);
+      if (!("address" in item)) {
+        for (const { resource } of item) stack.push(resource);
+        continue;
+      }
+      const draft = this.#draft(item);
+      this.#drafts.set(item, draft);
+      stack.push({ finish: item });
+      const choices = [...draft.pending.flatMap((one) => one.choices), ...(draft.trigger ? [draft.trigger] : [])];
+      for (const group of choices.flatMap((choice) => choice.groups)) stack.push(group);
+    }
+  }
+
+  #draft(resource: ResourceChange): Draft {
+    const { action, reason } = resource;
+    if (action === "create" || action === "delete" || action === "forget" || action === "no-op")
+      return { known: [], pending: [] };
+    const subject = subjectOf(this.context, resource);
+    const differences = differencesOf(action === "read" ? { ...subject, before: {} } : subject);
+    const unknown = differences.filter(({ kind }) => kind === "unknown");
+    const known = action === "read" ? [] : differences.filter(({ kind }) => kind !== "unknown");
+    return {
+      known: known.map((difference) => findingAt(siteOf(subject, difference))),
+      pending: unknown.flatMap((difference) => this.unknowns.ofResource(resource, subject, difference) ?? []),
+      trigger: reason === "replace_by_triggers" ? this.unknowns.bridge.byDependencies(resource, undefined) : undefined,
+    };
+  }
+
+  #settle(resource: ResourceChange): Outcome {
+    const draft = this.#drafts.get(resource) ?? this.#draft(resource);
+    this.#drafts.delete(resource);
+    const findings = [...draft.known, ...draft.pending.flatMap((pending) => this.findingOf(pending) ?? [])];
+    return { ...(verdictOfAction(resource) ?? this.#verdict(resource, findings, draft)), findings };
+  }
+
+  #verdict(resource: ResourceChange, findings: readonly Finding[], { trigger }: Draft): Verdict {
+    if (resource.action !== "replace") return verdictOfUpdate(resource, findings);
+    const forcing = verdictOfForcing(resource, findings);
+    const isTriggered = resource.reason === "replace_by_triggers";
+    if (isForcedByValues(resource)) {
+      return forcing ?? UNKNOWN_REASON;
+    }
+    const stated = isTriggered ? ((trigger && this.#upstream.ofTrigger(trigger)) ?? NO_TRIGGER) : UNKNOWN_REASON;
+    return allOf<Verdict>(forcing ? [stated, forcing] : [stated]) ?? stated;
+  }
+}

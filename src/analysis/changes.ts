@@ -1,0 +1,43 @@
+import type { ResourceChange } from "../plan/plan.ts";
+import type { ChangeReport } from "../report/schema.ts";
+import type { Context } from "./context.ts";
+import { describeFindings, describeVerdict } from "./describe.ts";
+import type { Finding, Outcome } from "./finding.ts";
+import { rebuilds, riskOf } from "./loss.ts";
+import { lacksPaths } from "./subject.ts";
+import { isNoise } from "./verdict.ts";
+
+function actionOf({ action, importing }: ResourceChange): ChangeReport["action"] {
+  if (action === "no-op") return importing ? "import" : "move";
+  return action === "read" ? "unknown" : action;
+}
+
+export function reportChange(context: Context, resource: ResourceChange, outcome: Outcome): ChangeReport {
+  const { redact } = context;
+  const isReplaced = resource.action === "replace";
+  const isCause = (finding: Finding): boolean => {
+    if (!isReplaced) return rebuilds(finding);
+    return lacksPaths(resource)
+      ? finding.site === outcome.site
+      : finding.site.forces && (!isNoise(finding) || finding.site === outcome.site);
+  };
+  const isShown = (finding: Finding): boolean =>
+    finding.site === outcome.site || !(isReplaced && (isNoise(finding) || finding.doubtOnly === true));
+  return {
+    address: redact.address(resource.address),
+    ...(resource.deposed !== undefined && { deposed: resource.deposed }),
+    ...(resource.previousAddress !== undefined && { previousAddress: redact.address(resource.previousAddress) }),
+    type: resource.type,
+    action: actionOf(resource),
+    verdict: outcome.verdict,
+    confidence: outcome.confidence,
+    reason: describeVerdict(context, resource, outcome),
+    ...riskOf(context, resource, outcome),
+    blocking: false,
+    rootCauses: outcome.roots.map(({ address }) => redact.address(address)),
+    follows: outcome.follows.map(({ address }) => redact.address(address)),
+    differences: describeFindings(context, resource, outcome.findings.filter(isShown), isCause),
+    warnings: resource.forgetsOld ? ["The old object leaves the state, and is not destroyed."] : [],
+    remedies: [],
+  };
+}

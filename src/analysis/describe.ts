@@ -1,0 +1,70 @@
+import { formatPath } from "../plan/path.ts";
+import { keyOf } from "../plan/value.ts";
+import { code } from "../report/prose.ts";
+import type { DifferenceReport } from "../report/schema.ts";
+import { placeNamed, type Site } from "../rules/site.ts";
+import type { Context } from "./context.ts";
+import type { Finding } from "./finding.ts";
+import { secrecyAt, secretDepth, type Owner } from "./secrecy.ts";
+import type { Verdict } from "./verdict.ts";
+
+/** A difference's path, cut short where the keys themselves are secret. */
+export function shownPath(context: Context, owner: Owner, site: Site): string {
+  const depth = secretDepth(context, owner, site);
+  const isResource = owner.type !== "";
+  return context.redact.path(
+    depth === undefined ? site.path : site.path.slice(0, Math.max(depth, Number(isResource))),
+    isResource,
+  );
+}
+
+/** Leaves out what a copy, such as `tags_all`, only repeats. */
+function withoutCopies(findings: readonly Finding[]): Finding[] {
+  const edit = ({ site }: Finding, first: unknown): string =>
+    `${String(first)} ${formatPath(site.path.slice(1))} ${keyOf(site.after ?? null)}`;
+  const originalOf = ({ site }: Finding): string | undefined =>
+    placeNamed(site.subject, String(site.path[0])).facts.text("mirrors");
+  if (!findings.some(originalOf)) return [...findings];
+  const edits = new Set(findings.map((finding) => edit(finding, finding.site.path[0])));
+  return findings.filter((finding) => !edits.has(edit(finding, originalOf(finding))));
+}
+
+/** The findings as the Report holds them: redacted, and with those that `isCause` picks first. */
+export function describeFindings(
+  context: Context,
+  owner: Owner,
+  findings: readonly Finding[],
+  isCause: (finding: Finding) => boolean = () => false,
+): DifferenceReport[] {
+  const rank = (finding: Finding): number => Number(!isCause(finding)) * 2 + Number(finding.verdict === "spurious");
+  const seen = new Set<string>();
+  return withoutCopies(findings)
+    .sort((a, b) => rank(a) - rank(b))
+    .map((finding): DifferenceReport => {
+      const { site, verdict, confidence, rule, reason, follows } = finding;
+      return {
+        path: shownPath(context, owner, site),
+        verdict,
+        confidence,
+        rule,
+        forcesReplacement: isCause(finding),
+        ...context.redact.sides(site.before, site.after, secrecyAt(context, owner, site)),
+        ...(reason && { reason }),
+        ...(follows.length > 0 && { upstream: follows.map(({ address }) => context.redact.address(address)) }),
+      };
+    })
+    .filter(({ path, verdict, before, after }) => {
+      // The differences inside one secret all read the same.
+      const line = [path, verdict, before, after].join(" ");
+      return !seen.has(line) && seen.add(line);
+    });
+}
+
+/** Prose: why a change has its verdict. */
+export function describeVerdict(context: Context, owner: Owner, { site, reason, rule, follows }: Verdict): string {
+  const path = site && shownPath(context, owner, site);
+  if (!path) return reason ?? "Its value really changes.";
+  if (reason === undefined) return `${code(path)} really changes.`;
+  const isAboutIt = follows.length > 0 || rule === "unknown-deferred-read";
+  return isAboutIt && reason.startsWith("It ") ? code(path) + reason.slice(2) : `${code(path)}: ${reason}`;
+}

@@ -1,0 +1,126 @@
+import { byText, cached, groupBy, once, unique } from "../collections.ts";
+import {
+  inModule,
+  moduleAddress,
+  moduleCalls,
+  parseAddress,
+  withoutKeys,
+  type ResourceAddress,
+} from "../plan/address.ts";
+import { moduleAt, settingAt, UNCLEAR } from "../plan/configuration.ts";
+import type { BlockConfig, ModuleConfig, Setting } from "../plan/configuration.ts";
+import type { Plan, ResourceChange, StateResource } from "../plan/plan.ts";
+import type { Path, Value } from "../plan/value.ts";
+
+const isCurrent = (resource: ResourceChange): boolean => resource.deposed === undefined;
+/** Whether others can take new values from it. */
+const isSource = (resource: ResourceChange): boolean =>
+  isCurrent(resource) && resource.action !== "delete" && resource.action !== "forget" && resource.action !== "no-op";
+
+/** A module instance and those around it, outermost first, from the root on. */
+export function enclosingModules(module: string): string[] {
+  const calls = moduleCalls(module);
+  return ["", ...calls.map((_, index) => moduleAddress(calls.slice(0, index + 1)))];
+}
+
+/** Indexes of a plan. Each is built when first needed. */
+export class Lookup {
+  /** Sorted, so that the order of the plan changes nothing. */
+  readonly changes: readonly ResourceChange[];
+  readonly #addresses = new Map<string, ResourceAddress>();
+  readonly #modules = new Map<string, ModuleConfig | null>();
+  readonly #values = new Map<string, Value[]>();
+
+  constructor(private readonly plan: Plan) {
+    const listed = plan.resources.filter((one) => one.action !== "no-op" || one.importing || one.previousAddress);
+    const sortable = (one: ResourceChange): string =>
+      `${one.address.replace(/\d+\]/g, (index) => index.padStart(10, "0"))} ${one.deposed ?? ""}`;
+    this.changes = listed
+      .map((change) => ({ change, key: sortable(change) }))
+      .sort(byText(({ key }) => key))
+      .map(({ change }) => change);
+  }
+
+  readonly #current = once(() => new Map(this.plan.resources.filter(isCurrent).map((one) => [one.address, one])));
+  readonly #state = once(() => new Map(this.plan.state.map((one) => [one.address, one])));
+  readonly #drift = once(() => new Map(this.plan.drift.filter(isCurrent).map((one) => [one.address, one])));
+
+  readonly #sourcesWithin = once(() => {
+    const rows = this.changes.filter(isSource).flatMap((change) => {
+      const block = withoutKeys(change.address);
+      return enclosingModules(this.parse(change.address).module).map((module) => ({
+        key: `${module} ${block}`,
+        change,
+      }));
+    });
+    return new Map(
+      [...groupBy(rows, ({ key }) => key)].map(([key, group]) => [key, group.map(({ change }) => change)]),
+    );
+  });
+
+  readonly #allModules = once(() => {
+    return new Set(
+      unique(this.plan.resources.map(({ address }) => parseAddress(address).module)).flatMap(enclosingModules),
+    );
+  });
+
+  readonly #moduleInstances = once(() => {
+    return groupBy([...this.#allModules()].sort(), (module) => {
+      const calls = moduleCalls(module);
+      return moduleAddress(calls.map((call, index) => (index === calls.length - 1 ? { ...call, key: "" } : call)));
+    });
+  });
+
+  parse(address: string): ResourceAddress {
+    return cached(this.#addresses, address, () => parseAddress(address));
+  }
+
+  resource(address: string): ResourceChange | undefined {
+    return this.#current().get(address);
+  }
+
+  state(address: string): StateResource | undefined {
+    return this.#state().get(address);
+  }
+
+  drift(address: string): ResourceChange | undefined {
+    return this.#drift().get(address);
+  }
+
+  /** The instances of a resource block, named without keys, that change somewhere within a module instance. */
+  changing(block: string, within: string): readonly ResourceChange[] {
+    return this.#sourcesWithin().get(`${within} ${block}`) ?? [];
+  }
+
+  /** The instances of a module call that the plan shows, or the bare call if it shows none. */
+  moduleInstances(parent: string, call: string): readonly string[] {
+    const bare = inModule(parent, `module.${call}`);
+    return this.#moduleInstances().get(bare) ?? [bare];
+  }
+
+  hasModule(module: string): boolean {
+    return this.#allModules().has(module);
+  }
+
+  moduleConfig(module: string): ModuleConfig | undefined {
+    return cached(this.#modules, module, () => moduleAt(this.plan.configuration, module) ?? null) ?? undefined;
+  }
+
+  config(address: string): BlockConfig | undefined {
+    const { module, resource } = this.parse(address);
+    return this.moduleConfig(module)?.resources.get(resource);
+  }
+
+  setting(resource: ResourceChange, path: Path): Setting {
+    const body = this.config(resource.address)?.body;
+    return body === undefined ? UNCLEAR : settingAt(body, path, resource.after);
+  }
+
+  /** What the state holds for each resource and data source of a type. */
+  valuesOf(type: string): readonly Value[] {
+    return cached(this.#values, type, () => [
+      ...this.plan.resources.filter((one) => one.type === type).map((one) => one.before),
+      ...this.plan.state.filter((one) => one.type === type && !this.resource(one.address)).map((one) => one.values),
+    ]);
+  }
+}

@@ -1,0 +1,90 @@
+import type { OutputChange } from "../plan/plan.ts";
+import { equal, hasUnknown, isEmpty } from "../plan/value.ts";
+import type { OutputReport } from "../report/schema.ts";
+import { siteOf } from "../rules/site.ts";
+import type { Cascade } from "./cascade.ts";
+import type { Context } from "./context.ts";
+import { describeFindings, describeVerdict } from "./describe.ts";
+import { doubted, findingAt, ownCause, type Finding } from "./finding.ts";
+import type { Owner } from "./secrecy.ts";
+import { differencesOf, plainSubject } from "./subject.ts";
+import { untraced } from "./unknowns.ts";
+import { verdictOfUpdate, type Verdict } from "./verdict.ts";
+
+const phantom = (reason: string): Verdict =>
+  ownCause({ verdict: "spurious", confidence: "low", rule: "phantom-output", reason });
+const PHANTOM = "Terraform 0.12 and 0.13 list every output as created.";
+
+function findingsOf(context: Context, cascade: Cascade, owner: Owner & OutputChange): Finding[] {
+  const subject = plainSubject(context, owner);
+  const expression = context.plan.configuration?.outputs.get(owner.name);
+  return differencesOf(subject).flatMap((difference) => {
+    const site = siteOf(subject, difference);
+    if (site.kind !== "unknown") return findingAt(site);
+    const choices = cascade.unknowns.choices(expression ? [expression] : [], {
+      module: "",
+      key: "",
+      before: site.before,
+    });
+    return cascade.findingOf({ site, choices, otherwise: untraced(site) }) ?? [];
+  });
+}
+
+/** The verdict on an output that 0.12 or 0.13 lists as created, where the state does not show that it changes. */
+function phantomVerdict({ plan }: Context, { name, after }: OutputChange): Verdict | undefined {
+  const prior = plan.priorOutputs?.get(name);
+  if (prior && equal(prior.value, after)) {
+    return phantom(
+      `${PHANTOM} This one equals the state, but these versions also write new values there, so it may have changed.`,
+    );
+  }
+  const isDerived = (plan.configuration?.outputs.get(name)?.references ?? []).some(
+    (one) => !/^(var|local)\./.test(one),
+  );
+  if (prior || !isDerived || hasUnknown(after) || plan.state.length === 0 || !plan.version.startsWith("0.12."))
+    return undefined;
+  return phantom(
+    `${PHANTOM} Without a refresh, 0.12 leaves outputs that come from resources out of the state, so check whether this one is new.`,
+  );
+}
+
+function reportOutput(context: Context, cascade: Cascade, output: OutputChange): OutputReport {
+  const { plan, redact } = context;
+  const prior = plan.priorOutputs?.get(output.name);
+  const listsAllAsCreated = /^0\.1[23]\./.test(plan.version) && output.action === "create";
+  const isMarked = prior?.sensitive === true || plan.configuration?.outputs.get(output.name)?.sensitive === true;
+  const before = listsAllAsCreated && prior ? prior.value : output.before;
+  const owner = { ...output, type: "", before, beforeSensitive: isMarked || output.beforeSensitive };
+  const action =
+    output.action === "delete" ? "delete" : output.action === "create" && before === null ? "create" : "update";
+  const findings = findingsOf(context, cascade, owner);
+
+  let verdict = listsAllAsCreated ? phantomVerdict(context, output) : undefined;
+  if (verdict === undefined && action !== "update" && !(isEmpty(before) && isEmpty(output.after))) {
+    verdict = ownCause({
+      verdict: "real",
+      confidence: "high",
+      rule: "action",
+      reason: action === "create" ? "It is new." : "It is removed.",
+    });
+    if (listsAllAsCreated && plan.priorOutputs === undefined && plan.resources.some((one) => one.action !== "create"))
+      verdict = doubted(verdict, PHANTOM);
+  }
+  verdict ??= verdictOfUpdate({ ...output, before }, findings);
+  return {
+    name: output.name,
+    action: listsAllAsCreated && verdict.verdict === "spurious" ? "create" : action,
+    verdict: verdict.verdict,
+    confidence: verdict.confidence,
+    reason: describeVerdict(context, owner, verdict),
+    rootCauses: verdict.roots.map(({ address }) => redact.address(address)),
+    differences: describeFindings(context, owner, findings),
+  };
+}
+
+/** Every resource change must have been judged. */
+export function reportOutputs(context: Context, cascade: Cascade): OutputReport[] {
+  return context.plan.outputs
+    .filter(({ action }) => action !== "no-op")
+    .map((output) => reportOutput(context, cascade, output));
+}

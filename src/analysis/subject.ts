@@ -1,0 +1,53 @@
+import { diff, type Cursor, type Difference } from "../diff/diff.ts";
+import { startsWith } from "../plan/path.ts";
+import type { ResourceChange } from "../plan/plan.ts";
+import { valueAt, type Path } from "../plan/value.ts";
+import { guideFor } from "../rules/guide.ts";
+import type { Subject } from "../rules/site.ts";
+import type { Context } from "./context.ts";
+import { secrecyAt, type Owner } from "./secrecy.ts";
+
+/** Whether a difference lies on a replace path: beneath it, or at a value that contains it. */
+export function isOnPath(at: Cursor, replacePath: Path): boolean {
+  return [at.path, at.beforePath].some((path) => startsWith(path, replacePath) || startsWith(replacePath, path));
+}
+
+/** Plans before 0.15 give no reason. */
+export function isForcedByValues({ action, reason }: ResourceChange): boolean {
+  return action === "replace" && (reason === undefined || reason === "replace_because_cannot_update");
+}
+
+/** Whether Terraform replaces the resource for a difference, and does not say which. */
+export function lacksPaths(resource: ResourceChange): boolean {
+  return isForcedByValues(resource) && resource.replacePaths.length === 0;
+}
+
+/** Two values with nothing else known about them. */
+export function plainSubject(context: Context, owner: Owner): Subject {
+  return {
+    type: owner.type,
+    before: owner.before,
+    after: owner.after,
+    catalog: context.catalog,
+    setting: () => "unclear",
+    forces: () => false,
+    stored: () => undefined,
+    isSecret: (at) => secrecyAt(context, owner, at).named,
+    others: (type) => context.lookup.valuesOf(type),
+  };
+}
+
+export function subjectOf(context: Context, resource: ResourceChange): Subject {
+  const { lookup } = context;
+  const anyMayForce = lacksPaths(resource);
+  return {
+    ...plainSubject(context, resource),
+    setting: (path) => lookup.setting(resource, path).state,
+    forces: (at) => anyMayForce || resource.replacePaths.some((path) => isOnPath(at, path)),
+    stored: (path) => valueAt(lookup.drift(resource.address)?.before, path),
+  };
+}
+
+export function differencesOf(subject: Subject): Difference[] {
+  return diff(subject.before ?? null, subject.after ?? null, guideFor(subject));
+}

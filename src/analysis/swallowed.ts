@@ -1,0 +1,67 @@
+import { byText, cached } from "../collections.ts";
+import { withoutKeys } from "../plan/address.ts";
+import type { Body, Expression } from "../plan/configuration.ts";
+import { names } from "../plan/path.ts";
+import type { ResourceChange } from "../plan/plan.ts";
+import { valueAt, type Path } from "../plan/value.ts";
+import type { SwallowedReport } from "../report/schema.ts";
+import { constantOf } from "./constants.ts";
+import type { Context } from "./context.ts";
+import { secrecyAt } from "./secrecy.ts";
+
+interface Emptied {
+  readonly path: Path;
+  readonly isLiteral: boolean;
+}
+
+/** Names are often built around a variable that may be empty: `"${var.prefix}db"`. The plan cannot show that. */
+const OFTEN_BUILT =
+  /^(name|identifier|bucket|id|description|display_name|path|key|.*_prefix|(function|table|cluster)_(name|identifier))$/;
+const KEPT = 'The configuration sets it to `""`, but the provider reads that as "not set" and keeps the old value.';
+
+function emptiedIn(context: Context, body: Body, module: string, path: Path = []): Emptied[] {
+  return [...body].flatMap(([name, entry]: [string, Expression | Body[]]) => {
+    // With several blocks, the plan's order need not be the configuration's.
+    if (Array.isArray(entry))
+      return entry.length === 1 && entry[0] ? emptiedIn(context, entry[0], module, [...path, name, 0]) : [];
+    const isLiteral = entry.constant === "";
+    const isEmptied = isLiteral || (!OFTEN_BUILT.test(name) && constantOf(context, entry, module) === "");
+    return isEmptied ? [{ path: [...path, name], isLiteral }] : [];
+  });
+}
+
+function reportSwallowed(context: Context, resource: ResourceChange, { path, isLiteral }: Emptied): SwallowedReport[] {
+  const [before, after] = [valueAt(resource.before, path), valueAt(resource.after, path)];
+  if (typeof after !== "string" || after === "" || after !== before) return [];
+  const facts = context.catalog.at(resource.type, names(path).join("."), resource.before);
+  if (facts.all("default").includes(after)) return [];
+  const at = { path, beforePath: path, before, after, parent: { before: undefined, after: undefined }, documents: [] };
+  return [
+    {
+      address: context.redact.address(resource.address),
+      path: context.redact.path(path),
+      kept: context.redact.value(after, secrecyAt(context, resource, at)),
+      confidence: isLiteral ? "high" : "low",
+      reason: isLiteral
+        ? KEPT
+        : `${KEPT} The empty value comes from a variable, so check that the expression does not replace it.`,
+    },
+  ];
+}
+
+/** The strings that the configuration empties and the plan leaves as they are. */
+export function reportAllSwallowed(context: Context): SwallowedReport[] {
+  if (context.plan.configuration === undefined) return [];
+  const byBlock = new Map<string, Emptied[]>();
+  const kept = context.plan.resources.filter(
+    ({ managed, action }) => managed && (action === "no-op" || action === "update"),
+  );
+  const found = kept.flatMap((resource) => {
+    const emptied = cached(byBlock, withoutKeys(resource.address), () => {
+      const body = context.lookup.config(resource.address)?.body;
+      return body ? emptiedIn(context, body, context.lookup.parse(resource.address).module) : [];
+    });
+    return emptied.flatMap((one) => reportSwallowed(context, resource, one));
+  });
+  return found.sort(byText(({ address, path }) => `${address} ${path}`));
+}

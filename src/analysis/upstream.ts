@@ -1,0 +1,138 @@
+import { cached } from "../collections.ts";
+import { moduleAddress, moduleCalls } from "../plan/address.ts";
+import type { ResourceChange } from "../plan/plan.ts";
+import { child, hasUnknown, type Maybe } from "../plan/value.ts";
+import { code, codeList } from "../report/prose.ts";
+import { sharesValue } from "./bridge.ts";
+import { mention, type Context } from "./context.ts";
+import { allOf, doubted, isProvenReal, oneOf, type Cause, type Outcome } from "./finding.ts";
+import type { Choice, Group, Source } from "./references.ts";
+
+/** In a larger group, looking for the follower's old value in every source would take quadratic time. */
+const MOST_SEARCHED = 8;
+const HIDDEN_EDIT = "The plan does not show the rest of the expression, so check that it was not edited as well.";
+
+/** The `depends_on` that holds back a data source's read: its own, or that of a module around it. */
+export function deferringDependency(
+  { lookup }: Context,
+  read: ResourceChange,
+): { owner: string; targets: readonly string[] } | undefined {
+  const own = lookup.config(read.address)?.dependsOn ?? [];
+  if (own.length > 0) return { owner: read.address, targets: own };
+  const calls = moduleCalls(lookup.parse(read.address).module);
+  for (let depth = calls.length - 1; depth >= 0; depth--) {
+    const targets =
+      lookup.moduleConfig(moduleAddress(calls.slice(0, depth)))?.calls.get(calls[depth]?.name ?? "")?.dependsOn ?? [];
+    if (targets.length > 0) return { owner: moduleAddress(calls.slice(0, depth + 1)), targets };
+  }
+  return undefined;
+}
+
+/** Turns the verdicts on upstream changes into verdicts on the values that come from them. */
+export class Upstream {
+  readonly #groups = new WeakMap<Group, Cause[]>();
+
+  constructor(
+    private readonly context: Context,
+    /** Undefined for a change that is still being judged, which only a cycle of guesses can reach. */
+    private readonly outcomeOf: (resource: ResourceChange) => Outcome | undefined,
+  ) {}
+
+  ofValue(choices: readonly Choice[], before: Maybe): Cause | undefined {
+    return allOf(choices.flatMap((choice) => this.#ofChoice(choice, before) ?? []));
+  }
+
+  /** Any change of a resource fires `replace_triggered_by`, whether or not it makes a value unknown. */
+  ofTrigger({ groups }: Choice): Cause | undefined {
+    const causes = groups
+      .flatMap((group) => group.slice(0, MOST_SEARCHED * 8))
+      .flatMap(({ resource }) => {
+        const outcome = resource.action === "read" ? undefined : this.outcomeOf(resource);
+        if (outcome === undefined) return [];
+        const reason = `${code("replace_triggered_by")} fires on the ${outcome.verdict} change of ${mention(this.context, resource)}.`;
+        const cause = follow(resource, outcome, reason);
+        return outcome.verdict === "real"
+          ? cause
+          : doubted(cause, "The plan does not name the trigger, so check that it is this one.");
+      });
+    return oneOf(causes);
+  }
+
+  #ofChoice({ groups, guessed }: Choice, before: Maybe): Cause | undefined {
+    const matching = groups
+      .filter((group) => group.length <= MOST_SEARCHED)
+      .flat()
+      .filter((source) => sharesValue(source, before));
+    const matched = matching.flatMap((source) => this.#ofSource(source) ?? []);
+    const all = (): Cause[] => groups.flatMap((group) => cached(this.#groups, group, () => this.#summary(group)));
+    const cause = matched.length > 0 && matched.every(isProvenReal) ? allOf(matched) : oneOf([...matched, ...all()]);
+    return cause && guessed === true
+      ? doubted(cause, "Only a part of the old value links the two, so check the expression.")
+      : cause;
+  }
+
+  /** A group's verdict, as the at most two causes that decide it among others. */
+  #summary(group: Group): Cause[] {
+    const causes = group.flatMap((source) => this.#ofSource(source) ?? []);
+    return [causes.filter(isProvenReal), causes.filter((cause) => !isProvenReal(cause))].flatMap(
+      (some) => allOf(some) ?? [],
+    );
+  }
+
+  #ofSource({ resource, attribute }: Source): Cause | undefined {
+    const outcome = this.outcomeOf(resource);
+    if (outcome === undefined) return undefined;
+    const name = mention(this.context, resource);
+    const original = attribute && this.context.catalog.at(resource.type, attribute, resource.before).text("mirrors");
+    const own = allOf(
+      outcome.findings.filter(({ site, doubtOnly }) => !doubtOnly && site.path[0] === (original ?? attribute)),
+    );
+    if (!hasUnknown(attribute === undefined ? resource.after : child(resource.after, attribute))) {
+      // A known value cannot be what makes the follower unknown, but its change is a part of the follower's.
+      return own && isProvenReal(own)
+        ? follow(resource, own, `It comes from a value of ${name} that really changes.`)
+        : undefined;
+    }
+    if (resource.action === "read") return this.#ofRead(resource, outcome);
+    const basis = resource.action === "update" && own ? own : outcome;
+    const verb = resource.action === "create" ? "created" : resource.action === "replace" ? "replaced" : "updated";
+    if (basis.verdict === "spurious") {
+      return doubted(
+        {
+          ...follow(resource, basis, `It comes from ${name}, which is ${verb} without a real cause.`),
+          confidence: "high" as const,
+        },
+        HIDDEN_EDIT,
+      );
+    }
+    if (!isProvenReal(basis))
+      return follow(resource, basis, `It comes from ${name}, which is ${verb} for a cause that is in doubt.`);
+    if (verb !== "updated" || basis === own)
+      return follow(resource, basis, `It comes from ${name}, which is really ${verb}.`);
+    return doubted(
+      follow(resource, basis, `It is unknown only because ${name} is updated.`),
+      "Check whether the value will really change.",
+    );
+  }
+
+  #ofRead(read: ResourceChange, outcome: Outcome): Cause {
+    const name = mention(this.context, read);
+    const rule = "unknown-deferred-read";
+    if (outcome.roots.length > 0) {
+      const roots = codeList(outcome.roots.map(({ address }) => this.context.redact.address(address)));
+      const reason = `It comes from ${name}, which cannot be read before ${roots} is applied. Check whether it will give another value.`;
+      return { ...outcome, confidence: "low", rule, reason };
+    }
+    const held = deferringDependency(this.context, read);
+    const why =
+      held &&
+      ` because ${mention(this.context, { address: held.owner })} has ${code("depends_on")} ${codeList(held.targets)}`;
+    const reason = `It comes from ${name}, whose read is put off until the apply${why ?? ""}. The value will probably be the same, yet Terraform acts on it as if it had changed.`;
+    return { verdict: "real", confidence: "low", rule, reason, follows: [], roots: [] };
+  }
+}
+
+function follow(resource: ResourceChange, basis: Cause, reason: string): Cause {
+  const roots = basis.roots.length > 0 ? basis.roots : [resource];
+  return { verdict: basis.verdict, confidence: basis.confidence, rule: "cascade", reason, follows: [resource], roots };
+}

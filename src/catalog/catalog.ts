@@ -1,0 +1,97 @@
+import { cached, once, unique } from "../collections.ts";
+import { textOf, valueAt, type Maybe, type Value } from "../plan/value.ts";
+import { factLines, parseFact, type Fact, type FactKind } from "./fact.ts";
+import { CURATED, GENERATED } from "./files.ts";
+import { alternatives, matches } from "./pattern.ts";
+
+/** The facts about one attribute of one resource, most specific first. */
+export class Facts {
+  constructor(private readonly facts: readonly Fact[]) {}
+
+  all(kind: FactKind): Value[] {
+    return this.facts.filter((fact) => fact.kind === kind).map((fact) => fact.value);
+  }
+
+  get(kind: FactKind): Maybe {
+    return this.facts.find((fact) => fact.kind === kind)?.value;
+  }
+
+  has(kind: FactKind): boolean {
+    return this.get(kind) !== undefined;
+  }
+
+  text(kind: FactKind): string | undefined {
+    return textOf(this.get(kind));
+  }
+
+  /** The most specific fact of these kinds, with this value if one is given. */
+  first(kinds: readonly FactKind[], value?: Value): Fact | undefined {
+    return this.facts.find((fact) => kinds.includes(fact.kind) && (value === undefined || fact.value === value));
+  }
+}
+
+function specificity({ type, attribute, when }: Fact): number {
+  const exactness = (pattern: string): number =>
+    pattern.includes("*") ? Math.min(pattern.replaceAll("*", "").length, 9) : 10;
+  return exactness(type) * 100 + exactness(attribute) * 2 + Number(when !== "");
+}
+
+function holds({ when }: Fact, resource: Maybe): boolean {
+  if (when === "") return true;
+  const [attribute = "", pattern = ""] = when.split("=");
+  const path = attribute.split(".").map((step) => (/^\d+$/.test(step) ? Number(step) : step));
+  return matches(pattern, textOf(valueAt(resource, path)) ?? "");
+}
+
+const curatedLines = once(() =>
+  CURATED.flatMap(factLines).map((line) => ({ type: line.slice(0, line.indexOf("\t")), line })),
+);
+
+/** Generated files are large and sorted by type, so only the lines of one type are ever parsed. */
+function generatedLines(type: string): string[] {
+  const file = GENERATED.get(type.split("_")[0] ?? "") ?? "";
+  const lines: string[] = [];
+  const start = `\n${type}\t`;
+  for (let at = file.indexOf(start); at >= 0 && file.startsWith(start, at);) {
+    const end = file.indexOf("\n", at + 1);
+    lines.push(file.slice(at + 1, end));
+    at = end;
+  }
+  return lines;
+}
+
+/** What is known about providers. `own` facts, from a team's config file, come before the built-in ones. */
+export class Catalog {
+  readonly #types = new Map<string, { facts: Fact[]; attributes: Map<string, Fact[]> }>();
+
+  constructor(private readonly own: readonly Fact[] = []) {}
+
+  /** Every fact about a type and its attributes, whatever its condition. */
+  about(type: string): readonly Fact[] {
+    return this.#entry(type).facts;
+  }
+
+  /** The attributes that have a fact of this kind. Patterns with a star name none. */
+  attributesWith(type: string, kind: FactKind): string[] {
+    const patterns = this.about(type).filter((fact) => fact.kind === kind && !fact.attribute.includes("*"));
+    return unique(patterns.flatMap((fact) => alternatives(fact.attribute)));
+  }
+
+  /** `resource` holds the values that conditions are tested on. */
+  at(type: string, attribute: string, resource: Maybe): Facts {
+    const { facts, attributes } = this.#entry(type);
+    const found = cached(attributes, attribute, () =>
+      facts.filter((fact) => (fact.attribute === "") === (attribute === "") && matches(fact.attribute, attribute)),
+    );
+    return new Facts(found.filter((fact) => holds(fact, resource)));
+  }
+
+  #entry(type: string): { facts: Fact[]; attributes: Map<string, Fact[]> } {
+    return cached(this.#types, type, () => {
+      const curated = curatedLines().filter((one) => matches(one.type, type));
+      const builtIn = [...curated.map(({ line }) => line), ...generatedLines(type)].map(parseFact);
+      const own = this.own.filter((fact) => matches(fact.type, type));
+      return { facts: [...own, ...builtIn.sort((a, b) => specificity(b) - specificity(a))], attributes: new Map() };
+    });
+  }
+}

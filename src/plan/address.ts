@@ -1,0 +1,71 @@
+/** One name of an address or a reference, with the key that follows it as it is written: `[0]`, `["a"]` or "". */
+export interface Segment {
+  readonly name: string;
+  readonly key: string;
+}
+
+const KEY = /\[(?:"[^"\\]*(?:\\.[^"\\]*)*"|[^\]"[]*)\]/sy;
+const NAME = /[^.[]*/y;
+
+function take(pattern: RegExp, text: string, at: number): string {
+  pattern.lastIndex = at;
+  return pattern.exec(text)?.[0] ?? "";
+}
+
+/** Splits `module.a["x.y"].aws_instance.b[0].id` at the dots that are outside its keys. */
+export function splitAddress(address: string): Segment[] {
+  const segments: Segment[] = [];
+  for (let at = 0; at < address.length; at++) {
+    const name = take(NAME, address, at);
+    at += name.length;
+    const start = at;
+    for (let key = take(KEY, address, at); key !== ""; key = take(KEY, address, at)) at += key.length;
+    if (address[at] === "[") at = address.length;
+    segments.push({ name, key: address.slice(start, at) });
+  }
+  return segments;
+}
+
+export function joinAddress(segments: readonly Segment[]): string {
+  return segments.map(({ name, key }) => name + key).join(".");
+}
+
+export function withoutKeys(address: string): string {
+  if (!address.includes("[")) return address;
+  return splitAddress(address)
+    .map(({ name }) => name)
+    .join(".");
+}
+
+export function inModule(module: string, address: string): string {
+  return module === "" ? address : `${module}.${address}`;
+}
+
+/** The calls that lead to a module instance, outermost first. */
+export function moduleCalls(module: string): Segment[] {
+  return splitAddress(module).filter((_, index) => index % 2 === 1);
+}
+
+export function moduleAddress(calls: readonly Segment[]): string {
+  return calls.map(({ name, key }) => `module.${name}${key}`).join(".");
+}
+
+export interface ResourceAddress {
+  /** The module instance, or "" at the root. */
+  readonly module: string;
+  /** The resource within it, without a key: `aws_instance.a`, `data.aws_ami.b`. */
+  readonly resource: string;
+  readonly key: string;
+}
+
+export function parseAddress(address: string): ResourceAddress {
+  const segments = splitAddress(address);
+  let start = 0;
+  while (segments[start]?.name === "module" && segments.length - start > 2) start += 2;
+  const own = segments.slice(start);
+  return {
+    module: joinAddress(segments.slice(0, start)),
+    resource: own.map(({ name }) => name).join("."),
+    key: own.at(-1)?.key ?? "",
+  };
+}

@@ -1,0 +1,54 @@
+import * as z from "zod/mini";
+import { InputError } from "../errors.ts";
+import { readModule } from "./configuration.ts";
+import { readOutputChange, readResourceChanges, validate } from "./json-change.ts";
+import { readState } from "./json-state.ts";
+import type { ParsedJson } from "./json.ts";
+import { notAPlan } from "./not-a-plan.ts";
+import type { Plan } from "./plan.ts";
+import { child, entries, isObject, type ValueObject } from "./value.ts";
+
+const list = z.nullish(z.custom<unknown[]>(Array.isArray));
+const object = z.nullish(z.custom<ValueObject>(isObject));
+
+const planSchema = z.object({
+  format_version: z.optional(z.string()),
+  terraform_version: z.optional(z.string()),
+  errored: z.optional(z.boolean()),
+  complete: z.optional(z.boolean()),
+  resource_changes: list,
+  resource_drift: list,
+  deferred_changes: list,
+  action_invocations: list,
+  output_changes: object,
+  variables: object,
+  prior_state: object,
+  configuration: object,
+});
+
+/** State has `format_version` too, and a plan with nothing to do has no `resource_changes`. */
+const PLAN_KEYS = ["planned_values", "resource_changes", "output_changes", "applyable"];
+
+/** Reads the output of `terraform show -json` or `tofu show -json`. */
+export function readJsonPlan({ root, toValue }: ParsedJson): Plan {
+  if (!isObject(root) || !PLAN_KEYS.some((key) => Object.hasOwn(root, key))) throw notAPlan(root);
+  const raw = validate(planSchema, root, "");
+  if (!/^[01]\./.test(raw.format_version ?? "1.")) {
+    throw new InputError("its `format_version` is newer than the 0.x and 1.x that plansift reads. Upgrade plansift.");
+  }
+  const rootModule = child(raw.configuration, "root_module");
+  const deferred = raw.deferred_changes?.length ?? 0;
+  return {
+    version: raw.terraform_version ?? "",
+    errored: raw.errored ?? false,
+    complete: (raw.complete ?? raw.errored !== true) && deferred === 0,
+    deferred,
+    invocations: raw.action_invocations?.length ?? 0,
+    resources: readResourceChanges(raw.resource_changes ?? [], "resource_changes", toValue),
+    drift: readResourceChanges(raw.resource_drift ?? [], "resource_drift", toValue),
+    outputs: entries(raw.output_changes).map(([name, entry]) => readOutputChange(String(name), entry, toValue)),
+    variables: new Map(entries(raw.variables).map(([name, entry]) => [String(name), toValue(child(entry, "value"))])),
+    configuration: rootModule === undefined ? undefined : readModule(toValue(rootModule)),
+    ...readState(raw.prior_state, toValue),
+  };
+}

@@ -1,0 +1,29 @@
+import type { Path } from "./value.ts";
+
+const IDENTIFIER = /^[A-Za-z_][\w-]*$/;
+
+/** A path as HCL writes it: `index[0].keys`, `tags["a b"]`. */
+export function formatPath(path: Path): string {
+  const steps = path.map((step, index) => {
+    if (typeof step === "number") return `[${step}]`;
+    if (!IDENTIFIER.test(step)) return `[${JSON.stringify(step)}]`;
+    return index === 0 ? step : `.${step}`;
+  });
+  return steps.join("");
+}
+
+export function startsWith(path: Path, prefix: Path): boolean {
+  return prefix.length <= path.length && prefix.every((step, index) => step === path[index]);
+}
+
+export function names(path: Path): string[] {
+  return path.filter((step) => typeof step === "string");
+}
+
+/** The words of a snake, kebab or camel case name, in lower case and joined by underscores. */
+export function snakeCase(name: string): string {
+  return name
+    .replace(/([a-z\d])([A-Z])/g, "$1_$2")
+    .replace(/[^A-Za-z\d]+/g, "_")
+    .toLowerCase();
+}

@@ -1,0 +1,81 @@
+import type { ModuleConfig } from "./configuration.ts";
+import { child, children, type Maybe, type Path, type Value } from "./value.ts";
+
+export type Action = "no-op" | "create" | "read" | "update" | "replace" | "delete" | "forget" | "unknown";
+
+/** Shaped like the value that it marks. `true` covers everything beneath it. */
+export type Mask = Value;
+
+export interface Sides {
+  readonly before: Value;
+  /** Holds UNKNOWN wherever the value is not known yet. */
+  readonly after: Value;
+  readonly beforeSensitive: Mask;
+  readonly afterSensitive: Mask;
+}
+
+export interface ResourceChange extends Sides {
+  readonly address: string;
+  readonly deposed?: string | undefined;
+  readonly previousAddress?: string | undefined;
+  /** False for data sources and ephemeral resources. */
+  readonly managed: boolean;
+  readonly type: string;
+  readonly action: Action;
+  /** Terraform's `action_reason`. */
+  readonly reason?: string | undefined;
+  readonly importing?: boolean;
+  /** A replacement that leaves the old object alive. */
+  readonly forgetsOld?: boolean;
+  readonly replacePaths: readonly Path[];
+}
+
+export interface OutputChange extends Sides {
+  readonly name: string;
+  readonly action: Action;
+}
+
+export interface StateResource {
+  readonly address: string;
+  readonly type: string;
+  readonly values: Value;
+  readonly sensitive: Mask;
+  /** Addresses without instance keys. It includes indirect dependencies. */
+  readonly dependsOn: readonly string[];
+}
+
+/** What every input format is read into. */
+export interface Plan {
+  /** The version of Terraform or OpenTofu, or "". */
+  readonly version: string;
+  readonly errored: boolean;
+  readonly complete: boolean;
+  /** Changes put off to a later plan. */
+  readonly deferred: number;
+  /** Provider actions, which have effects though no resource changes. */
+  readonly invocations: number;
+  /** No-ops and postponed reads included. */
+  readonly resources: readonly ResourceChange[];
+  readonly drift: readonly ResourceChange[];
+  readonly outputs: readonly OutputChange[];
+  /** The state after refresh. */
+  readonly state: readonly StateResource[];
+  readonly priorOutputs?: ReadonlyMap<string, { readonly value: Value; readonly sensitive: boolean }> | undefined;
+  readonly variables: ReadonlyMap<string, Value>;
+  readonly configuration?: ModuleConfig | undefined;
+}
+
+/** How many steps of the path lead to its outermost marked value, or undefined if none is marked. */
+export function markedDepth(mask: Maybe, path: Path): number | undefined {
+  let inner = mask;
+  for (let depth = 0; inner !== undefined; depth++) {
+    if (inner === true) return depth;
+    const step = path[depth];
+    inner = step === undefined ? undefined : child(inner, step);
+  }
+  return undefined;
+}
+
+export function hasMark(mask: Maybe): boolean {
+  return mask === true || children(mask).some(hasMark);
+}

@@ -1,0 +1,119 @@
+import type { Catalog } from "../catalog/catalog.ts";
+import { cached } from "../collections.ts";
+import type { ModuleConfig } from "../plan/configuration.ts";
+import { decodeBase64Text } from "../plan/encoding.ts";
+import { parseJsonDocument } from "../plan/json.ts";
+import type { Mask, Plan } from "../plan/plan.ts";
+import { child, children, entries, isList, isObject, textOf, type Maybe } from "../plan/value.ts";
+import { isSecretMember, isSettingWord, kindOfName } from "./secret-names.ts";
+import { SecretSet } from "./secret-set.ts";
+
+const MOST_NESTED_DOCUMENTS = 3;
+
+class Harvest {
+  readonly secrets = new SecretSet();
+  readonly #secretAttributes = new Map<string, string[]>();
+
+  constructor(private readonly catalog: Catalog) {}
+
+  /** Takes a secret, and the parts that may be copied without the rest. */
+  all(value: Maybe, nesting = 0): void {
+    if (isList(value) || isObject(value)) {
+      for (const [key, inner] of entries(value)) {
+        // A key that reads as a word is a field's name. Any other may be the secret.
+        if (typeof key === "string" && !/^[A-Za-z_]{0,24}$/.test(key)) this.secrets.add(key);
+        this.all(inner, nesting);
+      }
+      return;
+    }
+    const text = typeof value === "boolean" ? undefined : textOf(value);
+    if (text === undefined || this.secrets.has(text)) return;
+    this.secrets.add(text);
+    this.secrets.add(text.trim());
+    if (nesting >= MOST_NESTED_DOCUMENTS) return;
+    const inner = parseJsonDocument(text) ?? decodeBase64Text(text);
+    if (inner !== undefined) this.all(inner, nesting + 1);
+    else if (/[\n=:]/.test(text)) for (const line of text.split(/[\n;]/)) this.#line(line.trim());
+  }
+
+  #line(line: string): void {
+    const assigned = /^[^=:]*[=:]\s*["']?([^"']*)/.exec(line)?.[1] ?? line.replace(/^- /, "");
+    if (assigned.length >= 8) this.secrets.add(assigned);
+    this.secrets.add(/:\/\/[^\s/:@]{0,200}:([^\s/@]{1,500})@/.exec(line)?.[1] ?? "");
+  }
+
+  marked(value: Maybe, mask: Maybe): void {
+    if (mask === true) this.all(value);
+    else if (isList(mask)) for (const [index, inner] of mask.entries()) this.marked(child(value, index), inner);
+    else if (isObject(mask)) for (const key in mask) this.marked(child(value, key), mask[key]);
+  }
+
+  named(value: Maybe, secret: boolean, nesting = 0): void {
+    if (typeof value === "string") {
+      if (secret && value.length >= 4 && !isSettingWord(value)) this.all(value);
+      else if (nesting < MOST_NESTED_DOCUMENTS && /^[[{]/.test(value) && /pass|secret|token|key/i.test(value)) {
+        this.named(parseJsonDocument(value), false, nesting + 1);
+      }
+    } else if (isList(value)) for (const inner of value) this.named(inner, secret, nesting);
+    else if (isObject(value)) {
+      for (const key in value) {
+        const inner = value[key];
+        if (inner && inner !== true) this.named(inner, isSecretMember(value, key, secret), nesting);
+      }
+    }
+  }
+
+  resource(type: string, value: Maybe, mask: Mask): void {
+    this.marked(value, mask);
+    this.named(value, false);
+    const attributes = cached(this.#secretAttributes, type, () => this.catalog.attributesWith(type, "secret"));
+    for (const attribute of attributes) {
+      const step = (values: readonly Maybe[], name: string): Maybe[] =>
+        values.flatMap<Maybe>((one) => (isList(one) ? children(one) : [one])).map((one) => child(one, name));
+      for (const secret of attribute.split(".").reduce(step, [value])) this.all(secret);
+    }
+  }
+
+  module(module: ModuleConfig | undefined, given: (name: string) => Maybe): void {
+    for (const [name, variable] of module?.variables ?? []) {
+      for (const value of [variable.default, given(name)]) {
+        if (variable.sensitive) this.all(value);
+        else this.named(value, kindOfName(name) === "secret");
+      }
+    }
+    for (const call of module?.calls.values() ?? []) {
+      this.module(call.module, (name) => {
+        const input = call.body.get(name);
+        const expression = Array.isArray(input) ? undefined : input;
+        const [, passed] = /^var\.([\w-]+)$/.exec(expression?.references.join() ?? "") ?? [];
+        return passed === undefined ? expression?.constant : (given(passed) ?? module?.variables.get(passed)?.default);
+      });
+    }
+  }
+}
+
+/** Collects every value that the plan marks as sensitive, or that has a secret's name, wherever it stands. */
+export function harvestSecrets(plan: Plan, catalog: Catalog): SecretSet {
+  const harvest = new Harvest(catalog);
+  for (const change of [...plan.resources, ...plan.drift]) {
+    const sides = change.action === "no-op" ? [change.before] : [change.before, change.after];
+    for (const side of sides) harvest.resource(change.type, side, change.beforeSensitive);
+    for (const side of sides) harvest.marked(side, change.afterSensitive);
+  }
+  const listed = new Set(plan.resources.map(({ address }) => address));
+  for (const resource of plan.state) {
+    if (!listed.has(resource.address)) harvest.resource(resource.type, resource.values, resource.sensitive);
+  }
+  for (const { name, before, after, beforeSensitive, afterSensitive } of plan.outputs) {
+    const prior = plan.priorOutputs?.get(name);
+    const marked = prior?.sensitive === true || plan.configuration?.outputs.get(name)?.sensitive === true;
+    for (const side of [before, after, prior?.value]) {
+      for (const mask of [marked, beforeSensitive, afterSensitive]) harvest.marked(side, mask);
+      harvest.named(side, kindOfName(name) === "secret");
+    }
+  }
+  for (const { value, sensitive } of plan.priorOutputs?.values() ?? []) harvest.marked(value, sensitive);
+  for (const [name, value] of plan.variables) harvest.named(value, kindOfName(name) === "secret");
+  harvest.module(plan.configuration, (name) => plan.variables.get(name));
+  return harvest.secrets;
+}

@@ -1,0 +1,61 @@
+import { cached } from "../collections.ts";
+import { snakeCase } from "../plan/path.ts";
+import { child, type Maybe } from "../plan/value.ts";
+
+const SECRET = new RegExp(
+  "password|passwd|passphrase|(^|_)(pass|pwd|pw|psk|secrets?|tokens?|credentials?|apikey|sas|kube_?config|auth_string|connection_strings?" +
+    "|authorization|dockerconfigjson|plaintext|key_material|(private|api|access|secret|shared|license|master|client|account|auth|app" +
+    "|signing|encryption|primary|secondary|preshared|instrumentation|subscription|integration|routing|readonly)_?keys?)(_|$)",
+);
+/** Last words that make a name describe a secret, or point to one. */
+const ABOUT = new RegExp(
+  "(^|_)(ids?|arns?|names?|types?|length|policy|versions?|enabled|ttl|days|validity|units|count|ref|endpoint|mode|method" +
+    "|duration|format|algorithm|source|from|required|rotation|expiry|expiration|at|age|link|scopes?|size|bits|file|path|required)$",
+);
+
+/** `about` is the name of something that is no secret even inside a block of secrets. */
+export type NameKind = "secret" | "about" | "plain";
+
+const kinds = new Map<string, NameKind>();
+
+export function kindOfName(name: string): NameKind {
+  return cached(kinds, name, () => {
+    const words = snakeCase(name);
+    if (ABOUT.test(words)) return "about";
+    return SECRET.test(words) ? "secret" : "plain";
+  });
+}
+
+/** Whether `name` is the value of a pair such as `{ name = "DB_PASSWORD", value = "…" }`. */
+export function isSecretValueOf(parent: Maybe, name: string): boolean {
+  if (!/^(string_?|parameter_?)?values?$/i.test(name)) return false;
+  return ["name", "key", "Name", "Key", "ParameterKey"].some((label) => {
+    const text = child(parent, label);
+    return typeof text === "string" && kindOfName(text) === "secret";
+  });
+}
+
+/** Whether what stands under `name` is a secret, given whether its parent is one. */
+export function isSecretMember(parent: Maybe, name: string, parentIsSecret: boolean): boolean {
+  const kind = kindOfName(name);
+  return kind === "secret" || (parentIsSecret && kind === "plain") || isSecretValueOf(parent, name);
+}
+
+/** Words that settings with secret-like names hold: `http_tokens = "required"`. */
+export function isSettingWord(text: string): boolean {
+  return /^(required|optional|enabled|disabled|true|false|none|default|auto|on|off|yes|no)$/i.test(text);
+}
+
+const CREDENTIAL = /:\/\/[^\s/:@]{0,200}:[^\s/@]{1,500}@|PRIVATE KEY( BLOCK)?-----|\b(bearer|basic) [\w.~+/=-]{16}/i;
+const ASSIGNMENT =
+  /(?<![\w-])([\w-]{2,80})\\?["']?(?:[ \t]{0,20}[=:][ \t]{0,20}|(?<=^--[\w-]+| --[\w-]+) )\\?["']?[^\s"'\\,;{}[]/g;
+
+/** Whether a text shows a credential by its form: in a URL, as a private key, or as `password=…`. */
+export function holdsCredential(text: string): boolean {
+  if (CREDENTIAL.test(text)) return true;
+  // `secretsmanager:GetSecretValue` and `arn:…:secret:name` have the form of an assignment.
+  const isName = /^(arn:|[\w-]+:[\w*]+$)/.test(text) && !/[\s=]/.test(text) && !/^(password|token|secret):/i.test(text);
+  return (
+    !isName && [...text.matchAll(ASSIGNMENT)].some(([, name = ""]) => kindOfName(name) === "secret" || name === "sig")
+  );
+}

@@ -1,0 +1,116 @@
+import { equal, isScalar, type Scalar } from "../plan/value.ts";
+import { RULES } from "./index.ts";
+import { catalogSays, type Opinion, type Rule, type Standing } from "./rule.ts";
+import { becomesUnset, inDocument, placeOf, wasUnset, type Site } from "./site.ts";
+
+export interface Judgement {
+  readonly verdict: "real" | "spurious";
+  readonly confidence: "high" | "low";
+  readonly rule: string;
+  /** Prose. A plain edit has none. */
+  readonly reason?: string | undefined;
+}
+
+interface Match extends Opinion {
+  readonly rule: Rule;
+}
+
+/** Strongest first. */
+const STANDINGS: readonly Opinion["standing"][] = ["refuted", "proven", "likely", "unlikely", "matters"];
+const rank = (match: Opinion): number => STANDINGS.indexOf(match.standing);
+const weakest = (matches: readonly Match[]): Match | undefined => matches.toSorted((a, b) => rank(b) - rank(a))[0];
+
+function weigh(rule: Rule, site: Site, given?: Opinion | Standing): Match {
+  const opinion = typeof given === "object" ? given : { standing: given ?? rule.standing?.(site) ?? "likely" };
+  if (opinion.standing === "refuted") return { ...opinion, rule };
+  const said = catalogSays(site.facts, rule.id);
+  if (said === "matters") return { standing: "refuted", rule };
+  if (said === "applies") return opinion.standing === "proven" ? { ...opinion, rule } : { standing: "proven", rule };
+  return !rule.forSecrets && site.subject.isSecret(site) ? { standing: "matters", rule } : { ...opinion, rule };
+}
+
+function singleMatch(rule: Rule, site: Site): Match | undefined {
+  const { before, after } = site;
+  if (rule.canonical) {
+    const same =
+      isScalar(before) && isScalar(after) && equal(rule.canonical(before, site), rule.canonical(after, site));
+    return same ? weigh(rule, site) : undefined;
+  }
+  const opinion = rule.compare?.(site);
+  return opinion === undefined ? undefined : weigh(rule, site, opinion);
+}
+
+/** Several respellings of one value at once. The weakest of them decides. */
+function chainedMatch(site: Site, least: Standing): Match | undefined {
+  if (!isScalar(site.before) || !isScalar(site.after)) return undefined;
+  let sides: Scalar[] = [site.before, site.after];
+  const used: Match[] = [];
+  for (const rule of RULES) {
+    const next = sides.map((side) => (rule.canonical ? rule.canonical(side, site) : side));
+    if (equal(next, sides)) continue;
+    const match = weigh(rule, site);
+    if (match.standing === "refuted" || rank(match) > STANDINGS.indexOf(least)) continue;
+    used.push(match);
+    sides = next;
+    if (equal(sides[0], sides[1])) return weakest(used);
+  }
+  return undefined;
+}
+
+/** What it is worth that each enclosing string was read as a document. */
+function documentMatches(site: Site): Match[] {
+  return site.documents.flatMap((document, index) => {
+    const at = { path: site.path.slice(0, document.depth), documents: site.documents.slice(0, index) };
+    const whole = { ...site, ...at, ...placeOf(site.subject, at), before: document.before, after: document.after };
+    return RULES.filter((rule) => rule.id === document.format).map((rule) => weigh(rule, whole));
+  });
+}
+
+function bestMatch(site: Site): Match | undefined {
+  const documents = documentMatches(site);
+  if (site.kind === "format") return weakest(documents.toReversed());
+  const matches = RULES.flatMap((rule) => singleMatch(rule, site) ?? []);
+  if (matches.length === 0) {
+    const chained = chainedMatch(site, "proven") ?? chainedMatch(site, "likely") ?? chainedMatch(site, "unlikely");
+    if (chained) matches.push(chained);
+  }
+  const [best] = matches.sort((a, b) => rank(a) - rank(b));
+  return best && best.standing !== "refuted" ? weakest([best, ...documents]) : best;
+}
+
+const lowerFirst = (sentence: string): string => sentence.replace(/^[A-Z](?![A-Z])/, (letter) => letter.toLowerCase());
+
+function judgementOf({ rule, standing, reason }: Match): Judgement {
+  const doubt = `${rule.summary} Check it: the difference is real if ${lowerFirst(rule.mattersWhen)}`;
+  if (standing === "proven")
+    return { verdict: "spurious", confidence: "high", rule: rule.id, reason: reason ?? rule.summary };
+  if (standing === "likely") return { verdict: "spurious", confidence: "low", rule: rule.id, reason: reason ?? doubt };
+  if (standing === "unlikely") return { verdict: "real", confidence: "low", rule: rule.id, reason: reason ?? doubt };
+  return {
+    verdict: "real",
+    confidence: "high",
+    rule: "edit",
+    reason: reason ?? "The values look alike, but here the difference matters.",
+  };
+}
+
+/** A forcing attribute that is unset on one side is the commonest cause of an accident, so it is never proven real. */
+function doubtAboutUnset(site: Site): string | undefined {
+  if (!site.forces || inDocument(site)) return undefined;
+  if (wasUnset(site)) {
+    return "The state has no value for it, as after an import or a provider upgrade. Check whether the live object already has the new one.";
+  }
+  if (becomesUnset(site) || (site.kind === "value" && site.subject.setting(site.path) === "unset")) {
+    return "The configuration does not set it. Check whether it was removed on purpose, or the service or the provider chose the old value.";
+  }
+  return undefined;
+}
+
+/** The verdict on one difference whose two sides are known. */
+export function judge(site: Site): Judgement {
+  const match = bestMatch(site);
+  if (match && match.standing !== "matters") return judgementOf(match);
+  const reason = doubtAboutUnset(site);
+  if (reason !== undefined) return { verdict: "real", confidence: "low", rule: "unset", reason };
+  return { verdict: "real", confidence: "high", rule: "edit" };
+}

@@ -1,0 +1,50 @@
+import type { Facts } from "../catalog/catalog.ts";
+import type { Scalar, Value } from "../plan/value.ts";
+import type { Place, Site } from "./site.ts";
+
+/**
+ * What a likeness is worth at one site.
+ * `proven`: spurious, with high confidence. `likely`: spurious, low. `unlikely`: real, low. `matters`: nothing.
+ */
+export type Standing = "proven" | "likely" | "unlikely" | "matters";
+
+export interface Opinion {
+  /** `refuted` proves the difference real, and no catalog fact overrules it. */
+  readonly standing: Standing | "refuted";
+  /** Prose, in place of the rule's own sentences. It never holds a value from the plan. */
+  readonly reason?: string;
+}
+
+/** One kind of equivalence. It has one of `canonical`, `compare` and `open`. */
+export interface Rule {
+  readonly id: string;
+  /** Prose: why both sides mean the same. */
+  readonly summary: string;
+  /** Prose: when they do not. */
+  readonly mattersWhen: string;
+  /** Maps a value to its one spelling. Such rules compose, and elements pair by them. */
+  readonly canonical?: (value: Scalar, place: Place) => Scalar;
+  /** For a likeness that takes both sides to see. */
+  readonly compare?: (site: Site) => Opinion | Standing | undefined;
+  /** Reads a string as a document, whose content is then compared. */
+  readonly open?: (text: string, place: Place) => Value | undefined;
+  /** What `canonical` or `open` is worth where the catalog is silent. The default is `likely`. */
+  readonly standing?: (site: Site) => Standing;
+  /** Whether it holds for secrets, in which any byte may count. */
+  readonly forSecrets?: boolean;
+}
+
+export function defineRule(rule: Rule): Rule {
+  return rule;
+}
+
+export function onString(
+  canonical: (text: string, place: Place) => string | undefined,
+): (value: Scalar, place: Place) => Scalar {
+  return (value, place) => (typeof value === "string" ? (canonical(value, place) ?? value) : value);
+}
+
+/** What the catalog says of a rule at an attribute. */
+export function catalogSays(facts: Facts, ruleId: string): "applies" | "matters" | undefined {
+  return facts.first(["applies", "matters"], ruleId)?.kind as "applies" | "matters" | undefined;
+}

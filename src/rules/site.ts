@@ -1,0 +1,82 @@
+import type { Catalog, Facts } from "../catalog/catalog.ts";
+import type { Both, Cursor, Difference } from "../diff/diff.ts";
+import type { Setting } from "../plan/configuration.ts";
+import { names, snakeCase } from "../plan/path.ts";
+import { isEmpty, isList, isNull, type Maybe, type Path, type Value } from "../plan/value.ts";
+
+/** The resource or output whose differences are judged, and what the rest of the plan says about it. */
+export interface Subject extends Both {
+  /** Empty for an output. */
+  readonly type: string;
+  readonly catalog: Catalog;
+  setting(path: Path): Setting["state"];
+  /** Whether Terraform names the difference as a cause of a replacement. */
+  forces(at: Cursor): boolean;
+  isSecret(at: Cursor): boolean;
+  /** The value that the state held before the refresh, if the refresh changed the resource. */
+  stored(path: Path): Maybe;
+  /** The known values of every resource and data source of a type. */
+  others(type: string): readonly Value[];
+}
+
+/** An attribute of a subject. */
+export interface Place {
+  readonly subject: Subject;
+  /** As the catalog writes it. */
+  readonly attribute: string;
+  /** The last name of its path, in snake case. */
+  readonly name: string;
+  readonly facts: Facts;
+}
+
+/** A difference at its place. */
+export interface Site extends Place, Difference {
+  readonly forces: boolean;
+}
+
+export function placeNamed(subject: Subject, attribute: string): Place {
+  const name = snakeCase(attribute.slice(Math.max(attribute.lastIndexOf("."), attribute.lastIndexOf(">")) + 1));
+  return { subject, attribute, name, facts: subject.catalog.at(subject.type, attribute, subject.before) };
+}
+
+export function placeOf(subject: Subject, { path, documents }: Pick<Cursor, "path" | "documents">): Place {
+  const depth = documents[0]?.depth ?? path.length;
+  const parts = [path.slice(0, depth), path.slice(depth)].map((part) => names(part).join("."));
+  return placeNamed(subject, parts[1] === "" ? (parts[0] ?? "") : parts.join(">"));
+}
+
+/** The place of something within the value at `place`. */
+export function placeWithin(place: Place, path: Path, startsDocument = false): Place {
+  const rest = names(path).join(".");
+  if (rest === "") return place;
+  const joint = startsDocument && !place.attribute.includes(">") ? ">" : ".";
+  return placeNamed(place.subject, place.attribute === "" ? rest : place.attribute + joint + rest);
+}
+
+export function siteOf(subject: Subject, difference: Difference): Site {
+  return { ...difference, ...placeOf(subject, difference), forces: subject.forces(difference) };
+}
+
+export const inDocument = (site: Cursor): boolean => site.documents.length > 0;
+
+/** Whether the difference adds or removes an element of a list, not a key or an attribute. */
+export function isElement({ kind, parent }: Difference): boolean {
+  return (kind === "added" || kind === "removed") && (isList(parent.before) || isList(parent.after));
+}
+
+/** Whether the state has nothing here: null or an empty value. `false` is a value, and a gap in a map is an edit. */
+export function wasUnset(site: Difference): boolean {
+  if (site.kind === "added") return isEmpty(site.parent.before);
+  return site.kind === "value" && (isEmpty(site.before) || site.before === 0);
+}
+
+/** Whether the plan has nothing here. An empty value that the configuration writes is set. */
+export function becomesUnset(site: Site): boolean {
+  if (site.kind !== "removed") return site.kind === "value" && isNull(site.after);
+  return isEmpty(site.parent.after) && site.subject.setting(site.path.slice(0, -1)) !== "set";
+}
+
+/** The value of a difference that has one on one side only. */
+export function loneValue({ before, after }: Difference): Maybe {
+  return isEmpty(before) || (before === 0 && !isEmpty(after)) ? after : before;
+}

@@ -1,0 +1,61 @@
+import { child, isEmpty, stringAt, type Maybe } from "../plan/value.ts";
+import { defineRule, type Opinion } from "./rule.ts";
+import { placeNamed, type Site } from "./site.ts";
+
+const numberAt = (value: Maybe, name: string): number | undefined => {
+  const found = child(value, name);
+  return typeof found === "number" ? found : undefined;
+};
+
+/** A name made of words: only a separator that the state lacks is in question. */
+function judgeWords(site: Site, result: string): Opinion | undefined {
+  if (site.attribute !== "separator" || !isEmpty(site.before) || typeof site.after !== "string") return undefined;
+  const prefix = stringAt(site.subject.before, "prefix") ?? "";
+  const name = result.startsWith(prefix) ? result.slice(prefix.length) : result;
+  const words = site.after === "" ? [name] : name.split(site.after);
+  const count = (numberAt(site.subject.before, "length") ?? 2) + Number(prefix !== "");
+  if (words.some((word) => /[^a-z]/.test(word)) || (site.after !== "" && words.length !== count)) {
+    return { standing: "refuted", reason: "The stored name has another separator, so the name really changes." };
+  }
+  const none =
+    'The stored name has no separator, so null and `""` mean the same. Terraform\'s own output hides this difference.';
+  return { standing: "proven", reason: site.after === "" ? none : "The stored name already has this separator." };
+}
+
+const CLASSES = new Map([
+  ["upper", /[A-Z]/g],
+  ["lower", /[a-z]/g],
+  ["numeric", /\d/g],
+  ["number", /\d/g],
+  ["special", /[^A-Za-z\d]/g],
+]);
+
+/** A random string: an import stores the default settings, or none, whatever the string was made with. */
+function judgeCharacters(site: Site, result: string): Opinion | undefined {
+  const { attribute, before, after } = site;
+  if (attribute === "length" && before === null) return { standing: after === result.length ? "proven" : "refuted" };
+  const pattern = CLASSES.get(attribute.replace(/^min_/, ""));
+  if (pattern === undefined) return undefined;
+  const count = result.match(pattern)?.length ?? 0;
+  if (after === false ? count > 0 : typeof after === "number" && count < after) {
+    return { standing: "refuted", reason: "The stored result does not satisfy the new setting." };
+  }
+  if (before === null) return { standing: "proven" };
+  return before === true || before === 0 ? { standing: "likely" } : undefined;
+}
+
+export const storedResult = defineRule({
+  id: "stored-result",
+  summary: "The stored result already satisfies the new setting, which an import or an upgrade did not record.",
+  mattersWhen: "The setting was changed in order to get a new result.",
+  forSecrets: true,
+  compare(site) {
+    for (const name of ["id", "result"]) {
+      const kind = placeNamed(site.subject, name).facts.text("generates");
+      const result = stringAt(site.subject.before, name);
+      if (kind !== undefined && result !== undefined)
+        return (kind === "words" ? judgeWords : judgeCharacters)(site, result);
+    }
+    return undefined;
+  },
+});
