@@ -5,6 +5,8 @@ import { actionOf, nameOf } from "./words.ts";
 /** Deeper levels are indented no further, or a chain's drawing would grow with the square of its length. */
 const DEEPEST_INDENT = 10;
 const LONGEST_REPEAT = 200;
+/** A comment shows about a hundred columns of a code block before it scrolls. */
+const LONGEST_DETAIL = 90;
 
 interface Visit {
   readonly node: Node;
@@ -25,9 +27,13 @@ function label({ address, change, parents, children }: Node): string {
 }
 
 function details(change: ChangeReport): string[] {
-  return causesOf(change).map(({ path, before, after, verdict }) => {
-    const values = before === undefined && after === undefined ? "" : `: ${before ?? "?"} → ${after ?? "?"}`;
-    return path + values + (verdict === change.verdict ? "" : `  (${verdict})`);
+  return causesOf(change).flatMap(({ path, before, after, verdict }) => {
+    const tag = verdict === change.verdict ? "" : `  (${verdict})`;
+    if (before === undefined && after === undefined) return [path + tag];
+    const detail = `${path}: ${before ?? "?"} → ${after ?? "?"}${tag}`;
+    return detail.length <= LONGEST_DETAIL
+      ? [detail]
+      : [`${path}:${tag}`, `    ${before ?? "?"}`, `  → ${after ?? "?"}`];
   });
 }
 

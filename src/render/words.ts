@@ -1,5 +1,6 @@
+import { code as codeSpan } from "../report/prose.ts";
 import type { ChangeReport, DifferenceReport } from "../report/schema.ts";
-import { code, join, line, type Line } from "./blocks.ts";
+import { code, join, line, prose, type Line } from "./blocks.ts";
 
 /** "1 database", "2 database indexes" */
 export function counted(count: number, noun: string): string {
@@ -21,6 +22,14 @@ export function differenceLine({ path, before, after }: DifferenceReport): Line 
   const known = before !== undefined || after !== undefined;
   const values = known ? line`${code(before ?? "?")} → ${code(after ?? "?")}` : "";
   return join([path === "" ? "" : code(path), values], ": ");
+}
+
+/** A reason without its leading "`path`: ", for where the one difference that it is about is shown beside it. */
+export function bareReason({ reason, differences }: Pick<ChangeReport, "reason" | "differences">): Line {
+  const [first] = differences;
+  const alone = differences.length === 1 || differences.filter((each) => each.forcesReplacement).length === 1;
+  const prefix = first && alone ? `${codeSpan(first.path)}: ` : "";
+  return prose(reason.startsWith(prefix) ? reason.slice(prefix.length) : reason);
 }
 
 /** The texts that say something, each once. */

@@ -25,6 +25,16 @@ const swallowed = {
   confidence: "high",
   reason: "It is ignored.",
 } as const;
+const phantom = (name: string) =>
+  ({
+    name,
+    action: "create",
+    verdict: "spurious",
+    confidence: "low",
+    reason: "It is always listed.",
+    rootCauses: [],
+    differences: [],
+  }) as const;
 const unreadable = unreadablePlan("dev", "`dev.json` is empty.");
 
 describe("the headline", () => {
@@ -44,7 +54,9 @@ describe("the headline", () => {
     ],
     [plan([doubt]), "⛔ Blocked: 1 database would be destroyed without a proven cause"],
     [plan([deletedDatabase]), "⚠️ 1 database would be destroyed"],
-    [plan([pet()]), "⚠️ 1 change that nobody asked for would be applied"],
+    [plan([pet()]), "⚠️ 1 resource would be replaced by a change that nobody asked for"],
+    [plan([pet("a.b", { action: "update" })]), "⚠️ 1 change that nobody asked for would be applied"],
+    [plan([], { outputs: [phantom("a")] }), "✅ No resource changes, though outputs may change"],
     [plan([change("a.b", { action: "unknown" })]), "⚠️ 1 change of an unknown kind would be applied"],
     [plan([queue]), "✅ 1 real change, and nothing stateful is destroyed"],
     [plan([]), "✅ No changes"],
@@ -116,6 +128,13 @@ describe("a cascade", () => {
     expect(chain(20_000).length / chain(2_000).length).toBeLessThan(11);
   });
 
+  it("keeps the cause, the doubt and the next step apart", () => {
+    const root = pet(undefined, { reason: "`separator`: Both mean none." });
+    const markdown = render(plan([root, riskyDatabase(undefined, { confidence: "low" })]));
+    expect(markdown).toContain("**Why:** Both mean none.\n\n**Not certain:** It follows its user name.");
+    expect(markdown).toContain("the state of `random_pet.user` agree");
+  });
+
   it("gives a shared remedy once, and warnings", () => {
     const remedies = [{ kind: "repair-state", summary: "Repair the state.", snippet: "echo ```\n\ttwo" } as const];
     const markdown = render(
@@ -154,6 +173,11 @@ describe("the rest", () => {
     expect(render(plan([pet()]))).toContain("<details open>");
     expect(render(plan([pet(), queue]))).toContain("<details>");
     expect(render(plan(Array.from({ length: 6 }, () => pet())))).toContain("<details>");
+  });
+
+  it("gives outputs that share a reason one row", () => {
+    const markdown = render(plan([], { outputs: [phantom("a"), phantom("b")] }));
+    expect(markdown).toContain("| `output.a`<br>`output.b` | create | **Not certain:** It is always listed. |");
   });
 
   it("does not fold a spurious change that blocks", () => {

@@ -1,7 +1,8 @@
+import { codeList } from "../../report/prose.ts";
 import type { ChangeReport, DifferenceReport, OutputReport } from "../../report/schema.ts";
 import { code, join, line, prose, strong, table, type Cell, type Line, type Plain } from "../blocks.ts";
 import { causesOf } from "../tree.ts";
-import { actionOf, differenceLine, distinct, nameOf } from "../words.ts";
+import { actionOf, bareReason, differenceLine, distinct, nameOf } from "../words.ts";
 import { remedies, warnings } from "./advice.ts";
 import type { PlanView } from "./view.ts";
 
@@ -13,8 +14,11 @@ function actionCell(change: ChangeReport): Cell {
 }
 
 /** The reason, marked if it is only the likelier reading. */
-export function reasonLines({ reason, confidence }: Pick<ChangeReport, "reason" | "confidence">): Line[] {
-  const text = join([confidence === "low" ? strong("Not certain.") : "", prose(reason)]);
+function reasonLines(
+  item: Pick<ChangeReport, "reason" | "confidence"> & Partial<Pick<ChangeReport, "differences">>,
+): Line[] {
+  const reason = bareReason({ reason: item.reason, differences: item.differences ?? [] });
+  const text = join([item.confidence === "low" ? strong("Not certain:") : "", reason]);
   return text.length > 0 ? [text] : [];
 }
 
@@ -27,7 +31,8 @@ function taggedDifference(difference: DifferenceReport): Line {
     difference.forcesReplacement ? "forces replacement" : "",
     isReal(difference) ? "" : "spurious",
   ]);
-  return join([differenceLine(difference), tags.length > 0 ? `(${tags.join(", ")})` : ""]);
+  const upstream = difference.upstream?.length ? line`from ${prose(codeList(difference.upstream))}` : "";
+  return join([differenceLine(difference), upstream, tags.length > 0 ? `(${tags.join(", ")})` : ""]);
 }
 
 function realRow(change: ChangeReport): Cell[] {
@@ -47,13 +52,32 @@ function ridingRows(change: ChangeReport, told: boolean): Cell[][] {
   const drawn = new Set(told ? causesOf(change) : []);
   const edits = change.differences.filter((difference) => isReal(difference) && !drawn.has(difference));
   if (edits.length === 0) return [];
-  return [[[code(nameOf(change))], [line`edit, along with the ${actionOf(change)}`], edits.map(differenceLine)]];
+  return [
+    [
+      [code(nameOf(change))],
+      [line`${change.action === "replace" ? "edit, as it is replaced" : "edit"}`],
+      edits.map(differenceLine),
+    ],
+  ];
 }
 
-export function outputRow(output: OutputReport): Cell[] {
-  const explained = output.confidence === "low" || !isReal(output) || output.differences.length === 0;
-  const details = [...output.differences.map(differenceLine), ...(explained ? reasonLines(output) : [])];
-  return [[code(`output.${output.name}`)], [line`${output.action}`], details];
+/** Outputs with no value to show share a row if they share a reason: an old Terraform lists dozens of them. */
+export function outputRows(outputs: readonly OutputReport[]): Cell[][] {
+  const rows = new Map<OutputReport | string, { names: Line[]; first: OutputReport }>();
+  for (const output of outputs) {
+    const key = output.differences.length > 0 ? output : `${output.action} ${output.confidence} ${output.reason}`;
+    const row = rows.get(key) ?? { names: [], first: output };
+    row.names.push(code(`output.${output.name}`));
+    rows.set(key, row);
+  }
+  return [...rows.values()].map(({ names, first }) => {
+    const explained = first.confidence === "low" || !isReal(first) || first.differences.length === 0;
+    return [
+      names,
+      [line`${first.action}`],
+      [...first.differences.map(differenceLine), ...(explained ? reasonLines(first) : [])],
+    ];
+  });
 }
 
 export function realChanges({ plan, told }: PlanView): Plain[] {
@@ -64,7 +88,7 @@ export function realChanges({ plan, told }: PlanView): Plain[] {
     ...plan.changes
       .filter((change) => !doubtful(change))
       .flatMap((change) => (listed(change) ? [realRow(change)] : ridingRows(change, told.has(change)))),
-    ...plan.outputs.filter(isReal).map(outputRow),
+    ...outputRows(plan.outputs.filter(isReal)),
   ];
   return [...table(["Resource", "Action", "What changes"], rows), ...remedies(plan.changes.filter(listed))];
 }

@@ -1,6 +1,6 @@
 import { allChanges } from "../../report/queries.ts";
 import type { ChangeReport, Report } from "../../report/schema.ts";
-import { code, join, line, paragraph, type Block, type Line, type Tone } from "../blocks.ts";
+import { code, line, merged, paragraph, type Block, type Line, type Tone } from "../blocks.ts";
 import { causeOf, destroysData } from "../cascade.ts";
 import { counted, distinct } from "../words.ts";
 
@@ -42,7 +42,11 @@ function calmHeadline(report: Report, changes: readonly ChangeReport[]): [Tone, 
   let text = "no changes";
   if (summary.spurious > 0) {
     tone = "warning";
-    text = `${counted(summary.spurious, "change")} that nobody asked for would be applied`;
+    const replaced = changes.filter((change) => change.verdict === "spurious" && change.action === "replace").length;
+    text =
+      replaced > 0
+        ? `${counted(replaced, "resource")} would be replaced by a change that nobody asked for`
+        : `${counted(summary.spurious, "change")} that nobody asked for would be applied`;
   } else if (unknown > 0) {
     tone = "warning";
     text = `${counted(unknown, "change")} of an unknown kind would be applied`;
@@ -50,6 +54,8 @@ function calmHeadline(report: Report, changes: readonly ChangeReport[]): [Tone, 
     text = `${counted(changes.length, "real change")}, and nothing stateful is destroyed`;
   } else if (outputs.some((output) => output.verdict === "real")) {
     text = "only outputs change";
+  } else if (outputs.some((output) => output.confidence === "low")) {
+    text = "no resource changes, though outputs may change";
   } else if (plans.some((plan) => plan.hasChanges) || outputs.length > 0) {
     text = "no resource changes";
   }
@@ -63,7 +69,7 @@ function counts({ summary }: Report): string {
   const parts = [
     real > 0 ? counted(real, "real change") : "",
     spurious > 0 ? `${counted(spurious, "spurious change")} (nobody asked for ${spurious > 1 ? "them" : "it"})` : "",
-    risky > 0 ? `${risky} of these ${risky > 1 ? "put" : "puts"} data at risk` : "",
+    risky > 0 ? `${risky} ${risky > 1 ? "put" : "puts"} data at risk` : "",
   ];
   return distinct(parts).join(" · ");
 }
@@ -75,6 +81,7 @@ function policy(report: Report, changes: readonly ChangeReport[]): Line {
   if (report.blocked) return [];
   if (changes.some((change) => change.risky)) return line`This check passes only because of ${setting}.`;
   if (changes.some(destroysData)) return line`This check passes, since the cause is real.`;
+  if (changes.length > 0) return line`This check passes, since nothing known to hold data is destroyed.`;
   return report.plans.length > 0 ? line`This check passes.` : [];
 }
 
@@ -83,9 +90,9 @@ export function headline(report: Report): Block[] {
   const grave = distinct([lossClause(changes.filter(destroysData)), errorClause(report)]).join(", and ");
   const [tone, text]: [Tone, string] = grave === "" ? calmHeadline(report, changes) : ["warning", grave];
   const title = report.blocked ? `Blocked: ${text}` : text.charAt(0).toUpperCase() + text.slice(1);
-  const status = join([counts(report), tone === "good" ? "" : policy(report, changes)], " · ");
+  const status = [line`${counts(report)}`, tone === "good" ? [] : policy(report, changes)].map(merged);
   return [
     { kind: "headline", tone: report.blocked ? "danger" : tone, line: line`${title}` },
-    ...(status.length > 0 ? [paragraph(status)] : []),
+    ...status.filter((text) => text.length > 0).map(paragraph),
   ];
 }

@@ -1,17 +1,21 @@
+import { codeList } from "../../report/prose.ts";
 import type { ChangeReport } from "../../report/schema.ts";
 import { code, join, line, paragraph, points, prose, strong, type Block, type Line, type Plain } from "../blocks.ts";
 import type { Cascade, Cause } from "../cascade.ts";
-import { causesOf, drawTree } from "../tree.ts";
-import { distinct, nameOf } from "../words.ts";
+import { drawTree } from "../tree.ts";
+import { bareReason, distinct, nameOf } from "../words.ts";
 import { remedies, warnings } from "./advice.ts";
 import type { PlanView } from "./view.ts";
 
-const NEXT_STEP: Record<Cause, string> = {
-  spurious:
-    "Do not apply this plan. Make the configuration and the state agree on the first change above, then plan again.",
-  unproven: "Find out whether this is meant before you apply. If it is not, remove its cause and plan again.",
-  real: "Merge only if this is meant, and back up first what you still need.",
-};
+function nextStep(cause: Cause, roots: readonly ChangeReport[]): Line {
+  if (cause === "real") return line`Merge only if this is meant, and first back up what you still need.`;
+  if (cause === "unproven") {
+    return line`Find out whether this is meant before you apply. If it is not, remove its cause and plan again.`;
+  }
+  const names = roots.filter((root) => root.verdict === "spurious").map(nameOf);
+  const where = names.length > 0 ? prose(codeList(names)) : "the root cause";
+  return line`Do not apply this plan. Make the configuration and the state of ${where} agree, then plan again.`;
+}
 
 function lossLine(change: ChangeReport): Line {
   const name = code(nameOf(change));
@@ -19,24 +23,15 @@ function lossLine(change: ChangeReport): Line {
   const fate = change.action === "replace" ? "destroyed and created again" : "destroyed";
   const sentence =
     change.action === "update"
-      ? line`${name} would have its ${noun} ${strong("dropped and rebuilt")}.`
+      ? line`The ${noun} of ${name} would be ${strong("dropped and rebuilt")}.`
       : line`${name} would be ${strong(fate)}, losing ${contents}.`;
   return join([sentence, ...notes.map(prose)]);
 }
 
-/** The root causes say why. A follower adds its own reason only if it is in doubt. */
-function reasons({ nodes }: Cascade): string[] {
-  const roots = nodes.flatMap(({ change, parents }) => (change && parents.length === 0 ? [change] : []));
-  const doubts = nodes.flatMap(({ change }) => (change?.confidence === "low" ? [change] : []));
-  return [
-    ...roots.flatMap((change) => [change.reason, ...extraReasons(change)]),
-    ...doubts.map((change) => change.reason),
-  ];
-}
-
-function extraReasons(change: ChangeReport): string[] {
-  const own = distinct(causesOf(change).map((difference) => difference.reason));
-  return change.reason === "" ? own : [];
+/** Among several root causes, a reason is of no use without the name of its change. */
+function reasons(roots: readonly ChangeReport[]): Line[] {
+  if (distinct(roots.map((root) => root.reason)).length === 1) return roots.slice(0, 1).map(bareReason);
+  return roots.map((root) => line`${code(nameOf(root))}: ${bareReason(root)}`);
 }
 
 function labelled(label: string, items: readonly Line[]): Plain[] {
@@ -48,6 +43,10 @@ function finding(cascades: readonly Cascade[], cause: Cause): Block[] {
   const nodes = cascades.flatMap((cascade) => cascade.nodes);
   const lost = cascades.flatMap((cascade) => cascade.losses);
   const changes = nodes.flatMap((node) => node.change ?? []);
+  const roots = nodes.flatMap(({ change, parents }) => (change && parents.length === 0 ? [change] : []));
+  const doubts = nodes.flatMap(({ change, parents }) =>
+    change?.confidence === "low" && parents.length > 0 ? [change.reason] : [],
+  );
   const fixes = remedies(changes);
   const danger = lost.some((change) => change.risky || change.blocking);
   const tree = drawTree(nodes);
@@ -56,9 +55,10 @@ function finding(cascades: readonly Cascade[], cause: Cause): Block[] {
   return [
     { kind: "alert", tone: danger ? "danger" : "warning", items: lost.map(lossLine) },
     ...drawing,
-    ...labelled("Why:", distinct(cascades.flatMap(reasons)).map(prose)),
+    ...labelled("Why:", reasons(roots)),
+    ...labelled("Not certain:", distinct(doubts).map(prose)),
     ...warnings(changes).map(paragraph),
-    ...(fixes.length > 0 ? fixes : labelled("What to do:", [line`${NEXT_STEP[cause]}`])),
+    ...(fixes.length > 0 ? fixes : labelled("What to do:", [nextStep(cause, roots)])),
   ];
 }
 

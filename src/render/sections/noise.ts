@@ -1,7 +1,7 @@
-import type { DriftReport } from "../../report/schema.ts";
+import type { DriftReport, OutputReport } from "../../report/schema.ts";
 import { code, line, paragraph, prose, table, type Cell, type Plain } from "../blocks.ts";
 import { counted, differenceLine, distinct } from "../words.ts";
-import { outputRow, spuriousChanges, spuriousTable } from "./changes.ts";
+import { outputRows, spuriousChanges, spuriousTable } from "./changes.ts";
 import type { PlanView } from "./view.ts";
 
 function driftRow({ address, action, verdict, confidence, differences }: DriftReport): Cell[] {
@@ -10,7 +10,7 @@ function driftRow({ address, action, verdict, confidence, differences }: DriftRe
   return [[code(address)], [line`${confidence === "low" ? "probably " : ""}${verdict}`], details];
 }
 
-function spuriousOutputs({ plan }: PlanView): PlanView["plan"]["outputs"] {
+function spuriousOutputs({ plan }: PlanView): OutputReport[] {
   return plan.outputs.filter((output) => output.verdict === "spurious");
 }
 
@@ -18,7 +18,7 @@ export function noise(view: PlanView): Plain[] {
   const drift = table(["Resource", "Drift", "What the refresh found"], view.plan.drift.map(driftRow));
   return [
     ...spuriousTable(spuriousChanges(view, false)),
-    ...table(["Output", "Action", "Why it is spurious"], spuriousOutputs(view).map(outputRow)),
+    ...table(["Output", "Action", "Why it is spurious"], outputRows(spuriousOutputs(view))),
     ...(drift.length > 0 ? [paragraph("Drift, or what differs from the last saved state:"), ...drift] : []),
   ];
 }
