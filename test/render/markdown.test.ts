@@ -141,7 +141,7 @@ describe("a cascade", () => {
       plan([pet(undefined, { remedies, warnings: ["Look."] }), riskyDatabase(undefined, { remedies })]),
     );
     expect(times(markdown, "**Fix:** Repair the state.\n\n````sh\necho ```\n\ttwo\n````")).toBe(1);
-    expect(markdown).toContain("**Warning:** Look.");
+    expect(markdown).toContain("**Warning:** Look. (`random_pet.user`)");
     expect(markdown).not.toContain("escaped");
   });
 

@@ -1,11 +1,22 @@
+import { codeList } from "../../report/prose.ts";
 import type { ChangeReport, Remedy } from "../../report/schema.ts";
-import { code, line, paragraph, prose, strong, type Line, type Plain } from "../blocks.ts";
+import { code, join, line, paragraph, prose, strong, type Line, type Plain } from "../blocks.ts";
 import { inertPreformatted } from "../inert.ts";
-import { distinct } from "../words.ts";
+import { nameOf } from "../words.ts";
 
+/** Each warning once. Among several changes, it names those that it is about. */
 export function warnings(changes: readonly ChangeReport[]): Line[] {
-  const texts = distinct(changes.flatMap((change) => change.warnings));
-  return texts.map((text) => line`${strong("Warning:")} ${prose(text)}`);
+  const about = new Map<string, string[]>();
+  for (const change of changes) {
+    for (const text of change.warnings) {
+      const names = about.get(text) ?? [];
+      names.push(nameOf(change));
+      about.set(text, names);
+    }
+  }
+  return [...about].map(([text, names]) =>
+    join([strong("Warning:"), prose(text), changes.length > 1 ? line`(${prose(codeList(names))})` : ""]),
+  );
 }
 
 function snippet({ kind, snippet: text }: Remedy): Plain[] {

@@ -80,7 +80,8 @@ function policy(report: Report, changes: readonly ChangeReport[]): Line {
   if (changes.some((change) => change.blocking && !change.risky)) return line`This check fails under ${setting}.`;
   if (report.blocked) return [];
   if (changes.some((change) => change.risky)) return line`This check passes only because of ${setting}.`;
-  if (changes.some(destroysData)) return line`This check passes, since the cause is real.`;
+  if (changes.some(destroysData))
+    return line`This check passes, since a real change is the cause. Real does not mean intended.`;
   if (changes.length > 0) return line`This check passes, since nothing known to hold data is destroyed.`;
   return report.plans.length > 0 ? line`This check passes.` : [];
 }
