@@ -30,6 +30,11 @@ export function joinAddress(segments: readonly Segment[]): string {
   return segments.map(({ name, key }) => name + key).join(".");
 }
 
+/** An instance's `index` as its address writes it. */
+export function instanceKey(index: unknown): string {
+  return typeof index === "string" || typeof index === "number" ? JSON.stringify([index]) : "";
+}
+
 export function withoutKeys(address: string): string {
   if (!address.includes("[")) return address;
   return splitAddress(address)

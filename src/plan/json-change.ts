@@ -1,10 +1,11 @@
 import * as z from "zod/mini";
 import { InputError } from "../errors.ts";
+import { inModule, instanceKey } from "./address.ts";
 import type { ParsedJson } from "./json.ts";
 import { MAKE_A_PLAN } from "./not-a-plan.ts";
 import { formatPath } from "./path.ts";
 import { hasMark, type Action, type OutputChange, type ResourceChange, type Sides } from "./plan.ts";
-import { child, entries, isList, isObject, UNKNOWN, type Maybe, type Value } from "./value.ts";
+import { child, entries, isList, isObject, stringAt, UNKNOWN, type Maybe, type Value } from "./value.ts";
 
 type ToValue = ParsedJson["toValue"];
 
@@ -40,7 +41,7 @@ export function validate<T>(schema: z.ZodMiniType<T>, raw: unknown, where: strin
   if (result.success) return result.data;
   const path = formatPath((result.error.issues[0]?.path ?? []).filter((step) => typeof step !== "symbol"));
   const field = [where, path].filter((part) => part !== "").join(".");
-  throw new InputError(`it is a damaged plan: \`${field}\` is missing or has the wrong type. ${MAKE_A_PLAN}`);
+  throw new InputError(`It is a damaged plan: \`${field}\` is missing or has the wrong type. ${MAKE_A_PLAN}`);
 }
 
 function withUnknowns(value: Maybe, mask: Value): Value {
@@ -105,10 +106,19 @@ function isPlainNoOp(raw: unknown): raw is RawResource {
   return isList(change.actions) && change.actions.length === 1 && change.actions[0] === "no-op";
 }
 
+/** Terraform 0.15.4 to 1.0.0 give the parts of a drifted resource's address, but not the whole. */
+function withAddress(entry: unknown): unknown {
+  if (!isObject(entry) || entry.address !== undefined) return entry;
+  const { type, name, mode } = entry;
+  if (typeof type !== "string" || typeof name !== "string") return entry;
+  const resource = `${mode === "data" ? "data." : ""}${type}.${name}${instanceKey(entry.index)}`;
+  return { ...entry, address: inModule(stringAt(entry, "module_address") ?? "", resource) };
+}
+
 export function readResourceChanges(list: readonly unknown[], where: string, toValue: ToValue): ResourceChange[] {
   return list.map((entry, index) => {
     if (isPlainNoOp(entry)) return new NoOp(entry, toValue);
-    const raw = validate(resourceSchema, entry, `${where}[${index}]`);
+    const raw = validate(resourceSchema, withAddress(entry), `${where}[${index}]`);
     const action = ACTIONS.get(raw.change.actions.join()) ?? "unknown";
     return {
       address: raw.address,

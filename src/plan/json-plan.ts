@@ -34,7 +34,7 @@ export function readJsonPlan({ root, toValue }: ParsedJson): Plan {
   if (!isObject(root) || !PLAN_KEYS.some((key) => Object.hasOwn(root, key))) throw notAPlan(root);
   const raw = validate(planSchema, root, "");
   if (!/^[01]\./.test(raw.format_version ?? "1.")) {
-    throw new InputError("its `format_version` is newer than the 0.x and 1.x that plansift reads. Upgrade plansift.");
+    throw new InputError("Its `format_version` is newer than the 0.x and 1.x that plansift reads. Upgrade plansift.");
   }
   const rootModule = child(raw.configuration, "root_module");
   const deferred = raw.deferred_changes?.length ?? 0;

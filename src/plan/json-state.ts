@@ -1,4 +1,4 @@
-import { inModule } from "./address.ts";
+import { inModule, instanceKey } from "./address.ts";
 import { strings } from "./configuration.ts";
 import { MOST_DEPTH, tooDeep, type ParsedJson } from "./json.ts";
 import type { Plan, StateResource } from "./plan.ts";
@@ -16,11 +16,9 @@ class LazyResource implements StateResource {
     private readonly toValue: ToValue,
   ) {
     const address = stringAt(raw, "address") ?? "";
-    const index = child(raw, "index");
     // Terraform 0.12 leaves the module and the key out of these addresses.
-    const lacksKey = (typeof index === "string" || typeof index === "number") && !address.endsWith("]");
-    this.address =
-      inModule(address.startsWith("module.") ? "" : module, address) + (lacksKey ? JSON.stringify([index]) : "");
+    const key = address.endsWith("]") ? "" : instanceKey(child(raw, "index"));
+    this.address = inModule(address.startsWith("module.") ? "" : module, address) + key;
     this.type = stringAt(raw, "type") ?? "";
   }
 

@@ -16,7 +16,7 @@ export interface ParsedJson {
 
 export function tooDeep(): InputError {
   return new InputError(
-    `it nests values more than ${MOST_DEPTH} levels deep. Flatten that value, or store it as a string.`,
+    `It nests values more than ${MOST_DEPTH} levels deep. Flatten that value, or store it as a string.`,
   );
 }
 

@@ -1,0 +1,73 @@
+import { describe, expect, test } from "vitest";
+import { reportSchema } from "../../src/report/schema.ts";
+import { gate } from "../../src/gate/gate.ts";
+import { renderJson } from "../../src/render/json.ts";
+import { renderMarkdown } from "../../src/render/markdown.ts";
+import { renderTerminal } from "../../src/render/terminal.ts";
+import { misses, recordedCases } from "../support/labelled.ts";
+import { analyseText, changeAt, reportOnRecorded, verdicts } from "../support/plan.ts";
+
+const cases = recordedCases();
+
+test.each(cases.filter(({ name }) => name.startsWith("classic-")))("$name gets its labels", ({ text, expected }) => {
+  expect(misses(analyseText(text), expected)).toEqual([]);
+});
+
+test.each(cases)("$name gives a valid report with no secret in any format", ({ text, expected }) => {
+  const report = gate([analyseText(text)], ["risky"]);
+  expect(reportSchema.parse(JSON.parse(renderJson(report)))).toEqual(report);
+  expect(report.plans[0].errored).toBe(expected.errored === true);
+  const printed = renderJson(report) + renderMarkdown(report) + renderTerminal(report, { colour: false });
+  expect(expected.secrets.filter((secret) => printed.includes(secret))).toEqual([]);
+});
+
+describe("the founding problems", () => {
+  test("the pet is proven spurious, and the plan alone cannot prove its follower", () => {
+    expect(verdicts(reportOnRecorded("classic-pet-separator-db"))).toEqual({
+      "random_pet.db_user": "spurious/high",
+      "aws_db_instance.orders": "spurious/low/risky",
+    });
+  });
+
+  test("a real edit that rides along is shown, and does not make the replacement real", () => {
+    const change = changeAt(reportOnRecorded("classic-pet-db-own-inplace-change"), "aws_db_instance.orders");
+    expect(
+      change.differences.map(({ path, verdict, forcesReplacement }) => [path, verdict, forcesReplacement]),
+    ).toEqual([
+      ["username", "spurious", true],
+      ["instance_class", "real", false],
+    ]);
+  });
+
+  test("a real upstream keeps its confidence through a local", () => {
+    expect(verdicts(reportOnRecorded("classic-pet-local-module-twin-length"))["aws_db_instance.audit"]).toBe(
+      "real/high",
+    );
+  });
+
+  test("a reordered index is risky, and the report says why an update destroys it", () => {
+    const [change] = reportOnRecorded("classic-dynamodb-gsi-reorder-3").changes;
+    expect(change).toMatchObject({ action: "update", verdict: "spurious", confidence: "high", risky: true });
+    expect(change.loss.notes[0]).toContain("drops and rebuilds the database index");
+  });
+
+  test("a key schema lost at refresh is proven spurious, whatever turns unknown beside it", () => {
+    const report = reportOnRecorded("classic-awscc-key-schema-transcribed");
+    expect(verdicts(report)).toEqual({ "awscc_dynamodb_table.events": "spurious/high" });
+    expect(report.changes[0].differences.map(({ rule }) => rule)).toEqual(["lost-at-refresh"]);
+  });
+
+  test("phantom outputs have low confidence", () => {
+    const { outputs } = reportOnRecorded("classic-outputs-create-tf012");
+    expect(new Set(outputs.map(({ confidence }) => confidence))).toEqual(new Set(["low"]));
+  });
+
+  test("a swallowed change is reported in a plan with no changes", () => {
+    const report = reportOnRecorded("classic-swallowed-empty-string");
+    expect(report.hasChanges).toBe(false);
+    expect(report.swallowed.map(({ path, confidence }) => [path, confidence])).toEqual([
+      ["option_group_name", "low"],
+      ["parameter_group_name", "high"],
+    ]);
+  });
+});
