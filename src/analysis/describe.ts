@@ -64,7 +64,8 @@ export function describeFindings(
 export function describeVerdict(context: Context, owner: Owner, { site, reason, rule, follows }: Verdict): string {
   const path = site && shownPath(context, owner, site);
   if (!path) return reason ?? "Its value really changes.";
-  if (reason === undefined) return `${code(path)} really changes.`;
+  if (reason === undefined)
+    return `${code(path)} really changes${site.forces ? ", which forces the replacement" : ""}.`;
   const isAboutIt = follows.length > 0 || rule === "unknown-deferred-read";
   return isAboutIt && reason.startsWith("It ") ? code(path) + reason.slice(2) : `${code(path)}: ${reason}`;
 }

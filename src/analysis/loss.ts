@@ -42,8 +42,7 @@ function riskOfUpdate(
   if (site === undefined) return { risky: false };
   const noun = site.facts.text("rebuilds") ?? "";
   const path = code(shownPath(context, resource, site));
-  const effect = site.kind === "removed" && site.path.length <= 2 ? "drops" : "drops and rebuilds";
-  const note = `Terraform calls this an update in place, but the provider ${effect} the ${noun} when ${path} changes.`;
+  const note = `Terraform calls this an update in place, but the provider has no other way to change ${path}.`;
   return { loss: lossOf(noun, [note]), risky: needless !== undefined };
 }
 

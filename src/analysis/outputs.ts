@@ -78,7 +78,9 @@ function reportOutput(context: Context, cascade: Cascade, output: OutputChange):
     confidence: verdict.confidence,
     reason: describeVerdict(context, owner, verdict),
     rootCauses: verdict.roots.map(({ address }) => redact.address(address)),
-    differences: describeFindings(context, owner, findings),
+    differences: describeFindings(context, owner, findings).map((one) =>
+      output.action === "create" && one.before === "null" ? { ...one, before: "(absent)" } : one,
+    ),
   };
 }
 

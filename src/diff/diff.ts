@@ -29,7 +29,7 @@ export interface Cursor extends Both {
 
 export interface Difference extends Cursor {
   /**
-   * `added` and `removed` are for elements and map keys, `order` is for a list,
+   * `added` and `removed` are for elements and map keys, `order` is for the elements that a list keeps,
    * and `format` is for a document whose two sides hold the same.
    */
   readonly kind: "value" | "added" | "removed" | "order" | "format" | "unknown";
@@ -98,7 +98,14 @@ class Differ {
     });
     // Terraform sorts the unknown elements of a set last, so where they stand says nothing.
     const order = partners.filter((from, to): from is number => from !== undefined && after[to] !== UNKNOWN);
-    if (order.some((from, rank) => from < (order[rank - 1] ?? 0))) this.emit("order", at);
+    if (order.some((from, rank) => from < (order[rank - 1] ?? 0))) {
+      const kept = new Set(order);
+      this.emit("order", {
+        ...at,
+        before: before.filter((_, from) => kept.has(from)),
+        after: after.filter((_, to) => kept.has(partners[to] ?? -1)),
+      });
+    }
     for (const [to, from] of partners.entries()) {
       if (from === undefined) this.member("added", element(from, to));
       else if (!equal(before[from], after[to])) this.visit(element(from, to));

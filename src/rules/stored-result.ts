@@ -18,7 +18,7 @@ function judgeWords(site: Site, result: string): Opinion | undefined {
     return { standing: "refuted", reason: "The stored name has another separator, so the name really changes." };
   }
   const none =
-    'The stored name has no separator, so null and `""` mean the same. Terraform\'s own output hides this difference.';
+    'The stored name has no separator, so null and `""` mean the same, yet the provider takes them for a change. Terraform\'s own output hides this difference.';
   return { standing: "proven", reason: site.after === "" ? none : "The stored name already has this separator." };
 }
 

@@ -48,7 +48,7 @@ describe("the founding problems", () => {
   test("a reordered index is risky, and the report says why an update destroys it", () => {
     const [change] = reportOnRecorded("classic-dynamodb-gsi-reorder-3").changes;
     expect(change).toMatchObject({ action: "update", verdict: "spurious", confidence: "high", risky: true });
-    expect(change.loss.notes[0]).toContain("drops and rebuilds the database index");
+    expect(change.loss.notes[0]).toContain("no other way to change `global_secondary_index[0].non_key_attributes`");
   });
 
   test("a key schema lost at refresh is proven spurious, whatever turns unknown beside it", () => {
