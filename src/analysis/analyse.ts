@@ -1,15 +1,15 @@
-import { Catalog } from "../catalog/catalog.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { PlanReport } from "../report/schema.ts";
 import { Cascade } from "./cascade.ts";
 import { reportChange } from "./changes.ts";
-import { contextOf } from "./context.ts";
+import { contextOf, type TeamFacts } from "./context.ts";
 import { reportAllDrift } from "./drift.ts";
 import { reportOutputs } from "./outputs.ts";
 import { reportAllSwallowed } from "./swallowed.ts";
 
 export interface AnalyseOptions {
   readonly name: string;
+  readonly team?: TeamFacts | undefined;
 }
 
 function notesOn({ errored, complete, deferred, invocations }: Plan): string[] {
@@ -26,8 +26,8 @@ function notesOn({ errored, complete, deferred, invocations }: Plan): string[] {
 }
 
 /** Judges everything in a plan. The result holds no secret. */
-export function analyse(plan: Plan, { name }: AnalyseOptions): PlanReport {
-  const context = contextOf(plan, new Catalog());
+export function analyse(plan: Plan, { name, team }: AnalyseOptions): PlanReport {
+  const context = contextOf(plan, team);
   const cascade = new Cascade(context);
   const judged = context.lookup.changes.map((resource) => ({ resource, outcome: cascade.outcomeOf(resource) }));
   const changes = judged

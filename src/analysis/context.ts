@@ -1,4 +1,5 @@
-import type { Catalog } from "../catalog/catalog.ts";
+import { Catalog } from "../catalog/catalog.ts";
+import type { Fact } from "../catalog/fact.ts";
 import { once } from "../collections.ts";
 import type { Plan, ResourceChange } from "../plan/plan.ts";
 import { harvestSecrets } from "../report/harvest.ts";
@@ -6,16 +7,31 @@ import { code } from "../report/prose.ts";
 import { Redactor } from "../report/redactor.ts";
 import { Lookup } from "./lookup.ts";
 
+/** What a team's config file adds to the catalog. */
+export interface TeamFacts {
+  readonly facts: readonly Fact[];
+  /** Undefined where the team says nothing about the address. */
+  isStateful(address: string): boolean | undefined;
+}
+
 /** What every step of one plan's analysis may consult. */
 export interface Context {
   readonly plan: Plan;
   readonly catalog: Catalog;
+  readonly team: TeamFacts | undefined;
   readonly lookup: Lookup;
   readonly redact: Redactor;
 }
 
-export function contextOf(plan: Plan, catalog: Catalog): Context {
-  return { plan, catalog, lookup: new Lookup(plan), redact: new Redactor(once(() => harvestSecrets(plan, catalog))) };
+export function contextOf(plan: Plan, team: TeamFacts | undefined): Context {
+  const catalog = new Catalog(team?.facts);
+  return {
+    plan,
+    catalog,
+    team,
+    lookup: new Lookup(plan),
+    redact: new Redactor(once(() => harvestSecrets(plan, catalog))),
+  };
 }
 
 /** A resource's address, for prose. */

@@ -1,7 +1,11 @@
 import aws from "./data/aws.tsv?raw";
+import azurerm from "./data/azurerm.tsv?raw";
 import core from "./data/core.tsv?raw";
+import google from "./data/google.tsv?raw";
+import others from "./data/others.tsv?raw";
+import safeguards from "./data/safeguards.tsv?raw";
 
-export const CURATED: readonly string[] = [core, aws];
+export const CURATED: readonly string[] = [core, safeguards, aws, azurerm, google, others];
 
 /** By the prefix of the provider's types. */
 export const GENERATED: ReadonlyMap<string, string> = new Map();

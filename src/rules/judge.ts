@@ -23,6 +23,9 @@ const weakest = (matches: readonly Match[]): Match | undefined => matches.toSort
 function weigh(rule: Rule, site: Site, given?: Opinion | Standing): Match {
   const opinion = typeof given === "object" ? given : { standing: given ?? rule.standing?.(site) ?? "likely" };
   if (opinion.standing === "refuted") return { ...opinion, rule };
+  if (site.facts.first(["distrust"], rule.id) && opinion.standing !== "matters") {
+    return { standing: "unlikely", rule, reason: `${rule.summary} The config file distrusts this rule here.` };
+  }
   const said = catalogSays(site.facts, rule.id);
   if (said === "matters") return { standing: "refuted", rule };
   if (said === "applies") return opinion.standing === "proven" ? { ...opinion, rule } : { standing: "proven", rule };
