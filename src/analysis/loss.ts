@@ -1,4 +1,5 @@
-import { LOSSES } from "../catalog/losses.ts";
+import { guessStateful } from "../catalog/guess-stateful.ts";
+import { LOSSES, UNNAMED } from "../catalog/losses.ts";
 import { groupBy } from "../collections.ts";
 import { formatPath } from "../plan/path.ts";
 import type { ResourceChange } from "../plan/plan.ts";
@@ -17,9 +18,15 @@ export interface Risk {
 }
 
 /** The noun for what a resource holds, or undefined if it is not stateful. */
-export function statefulNoun({ catalog }: Context, { type, before, after }: ResourceChange): string | undefined {
-  const fact = catalog.at(type, "", before ?? after).first(["stateful", "stateless"]);
-  return fact?.kind === "stateful" && typeof fact.value === "string" ? fact.value : undefined;
+export function statefulNoun({ catalog, team }: Context, resource: ResourceChange): string | undefined {
+  const { address, type, before, after } = resource;
+  const declared = team?.isStateful(address);
+  if (declared === false) return undefined;
+  const values = before ?? after;
+  const fact = catalog.at(type, "", values).first(["stateful", "stateless"]);
+  if (fact?.kind === "stateful") return typeof fact.value === "string" ? fact.value : UNNAMED;
+  const guess = fact === undefined || declared ? guessStateful(type, values) : undefined;
+  return guess ?? (declared ? UNNAMED : undefined);
 }
 
 const lossOf = (noun: string, notes: string[]): Loss => ({ noun, contents: LOSSES.get(noun) ?? "its data", notes });

@@ -28,3 +28,6 @@ export const LOSSES: ReadonlyMap<string, string> = new Map([
   ["workspace", "everything kept in it"],
   ["data store", "its data"],
 ]);
+
+/** The noun for something that is known to hold data, but not of what kind. */
+export const UNNAMED = "data store";
