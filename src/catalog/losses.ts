@@ -2,6 +2,8 @@
 export const LOSSES: ReadonlyMap<string, string> = new Map([
   ["database", "its data"],
   ["table", "every row in it"],
+  ["column", "its value in every row"],
+  ["column family", "its cells in every row"],
   ["database index", "every query on it, until it is built again"],
   ["cache", "its data"],
   ["search index", "its documents"],
