@@ -16,6 +16,8 @@ inputs:
     default: risky
   plan-name:
     description: The name of a single plan in the report. By default, its path from the repository root.
+  config-file:
+    description: The config file. By default, .github/plansift.yml if it is present.
   comment:
     description: When to start a comment. One of on-changes, on-risk, always and never.
     default: on-changes

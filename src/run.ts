@@ -1,10 +1,13 @@
-import { analyse } from "./analysis/analyse.ts";
+import { analyse, type AnalyseOptions } from "./analysis/analyse.ts";
+import type { TeamFacts } from "./analysis/context.ts";
+import { loadConfig } from "./config/file.ts";
 import type { Settings } from "./config/settings.ts";
+import { teamFacts } from "./config/team.ts";
 import { InputError } from "./errors.ts";
 import { describeFailure } from "./failure.ts";
 import { exitCode, gate } from "./gate/gate.ts";
 import { publish } from "./github/publish.ts";
-import { findPlanFiles } from "./input/files.ts";
+import { findPlanFiles, repositoryRoot } from "./input/files.ts";
 import type { PlanFile, Workspace } from "./input/files.ts";
 import { readPlan } from "./plan/read.ts";
 import { inertLine, plainProse } from "./render/inert.ts";
@@ -30,7 +33,10 @@ const ERRORED = "Terraform failed part-way, so this plan is not the whole change
 /** Reads, judges and publishes. Whatever goes wrong is logged and ends in exit code 2. */
 export async function run(settings: Settings, host: Host): Promise<Outcome> {
   try {
-    const report = gate(await analysePlans(settings, host), settings.failOn);
+    const config = await loadConfig(settings.configFile, host.cwd, repositoryRoot(host.cwd) ?? host.cwd);
+    const plans = await analysePlans(settings, config && teamFacts(config), host);
+    const today = new Date().toISOString().slice(0, "YYYY-MM-DD".length);
+    const report = gate(plans, settings.failOn, { entries: config?.allow ?? [], today });
     await host.show(report);
     if (settings.comment === "never") return { exitCode: exitCode(report) };
 
@@ -52,21 +58,26 @@ function logLine(prose: string): string {
   return inertLine(plainProse(prose));
 }
 
-async function analysePlans({ planFiles, planName }: Settings, host: Host): Promise<PlanReport[]> {
+async function analysePlans(
+  { planFiles, planName }: Settings,
+  team: TeamFacts | undefined,
+  host: Host,
+): Promise<PlanReport[]> {
   const files = await findPlanFiles(planFiles, host);
   if (planName !== undefined && files.length > 1) {
     throw new InputError(`A plan name fits one plan, but there are ${files.length}. Leave plan-name out.`);
   }
   const plans: PlanReport[] = [];
   // One at a time, so that only one plan is in memory.
-  for (const file of files) plans.push(await analyseFile(file, planName ?? file.name, host));
+  for (const file of files) plans.push(await analyseFile(file, { name: planName ?? file.name, team }, host));
   return plans;
 }
 
-async function analyseFile(file: PlanFile, name: string, host: Host): Promise<PlanReport> {
+async function analyseFile(file: PlanFile, options: AnalyseOptions, host: Host): Promise<PlanReport> {
+  const { name } = options;
   const located = (why: string): string => `${code(file.label)}: ${why}`;
   try {
-    const plan = analyse(readPlan(await file.read()), { name });
+    const plan = analyse(readPlan(await file.read()), options);
     if (plan.errored) host.log("error", logLine(located(ERRORED)));
     return plan;
   } catch (error) {

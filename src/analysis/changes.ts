@@ -4,7 +4,7 @@ import type { Context } from "./context.ts";
 import { describeFindings, describeVerdict } from "./describe.ts";
 import type { Finding, Outcome } from "./finding.ts";
 import { rebuilds, riskOf } from "./loss.ts";
-import { lacksPaths } from "./subject.ts";
+import { isForcedByValues, isOnPath, lacksPaths } from "./subject.ts";
 import { isNoise } from "./verdict.ts";
 
 function actionOf({ action, importing }: ResourceChange): ChangeReport["action"] {
@@ -34,6 +34,16 @@ export function reportChange(context: Context, resource: ResourceChange, outcome
     reason: describeVerdict(context, resource, outcome),
     ...riskOf(context, resource, outcome),
     blocking: false,
+    ...(isReplaced && {
+      causesShown:
+        isForcedByValues(resource) &&
+        !lacksPaths(resource) &&
+        resource.replacePaths.every(
+          (path) =>
+            path.join() === "id" ||
+            outcome.findings.some((one) => isShown(one) && isCause(one) && isOnPath(one.site, path)),
+        ),
+    }),
     rootCauses: outcome.roots.map(({ address }) => redact.address(address)),
     follows: outcome.follows.map(({ address }) => redact.address(address)),
     differences: describeFindings(context, resource, outcome.findings.filter(isShown), isCause),

@@ -23,6 +23,7 @@ function command(): Command {
     .option("--format <format>", `${FORMATS.join(", ")} (default: text)`)
     .option("--fail-on <levels>", `${FAIL_ON.join(", ")}, or several with commas (default: risky)`)
     .option("--plan-name <name>", "the plan's name in the report (default: its path from the repository root)")
+    .option("--config-file <file>", "the config file (default: .github/plansift.yml in the repository, if present)")
     .option("--comment", "post the report on a pull request, with GITHUB_TOKEN and GITHUB_API_URL")
     .option("--repo <owner/name>", "the repository, for --comment")
     .option("--pr-number <n>", "the pull request, for --comment")

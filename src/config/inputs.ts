@@ -14,6 +14,7 @@ export function readInputs(getInput: (name: string) => string, env: Environment)
       .split("\n")
       .flatMap((line) => unlessBlank(line) ?? []),
     planName: input("plan-name"),
+    configFile: input("config-file"),
     failOn: input("fail-on"),
     comment: input("comment"),
     commentKey: input("comment-key"),

@@ -23,6 +23,7 @@ const settingsSchema = z.object({
     .array(matching(/./, "has an empty name: check that the variable which holds it is set"))
     .check(z.minLength(1, "is missing: name the output of `terraform show -json`")),
   planName: z.optional(matching(/\S/, "must not be empty")),
+  configFile: z.optional(matching(/\S/, "must not be empty")),
   format: z._default(oneOf(FORMATS), "text"),
   failOn: z._default(failOn, ["risky"]),
   comment: z._default(oneOf(COMMENT_MODES), "on-changes"),

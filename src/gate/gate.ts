@@ -1,5 +1,6 @@
 import { allChanges } from "../report/queries.ts";
 import type { ChangeReport, FailOn, PlanReport, Report } from "../report/schema.ts";
+import { withAllowances, type Allowances } from "./allow.ts";
 
 const BLOCKS: Record<FailOn, (change: ChangeReport) => boolean> = {
   risky: (change) => change.risky,
@@ -9,10 +10,15 @@ const BLOCKS: Record<FailOn, (change: ChangeReport) => boolean> = {
 };
 
 /** Decides which changes block, and joins the plans into one Report. */
-export function gate(analysed: readonly PlanReport[], failOn: readonly FailOn[]): Report {
+export function gate(
+  analysed: readonly PlanReport[],
+  failOn: readonly FailOn[],
+  allowances: Allowances = { entries: [], today: "" },
+): Report {
+  const blocks = (change: ChangeReport): boolean => !change.allowed && failOn.some((level) => BLOCKS[level](change));
   const plans = analysed.map((plan) => ({
     ...plan,
-    changes: plan.changes.map((change) => ({ ...change, blocking: failOn.some((level) => BLOCKS[level](change)) })),
+    changes: withAllowances(plan, allowances).map((change) => ({ ...change, blocking: blocks(change) })),
   }));
   const changes = allChanges({ plans });
   const count = (test: (change: ChangeReport) => boolean): number => changes.filter(test).length;

@@ -1,6 +1,6 @@
 import type { Settings } from "../config/settings.ts";
 import { allChanges } from "../report/queries.ts";
-import type { Report } from "../report/schema.ts";
+import type { PlanReport, Report } from "../report/schema.ts";
 import { ensureComment } from "./comment.ts";
 
 export interface Published {
@@ -11,9 +11,18 @@ export interface Published {
   readonly warning?: string;
 }
 
+/** Whether a plan holds anything but allowed changes and the outputs that follow from them. */
+function hasNews({ errored, hasChanges, notes, changes, outputs, swallowed }: PlanReport): boolean {
+  if (errored || swallowed.length > 0 || changes.some((change) => !change.allowed)) return true;
+  if (changes.length === 0) return hasChanges;
+  const allowed = new Set(changes.map(({ address }) => address));
+  const follows = (roots: readonly string[]): boolean => roots.length > 0 && roots.every((root) => allowed.has(root));
+  // A note tells of work that is no change, such as a provider's action.
+  return notes.length > 0 || outputs.some(({ rootCauses }) => !follows(rootCauses));
+}
+
 const STARTS_COMMENT: Record<Settings["comment"], (report: Report) => boolean> = {
-  "on-changes": ({ plans }) =>
-    plans.some((plan) => plan.errored || plan.hasChanges || plan.changes.length + plan.swallowed.length > 0),
+  "on-changes": ({ plans }) => plans.some(hasNews),
   "on-risk": (report) => report.blocked || allChanges(report).some((change) => change.loss !== undefined),
   always: () => true,
   never: () => false,

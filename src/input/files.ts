@@ -78,7 +78,7 @@ function planFile(label: string, cwd: string): PlanFile {
   return { label, name: withSlashes(outside ? path : fromRoot), read };
 }
 
-function repositoryRoot(folder: string): string | undefined {
+export function repositoryRoot(folder: string): string | undefined {
   if (existsSync(join(folder, ".git"))) return folder;
   return dirname(folder) === folder ? undefined : repositoryRoot(dirname(folder));
 }

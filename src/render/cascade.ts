@@ -23,6 +23,11 @@ export function destroysData(change: ChangeReport): boolean {
   return change.risky || change.loss !== undefined;
 }
 
+/** An allowed loss has a section of its own, with no advice on how to stop it. */
+function isOpenLoss(change: ChangeReport): boolean {
+  return destroysData(change) && !change.allowed;
+}
+
 export function causeOf(change: ChangeReport): Cause {
   if (change.verdict === "spurious") return "spurious";
   return change.risky ? "unproven" : "real";
@@ -37,7 +42,7 @@ function lossesAndAncestors(plan: PlanReport): Set<Node> {
   const nodeOf = (address: string, change?: ChangeReport): Node => ({ address, change, parents: [], children: [] });
   const nodes = plan.changes.map((change) => nodeOf(change.address, change));
   const byAddress = new Map(nodes.filter((node) => !node.change?.deposed).map((node) => [node.address, node]));
-  const found = new Set(nodes.filter((node) => node.change && destroysData(node.change)));
+  const found = new Set(nodes.filter((node) => node.change && isOpenLoss(node.change)));
   for (const node of found) {
     for (const address of node.change ? upstreamOf(node.change) : []) {
       const parent = byAddress.get(address) ?? nodeOf(address);
@@ -61,7 +66,7 @@ export function cascadesOf(plan: PlanReport): Cascade[] {
       for (const neighbour of [...node.parents, ...node.children]) joined.add(neighbour);
     }
     const nodes = [...joined];
-    const changes = nodes.flatMap(({ change }) => (change && destroysData(change) ? [change] : []));
+    const changes = nodes.flatMap(({ change }) => (change && isOpenLoss(change) ? [change] : []));
     const losses = CAUSES.flatMap((cause) => changes.filter((change) => causeOf(change) === cause));
     cascades.push({ cause: losses[0] ? causeOf(losses[0]) : "real", nodes, losses });
   }

@@ -1,6 +1,7 @@
 import type { PlanReport, Report } from "../report/schema.ts";
 import { code, heading, line, paragraph, type Block, type Plain } from "./blocks.ts";
 import { CAUSES, cascadesOf } from "./cascade.ts";
+import { allowedChanges } from "./sections/allowed.ts";
 import { blockingChanges, realChanges, swallowedChanges } from "./sections/changes.ts";
 import { headline } from "./sections/headline.ts";
 import { losses } from "./sections/losses.ts";
@@ -17,7 +18,7 @@ function viewOf(plan: PlanReport): PlanView {
   return { plan, cascades, told };
 }
 
-function titled(title: string, blocks: readonly Plain[]): Plain[] {
+function titled(title: string, blocks: readonly Block[]): Block[] {
   return blocks.length > 0 ? [heading(title), ...blocks] : [];
 }
 
@@ -36,6 +37,7 @@ export function compose(report: Report): Block[] {
     ...titled("Spurious changes that block", perPlan(blockingChanges)),
     ...titled("Plans", planTable(report)),
     ...titled("Real changes", perPlan(realChanges)),
+    ...titled("Allowed by the config file", perPlan(allowedChanges)),
     ...titled("Asked for, but left out of the plan", perPlan(swallowedChanges)),
   ];
   const blocks = perPlan(noise);

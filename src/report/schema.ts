@@ -58,6 +58,10 @@ const change = z.object({
   risky: z.boolean(),
   /** Set by the gate: this change fails the run under its `fail-on`. */
   blocking: z.boolean(),
+  /** Set by the gate: the config file allows this change. The reason is plain text, and `expires` is its last day. */
+  allowed: z.optional(z.object({ reason: z.string(), expires: z.optional(z.string()) })),
+  /** On a replacement: its forcing differences are all that causes it. */
+  causesShown: z.optional(z.boolean()),
   fingerprint: z.optional(z.string()),
   /** The changes at the top of its cascade. Empty if it is its own cause. */
   rootCauses: z.array(z.string()),

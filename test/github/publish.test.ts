@@ -5,15 +5,17 @@ import { parseSettings } from "../../src/config/settings.ts";
 import { gate } from "../../src/gate/gate.ts";
 import { publish } from "../../src/github/publish.ts";
 import { unreadablePlan } from "../../src/report/queries.ts";
+import { change } from "../render/build.ts";
 import { BOT, CREATE, LIST, PR, REPO, startGitHub, TOKENS, UPDATE } from "../support/github.ts";
 
 const reportOf = (fields) => gate([{ ...unreadablePlan("plan.json", ""), errored: false, ...fields }], ["risky"]);
+const withChange = (fields) => reportOf({ hasChanges: true, changes: [change("a_b.c", fields)] });
 const REPORTS = {
   empty: reportOf({}),
-  update: reportOf({ hasChanges: true, changes: [{ verdict: "real", risky: false }] }),
+  update: withChange({}),
   swallowed: reportOf({ swallowed: [{ address: "aws_kms_key.data" }] }),
-  loss: reportOf({ hasChanges: true, changes: [{ verdict: "real", risky: false, loss: { noun: "bucket" } }] }),
-  blocked: reportOf({ hasChanges: true, changes: [{ verdict: "spurious", risky: true }] }),
+  loss: withChange({ loss: { noun: "bucket" } }),
+  blocked: withChange({ verdict: "spurious", risky: true }),
   unreadable: reportOf({ errored: true }),
 };
 const MARKER = "<!-- plansift:v1 key=default sha=unknown -->";

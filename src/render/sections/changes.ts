@@ -8,7 +8,7 @@ import type { PlanView } from "./view.ts";
 
 const isReal = (item: { readonly verdict: string }): boolean => item.verdict === "real";
 
-function actionCell(change: ChangeReport): Cell {
+export function actionCell(change: ChangeReport): Cell {
   const grave = ["replace", "delete", "unknown"].includes(change.action);
   return [grave ? strong(actionOf(change)) : line`${actionOf(change)}`];
 }
@@ -22,11 +22,11 @@ function reasonLines(
   return text.length > 0 ? [text] : [];
 }
 
-function movedFrom({ previousAddress }: ChangeReport): Line[] {
+export function movedFrom({ previousAddress }: ChangeReport): Line[] {
   return previousAddress === undefined ? [] : [line`Moved from ${code(previousAddress)}.`];
 }
 
-function taggedDifference(difference: DifferenceReport): Line {
+export function taggedDifference(difference: DifferenceReport): Line {
   const tags = distinct([
     difference.forcesReplacement ? "forces replacement" : "",
     isReal(difference) ? "" : "spurious",
@@ -81,20 +81,23 @@ export function outputRows(outputs: readonly OutputReport[]): Cell[][] {
 }
 
 export function realChanges({ plan, told }: PlanView): Plain[] {
+  const changes = plan.changes.filter((change) => !change.allowed);
   const listed = (change: ChangeReport): boolean => isReal(change) && !told.has(change);
   const doubtful = (change: ChangeReport): boolean => listed(change) && change.confidence === "low";
   const rows = [
-    ...plan.changes.filter(doubtful).map(realRow),
-    ...plan.changes
+    ...changes.filter(doubtful).map(realRow),
+    ...changes
       .filter((change) => !doubtful(change))
       .flatMap((change) => (listed(change) ? [realRow(change)] : ridingRows(change, told.has(change)))),
     ...outputRows(plan.outputs.filter(isReal)),
   ];
-  return [...table(["Resource", "Action", "What changes"], rows), ...remedies(plan.changes.filter(listed))];
+  return [...table(["Resource", "Action", "What changes"], rows), ...remedies(changes.filter(listed))];
 }
 
 export function spuriousChanges({ plan, told }: PlanView, blocking: boolean): ChangeReport[] {
-  return plan.changes.filter((change) => !isReal(change) && !told.has(change) && change.blocking === blocking);
+  return plan.changes.filter(
+    (change) => !isReal(change) && !change.allowed && !told.has(change) && change.blocking === blocking,
+  );
 }
 
 export function spuriousTable(changes: readonly ChangeReport[]): Plain[] {

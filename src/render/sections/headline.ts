@@ -64,12 +64,14 @@ function calmHeadline(report: Report, changes: readonly ChangeReport[]): [Tone, 
   return [swallowed > 0 || partial ? "warning" : tone, text];
 }
 
-function counts({ summary }: Report): string {
+function counts({ summary }: Report, changes: readonly ChangeReport[]): string {
   const { real, spurious, risky } = summary;
+  const allowed = changes.filter((change) => change.allowed).length;
   const parts = [
     real > 0 ? counted(real, "real change") : "",
     spurious > 0 ? `${counted(spurious, "spurious change")} (nobody asked for ${spurious > 1 ? "them" : "it"})` : "",
     risky > 0 ? `${risky} ${risky > 1 ? "put" : "puts"} data at risk` : "",
+    allowed > 0 ? `${allowed} allowed` : "",
   ];
   return distinct(parts).join(" · ");
 }
@@ -79,7 +81,15 @@ function policy(report: Report, changes: readonly ChangeReport[]): Line {
   const setting = code(`fail-on: ${report.failOn.join(",")}`);
   if (changes.some((change) => change.blocking && !change.risky)) return line`This check fails under ${setting}.`;
   if (report.blocked) return [];
-  if (changes.some((change) => change.risky)) return line`This check passes only because of ${setting}.`;
+  const open = changes.filter((change) => !change.allowed);
+  if (open.some((change) => change.risky)) return line`This check passes only because of ${setting}.`;
+  const allowedLoss = changes.some((change) => change.allowed && destroysData(change));
+  if (allowedLoss && open.some(destroysData)) {
+    return line`This check passes, since each loss is allowed or has a real cause. Real does not mean intended.`;
+  }
+  if (allowedLoss || (changes.length > 0 && open.length === 0)) {
+    return line`This check passes, since the config file allows it.`;
+  }
   if (changes.some(destroysData))
     return line`This check passes, since a real change is the cause. Real does not mean intended.`;
   if (changes.length > 0) return line`This check passes, since nothing known to hold data is destroyed.`;
@@ -91,7 +101,7 @@ export function headline(report: Report): Block[] {
   const grave = distinct([lossClause(changes.filter(destroysData)), errorClause(report)]).join(", and ");
   const [tone, text]: [Tone, string] = grave === "" ? calmHeadline(report, changes) : ["warning", grave];
   const title = report.blocked ? `Blocked: ${text}` : text.charAt(0).toUpperCase() + text.slice(1);
-  const status = [line`${counts(report)}`, tone === "good" ? [] : policy(report, changes)].map(merged);
+  const status = [line`${counts(report, changes)}`, tone === "good" ? [] : policy(report, changes)].map(merged);
   return [
     { kind: "headline", tone: report.blocked ? "danger" : tone, line: line`${title}` },
     ...status.filter((text) => text.length > 0).map(paragraph),

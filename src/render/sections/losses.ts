@@ -17,7 +17,7 @@ function nextStep(cause: Cause, roots: readonly ChangeReport[]): Line {
   return line`Do not apply this plan. Make the configuration and the state of ${where} agree, then plan again.`;
 }
 
-function lossLine(change: ChangeReport): Line {
+export function lossLine(change: ChangeReport): Line {
   const name = code(nameOf(change));
   const { noun, contents, notes } = change.loss ?? { noun: "resource", contents: "what it holds", notes: [] };
   const fate = change.action === "replace" ? "destroyed and created again" : "destroyed";
