@@ -12,7 +12,7 @@ const MAY_IMPORT = {
   diff: ["plan"],
   catalog: ["plan"],
   rules: ["plan", "diff", "catalog"],
-  config: ["plan", "catalog", "rules"],
+  config: ["plan", "catalog", "rules", "report"],
   report: ["plan", "catalog"],
   analysis: ["plan", "diff", "catalog", "rules", "source", "config", "report"],
   gate: ["report", "config"],

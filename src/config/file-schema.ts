@@ -24,7 +24,7 @@ function listOf<T extends Schema>(item: T, least: 0 | 1): z.ZodMiniType<z.output
   return z.pipe(
     z.transform((value) => (value === null ? [] : asList(value))),
     list,
-  ) as z.ZodMiniType<z.output<T>[]>;
+  );
 }
 
 const matching = (pattern: RegExp, message: string): z.ZodMiniString<string> =>

@@ -8,6 +8,13 @@ const MOST_FAULTS = 5;
 /** Aliases of aliases multiply, so a few lines could otherwise fill the memory. */
 const MOST_ALIASES = 200;
 
+/** Text that is pasted from a web page has no-break spaces, which YAML takes for letters. */
+function withPlainSpaces(text: string): string {
+  return text
+    .replace(/\r\n?/g, "\n")
+    .replace(/^[ \u00a0-]*(?:[\w-]+:\u00a0+)?/gm, (start) => start.replaceAll("\u00a0", " "));
+}
+
 /** YAML reads `*_table` as an alias, and its own error for that has no position. */
 function danglingAliases(document: Document): Fault[] {
   const anchors = new Set<string | undefined>();
@@ -35,7 +42,7 @@ export function parseConfig(text: string, label: string): ConfigFile {
 
   // The core schema keeps a date as text, even under a `%YAML 1.1` directive.
   const options = { lineCounter, schema: "core", merge: true, prettyErrors: false, logLevel: "error" } as const;
-  const document = parseDocument(text.replace(/\r\n?/g, "\n"), options);
+  const document = parseDocument(withPlainSpaces(text), options);
   // Later syntax errors mostly follow from the first.
   const [syntaxError] = document.errors;
   if (syntaxError) throw refusal([syntaxFault(syntaxError)]);

@@ -86,7 +86,10 @@ function marked(change: ChangeReport, ruling: Ruling | undefined): ChangeReport 
   if (ruling === undefined) return fresh;
   const { attributes, reason, expires } = ruling.entry;
   if (ruling.obstacle === undefined) {
-    return { ...fresh, allowed: { reason: reason.trim().replace(/\s+/g, " "), ...(expires && { expires }) } };
+    return {
+      ...fresh,
+      allowed: { reason: reason.normalize().trim().replace(/\s+/g, " "), ...(expires && { expires }) },
+    };
   }
   const warning = `${REFUSAL} ${codeList(attributes)} does not apply: ${ruling.obstacle}.`;
   return { ...fresh, warnings: [...fresh.warnings, warning] };

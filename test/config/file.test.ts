@@ -16,6 +16,7 @@ describe("reading", () => {
     ["PowerShell's UTF-16", utf16(DOCUMENTED.replaceAll("\n", "\r\n"))],
     ["big-endian UTF-16", utf16(DOCUMENTED).swap16()],
     ["a quoted date", DOCUMENTED.replace("2030-06-30", '"2030-06-30"')],
+    ["no-break spaces", DOCUMENTED.replaceAll("  ", "\u00a0\u00a0").replace("reason: ", "reason:\u00a0")],
     ["YAML 1.1", `%YAML 1.1\n---\n${DOCUMENTED}`],
     ["one string for a list", DOCUMENTED.replace("[ami]", "ami")],
     ["a merge key", DOCUMENTED.replace("attributes: [ami]", "<<: { attributes: [ami] }")],

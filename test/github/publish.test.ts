@@ -25,6 +25,19 @@ function post(github, markdown, { report = REPORTS.blocked, ...given } = {}) {
   return publish(report, markdown, parseSettings({ ...raw, ...given }, String));
 }
 
+test.each([
+  [{}, false],
+  [{ outputs: [{ rootCauses: ["a_b.c"] }] }, false],
+  [{ outputs: [{ rootCauses: [] }] }, true],
+  [{ swallowed: [{ address: "a_b.d" }] }, true],
+  [{ notes: ["It invokes 1 provider action."] }, true],
+])("beside an allowed change, %j starts a comment: %s", async (more, starts) => {
+  const [plan] = REPORTS.update.plans;
+  const changes = [change("a_b.c", { allowed: { reason: "Weekly." } })];
+  const report = { ...REPORTS.update, plans: [{ ...plan, changes, ...more }] };
+  expect((await post(await startGitHub(), "text", { report })).url !== undefined).toBe(starts);
+});
+
 describe("the comment", () => {
   test.each(["workflow", "writer"])("is posted once, kept and updated with a %s's token", async (kind) => {
     const github = await startGitHub();
