@@ -70,3 +70,15 @@ test("a rule can be declared to hold, and distrusted", () => {
   expect(said(judged(`equivalent: ${about("net.hosts")}`, reordered))).toBe("spurious/high");
   expect(said(judged(`equivalent: ${about("net.hosts")}\ndistrust: ${about("net")}`, reordered))).toBe("real/low");
 });
+
+test("an address overrules what is known of its type", () => {
+  const text = 'stateless: { address: module.preview }\nstateful: { address: "acme_x.a[0]" }';
+  const addresses = ["module.preview.aws_db_instance.a", "aws_db_instance.a", "acme_x.a[0]", "acme_x.a[1]"];
+  expect(addresses.map((address) => judged(text, destroy(address, {})).stateful)).toEqual([false, true, true, false]);
+});
+
+test("values that mean the same reach the catalog as synonyms", () => {
+  expect(teamOf("equivalent: { type: acme_x, attributes: tier, values: [std, standard] }").facts).toMatchObject([
+    { type: "acme_x", attribute: "tier", kind: "synonyms", value: ["std", "standard"] },
+  ]);
+});
