@@ -4,6 +4,7 @@ import type { Context } from "./context.ts";
 import { describeFindings, describeVerdict } from "./describe.ts";
 import type { Finding, Outcome } from "./finding.ts";
 import { rebuilds, riskOf } from "./loss.ts";
+import { safeguardWarnings } from "./safeguards.ts";
 import { isForcedByValues, isOnPath, lacksPaths } from "./subject.ts";
 import { isNoise } from "./verdict.ts";
 
@@ -47,7 +48,9 @@ export function reportChange(context: Context, resource: ResourceChange, outcome
     rootCauses: outcome.roots.map(({ address }) => redact.address(address)),
     follows: outcome.follows.map(({ address }) => redact.address(address)),
     differences: describeFindings(context, resource, outcome.findings.filter(isShown), isCause),
-    warnings: resource.forgetsOld ? ["The old object leaves the state, and is not destroyed."] : [],
+    warnings: resource.forgetsOld
+      ? ["The old object leaves the state, and is not destroyed."]
+      : safeguardWarnings(context, resource),
     remedies: [],
   };
 }

@@ -9,6 +9,7 @@ import type { Loss } from "../report/schema.ts";
 import type { Context } from "./context.ts";
 import { shownPath } from "./describe.ts";
 import { isProvenReal, type Finding, type Outcome } from "./finding.ts";
+import { safeguardNotes } from "./safeguards.ts";
 import { isNoise } from "./verdict.ts";
 
 export interface Risk {
@@ -62,6 +63,6 @@ export function riskOf(context: Context, resource: ResourceChange, outcome: Outc
   const destroys =
     action === "delete" || (action === "replace" && !forgetsOld) || (action === "unknown" && before !== null);
   return destroys
-    ? { stateful: true, loss: lossOf(noun, []), risky: !isProvenReal(outcome) }
+    ? { stateful: true, loss: lossOf(noun, safeguardNotes(context, resource)), risky: !isProvenReal(outcome) }
     : { stateful: true, risky: false };
 }

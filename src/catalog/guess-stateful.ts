@@ -8,14 +8,16 @@ const HOLDS_DATA =
 const GUARDS_DATA = /^(.*_)?(delet(e|ion)|termination)_protect|^force_destroy$/;
 const KEEPS_MESSAGES = /retention|partition|shard|^ttl$/;
 /** Words that end a name without saying what the thing is. */
-const SUFFIX = /^(v?\d+((alpha|beta)\d*)?|alpha|beta|preview|new|legacy|ex)$/;
+const SUFFIX = /^(v?\d+((alpha|beta)\d*)?|alpha|beta|preview|new|legacy|copy|dedicated|serverless|internal|enterprise|standard)$/;
+const PREPOSITION = /_(for|from|with|on|by)_.*/;
+const KEY_SERVICE = /kms|crypto|hsm|keymgmt|key_?(vault|manage)/;
 
 function hasAttribute(values: Maybe, pattern: RegExp): boolean {
   return entries(values).some(([name, value]) => pattern.test(String(name)) && (value === false || !isZero(value)));
 }
 
 function wordsOf(type: string): string[] {
-  const words = type.toLowerCase().split(/[_-]/);
+  const words = type.toLowerCase().replace(PREPOSITION, "").split(/[_-]/);
   while (words.length > 2 && SUFFIX.test(words.at(-1) ?? "")) words.pop();
   return words;
 }
@@ -43,17 +45,19 @@ function byContents(words: readonly string[]): string | undefined {
  * The last word of a name says what the thing is: a `bucket_policy` is a policy, and a `policy_bucket` a bucket.
  */
 export function guessStateful(type: string, values: Maybe): string | undefined {
-  const { vessels, accessories } = vocabulary();
+  const { vessels, accessories, pointers } = vocabulary();
   const words = wordsOf(type);
   const last = words.at(-1) ?? "";
   const named = byEnding(words);
-  if (named === null) return undefined;
+  if (named === null || words.slice(2, -1).some((word) => pointers.has(word))) return undefined;
   const contents = byContents(words.slice(0, -1));
-  if (last === "topic") return contents === "stream" || hasAttribute(values, KEEPS_MESSAGES) ? "stream" : named;
-  if (vessels.has(last) && contents !== undefined && (named === undefined || named === "cluster")) return contents;
+  const isVessel = vessels.has(last) || type.endsWith("_replication_group");
+  if (isVessel && contents !== undefined && (named === undefined || named === "cluster")) return contents;
   if (named !== undefined) return named;
+  if (last === "topic") return contents === "stream" || hasAttribute(values, KEEPS_MESSAGES) ? "stream" : undefined;
+  if (last === "key" && KEY_SERVICE.test(type)) return "key";
+  if (last === "domain" && words.length === 2) return "DNS zone";
   if (last === "instance" || last === "server") return "machine";
-  if (accessories.has(last) || accessories.has(singular(last))) return undefined;
-  if (hasAttribute(values, HOLDS_DATA) || hasAttribute(values, GUARDS_DATA)) return contents ?? UNNAMED;
-  return undefined;
+  if (!isVessel && (accessories.has(last) || accessories.has(singular(last)))) return undefined;
+  return hasAttribute(values, HOLDS_DATA) || hasAttribute(values, GUARDS_DATA) ? (contents ?? UNNAMED) : undefined;
 }

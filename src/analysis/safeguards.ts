@@ -1,0 +1,110 @@
+import type { Facts } from "../catalog/catalog.ts";
+import { GUARDS, type Guard } from "../catalog/guards.ts";
+import { groupBy } from "../collections.ts";
+import { names } from "../plan/path.ts";
+import { markedDepth, type ResourceChange } from "../plan/plan.ts";
+import { child, entries, equal, isList, isNull, isScalar, isZero, textOf, UNKNOWN } from "../plan/value.ts";
+import type { Maybe, Path, Value } from "../plan/value.ts";
+import { code } from "../report/prose.ts";
+import { PLAIN } from "../report/redactor.ts";
+import type { Context } from "./context.ts";
+import { isShorter } from "./retention.ts";
+
+/** One scalar of a resource, on both sides of its change. */
+interface Setting {
+  readonly path: Path;
+  readonly before: Maybe;
+  readonly after: Maybe;
+  readonly facts: Facts;
+}
+
+/** A guard, and the value at which it is on. `*` is any value but an empty one. */
+interface Switch {
+  readonly name: string;
+  readonly guard: Guard;
+  readonly value: Value;
+}
+
+/** Maps whose keys are the user's own, so that their names say nothing. */
+const FREE_FORM = /(^|_)(tags|tags_all|labels|annotations|variables|app_settings|triggers|keepers|input|output|data)$/;
+const DEEPEST = 7;
+
+function settingsOf({ catalog }: Context, resource: ResourceChange, onlyChanged: boolean): Setting[] {
+  const found: Setting[] = [];
+  const visit = (before: Maybe, after: Maybe, path: Path): void => {
+    if (path.length > DEEPEST || (onlyChanged && equal(before, after))) return;
+    if ([resource.beforeSensitive, resource.afterSensitive].some((mask) => markedDepth(mask, path) !== undefined))
+      return;
+    if (isScalar(before)) {
+      found.push({ path, before, after, facts: catalog.at(resource.type, names(path).join("."), resource.before) });
+    }
+    // Among several blocks, the same index need not be the same block.
+    if ([before, after].some((side) => isList(side) && side.length > 1)) return;
+    for (const [step, inner] of entries(before)) {
+      if (!FREE_FORM.test(String(step))) visit(inner, after === UNKNOWN ? after : child(after, step), [...path, step]);
+    }
+  };
+  visit(resource.before, resource.after, []);
+  return found;
+}
+
+/** For each value, the most specific fact decides. */
+function switchesOf({ facts }: Setting): Switch[] {
+  const all = facts.all("safeguard").flatMap((fact): Switch[] => {
+    const name = textOf(child(fact, 0)) ?? "";
+    const guard = GUARDS.get(name);
+    return guard ? [{ name, guard, value: child(fact, 1) ?? true }] : [];
+  });
+  return all.filter((one, index) => all.findIndex((other) => other.value === one.value) === index);
+}
+
+function isOn({ value }: Switch, actual: Maybe): boolean {
+  return value === "*" ? !isZero(actual) : textOf(actual ?? false)?.toLowerCase() === textOf(value)?.toLowerCase();
+}
+
+/** Prose: what stands between a destroy and the data. A destroy goes by the old values, whatever the new ones say. */
+export function safeguardNotes(context: Context, resource: ResourceChange): string[] {
+  const { redact } = context;
+  const states = settingsOf(context, resource, false).flatMap((setting) =>
+    switchesOf(setting)
+      // Providers disagree on what an unset flag means.
+      .filter((one) => !isNull(setting.before) || one.value === "*")
+      .map((one) => ({ ...setting, ...one, on: isOn(one, setting.before) })),
+  );
+  const isAbandoned = states.some(({ name, on }) => name === "abandon" && on);
+  const order = [...GUARDS.keys()];
+  const told = states
+    .filter(({ name, on }) => !isAbandoned || (on && (name === "abandon" || name === "lock")))
+    .sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
+  return [...groupBy(told, ({ name, guard }) => guard.group ?? name).values()].flatMap((group) => {
+    const state = group.find(({ on }) => on) ?? group[0];
+    const sentence = state?.on ? state.guard.on : state?.guard.off;
+    if (state === undefined || sentence === undefined) return [];
+    const { path, before, after, on } = state;
+    const flips = resource.action === "replace" && !isNull(after) && after !== UNKNOWN && isOn(state, after) !== on;
+    const late = flips ? "; the new value comes too late for the old object" : "";
+    return [`${sentence} (${code(redact.path(path))} is ${code(redact.value(before))}${late}).`];
+  });
+}
+
+function weakening(setting: Setting): string | undefined {
+  const { before, after, facts } = setting;
+  if (after === UNKNOWN) return undefined;
+  const switches = switchesOf(setting);
+  const wasOn = switches.find((one) => isOn(one, before));
+  if (wasOn && !switches.some((one) => isOn(one, after))) return wasOn.guard.removed;
+  const meaning = facts.get("retention");
+  return meaning !== undefined && isShorter(before, after, meaning) ? "shortens how long data is kept" : undefined;
+}
+
+/** Prose: where an update shortens retention or removes a safeguard. */
+export function safeguardWarnings(context: Context, resource: ResourceChange): string[] {
+  if (resource.action !== "update") return [];
+  const { redact } = context;
+  return settingsOf(context, resource, true).flatMap((setting) => {
+    const effect = weakening(setting);
+    if (effect === undefined) return [];
+    const { before, after } = redact.sides(setting.before, setting.after, PLAIN);
+    return [`This ${effect} (${code(redact.path(setting.path))}: ${code(before)} → ${code(after)}).`];
+  });
+}

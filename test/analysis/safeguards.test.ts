@@ -1,0 +1,118 @@
+import { describe, expect, test } from "vitest";
+import { factLines, parseFact } from "../../src/catalog/fact.ts";
+import { CURATED } from "../../src/catalog/files.ts";
+import { GUARDS } from "../../src/catalog/guards.ts";
+import { destroy, replace, reportOn, UNKNOWN, update } from "../support/plan.ts";
+
+const only = (change) => reportOn([change]).changes[0];
+const notes = (type, before) => only(destroy(`${type}.main`, before)).loss.notes;
+const warnings = (type, before, after, more = {}) => only(update(`${type}.main`, before, after, more)).warnings;
+
+describe("a destroy", () => {
+  test.each([
+    ["aws_db_instance", { deletion_protection: true }, /^The apply will fail rather than destroy it, unless its del/],
+    ["aws_db_instance", { deletion_protection: false }, /^It has no deletion protection/],
+    ["aws_db_instance", { skip_final_snapshot: true }, /^No final snapshot is taken/],
+    [
+      "aws_db_instance",
+      { skip_final_snapshot: false, final_snapshot_identifier: "last" },
+      /^A final snapshot is taken/,
+    ],
+    ["aws_db_instance", { skip_final_snapshot: false, final_snapshot_identifier: null }, /has no name for one/],
+    ["aws_elasticache_cluster", { final_snapshot_identifier: null }, /^No final snapshot/],
+    ["aws_s3_bucket", { force_destroy: true }, /^It is deleted even if it is not empty/],
+    ["aws_s3_bucket", { force_destroy: false }, /unless it is empty/],
+    ["aws_secretsmanager_secret", { recovery_window_in_days: 0 }, /^It is deleted at once/],
+    ["aws_secretsmanager_secret", { recovery_window_in_days: 30 }, /^It can be recovered.*`30`/],
+    ["aws_cognito_user_pool", { deletion_protection: "ACTIVE" }, /^The apply will fail/],
+    ["aws_instance", { disable_api_termination: true }, /may not stop Terraform/],
+    ["aws_instance", { disable_api_termination: true, force_destroy: false }, /^The apply will fail/],
+    ["hcloud_server", { delete_protection: true }, /may not stop Terraform/],
+    ["google_storage_bucket", { deletion_policy: "ABANDON", force_destroy: true }, /only forget it/],
+    ["azurerm_key_vault", { purge_protection_enabled: false }, /may purge it/],
+    ["acme_database", { termination_protection: true }, /^The apply will fail/],
+    [
+      "google_sql_database_instance",
+      { deletion_protection: false, settings: [{ deletion_protection_enabled: true }] },
+      /^The apply will fail.*`settings\[0\].deletion_protection_enabled` is `true`/,
+    ],
+  ])("of %s with %j says one thing", (type, before, expected) => {
+    expect(notes(type, before)).toEqual([expect.stringMatching(expected)]);
+  });
+
+  test("says nothing of an unset flag, or of a tag", () => {
+    expect(notes("acme_database", { deletion_protection: null, tags: { deletion_protection: "true" } })).toEqual([]);
+  });
+
+  test("goes by the old values, and stays risky behind a lock", () => {
+    const before = { zone: null, deletion_protection: true, skip_final_snapshot: true };
+    const after = { zone: "a", deletion_protection: false, skip_final_snapshot: false };
+    const change = only(replace("acme_database.main", before, after, ["zone"]));
+    expect(change.risky).toBe(true);
+    expect(change.loss.notes).toEqual([
+      expect.stringMatching(/^The apply will fail.*too late for the old object/),
+      expect.stringMatching(/^No final snapshot.*too late for the old object/),
+    ]);
+  });
+});
+
+describe("an update", () => {
+  const block = (days) => ({ blob_properties: [{ delete_retention_policy: days ? [{ days }] : [] }] });
+  const weekly = (weekly_retention) => ({ long_term_retention_policy: [{ weekly_retention }] });
+  const topic = (ms) => ({ config: { "retention.ms": ms } });
+
+  test.each([
+    ["aws_db_instance", { backup_retention_period: 7 }, { backup_retention_period: 0 }],
+    ["aws_cloudwatch_log_group", { retention_in_days: 0 }, { retention_in_days: 365 }],
+    ["aws_sqs_queue", { message_retention_seconds: 86400 }, { message_retention_seconds: 60 }],
+    ["google_pubsub_topic", { message_retention_duration: "604800s" }, { message_retention_duration: "24h" }],
+    ["azurerm_storage_account", block(7), block(0)],
+    ["azurerm_mssql_database", weekly("P1M"), weekly("P1W")],
+    ["azurerm_mssql_database", weekly("P1W"), weekly("PT0S")],
+    ["acme_topic", topic("-1"), topic("86400000")],
+  ])("of %s from %j to %j shortens retention, and its reverse does not", (type, before, after) => {
+    expect(warnings(type, before, after)).toEqual([expect.stringContaining("shortens how long data is kept")]);
+    expect(warnings(type, after, before)).toEqual([]);
+  });
+
+  test.each([
+    ["aws_db_instance", "deletion_protection", true, false, "turns deletion protection off"],
+    ["aws_db_instance", "skip_final_snapshot", false, true, "drops the final snapshot"],
+    ["aws_s3_bucket", "force_destroy", null, true, "with all its contents"],
+    ["google_storage_bucket", "deletion_policy", "PREVENT", "DELETE", "turns deletion protection off"],
+    ["acme_database", "backups_enabled", true, null, "turns backups off"],
+  ])("of %s.%s from %j to %j removes a safeguard, and its reverse does not", (type, name, from, to, expected) => {
+    expect(warnings(type, { [name]: from }, { [name]: to })).toEqual([expect.stringContaining(expected)]);
+    expect(warnings(type, { [name]: to }, { [name]: from })).toEqual([]);
+  });
+
+  test.each([
+    ["an unknown value", { retention_days: 7 }, { retention_days: UNKNOWN }],
+    ["a zero of unknown meaning", { retention_days: 7 }, { retention_days: 0 }],
+    ["one length in two units", { retention_period: "1d" }, { retention_period: "24h" }],
+    ["a bare number against a unit", { retention_period: "24h" }, { retention_period: "1440" }],
+    ["a tag", { tags: { retention_days: "7" } }, { tags: { retention_days: "1" } }],
+    ["an unset flag", { force_destroy: false }, { force_destroy: null }],
+    [
+      "reordered blocks",
+      { rule: [{ retention_days: 9 }, { retention_days: 1 }] },
+      { rule: [{ retention_days: 1 }, { retention_days: 9 }] },
+    ],
+  ])("is not warned of for %s", (_, before, after) => {
+    expect(warnings("acme_bucket", before, after)).toEqual([]);
+  });
+
+  test("shows both values, unless they are sensitive", () => {
+    const sides = [{ retention_days: 731 }, { retention_days: 17 }];
+    expect(warnings("acme_bucket", ...sides)).toEqual([
+      "This shortens how long data is kept (`retention_days`: `731` → `17`).",
+    ]);
+    expect(warnings("acme_bucket", ...sides, { after_sensitive: { retention_days: true } })).toEqual([]);
+  });
+});
+
+test("every safeguard fact names a guard", () => {
+  const facts = CURATED.flatMap(factLines).map(parseFact);
+  const named = facts.filter(({ kind }) => kind === "safeguard").map(({ value }) => value[0]);
+  expect(new Set(named)).toEqual(new Set(GUARDS.keys()));
+});
