@@ -4,7 +4,7 @@ import { Cascade } from "./cascade.ts";
 import { reportChange } from "./changes.ts";
 import { contextOf, type TeamFacts } from "./context.ts";
 import { reportAllDrift } from "./drift.ts";
-import { reportOutputs } from "./outputs.ts";
+import { reportOutputs, withOutputWarnings } from "./outputs.ts";
 import { reportAllSwallowed } from "./swallowed.ts";
 
 export interface AnalyseOptions {
@@ -40,7 +40,7 @@ export function analyse(plan: Plan, { name, team }: AnalyseOptions): PlanReport 
     complete: plan.complete,
     hasChanges: changes.length + outputs.length + plan.invocations > 0,
     notes: notesOn(plan),
-    changes,
+    changes: withOutputWarnings(changes, outputs),
     outputs,
     drift: reportAllDrift(context),
     swallowed: reportAllSwallowed(context),

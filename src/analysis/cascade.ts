@@ -3,6 +3,8 @@ import { siteOf } from "../rules/site.ts";
 import { verdictOfAction } from "./asked-for.ts";
 import type { Context } from "./context.ts";
 import { allOf, findingAt, ownCause, type Cause, type Finding, type Outcome } from "./finding.ts";
+import { verdictOfMove } from "./move-verdict.ts";
+import { findMoves, type Moves } from "./moves.ts";
 import type { Choice, Group } from "./references.ts";
 import { differencesOf, isForcedByValues, subjectOf } from "./subject.ts";
 import { Unknowns, type Pending } from "./unknowns.ts";
@@ -29,12 +31,14 @@ const UNKNOWN_REASON = doubt(
 /** Judges every change of a plan, each after those that it follows. */
 export class Cascade {
   readonly unknowns: Unknowns;
+  readonly moves: Moves;
   readonly #upstream: Upstream;
   readonly #drafts = new Map<ResourceChange, Draft>();
   readonly #outcomes = new Map<ResourceChange, Outcome>();
   readonly #seen = new Set<ResourceChange | Group>();
 
   constructor(private readonly context: Context) {
+    this.moves = findMoves(context);
     this.unknowns = new Unknowns(context);
     this.#upstream = new Upstream(context, (resource) => this.#outcomes.get(resource));
   }
@@ -91,7 +95,8 @@ export class Cascade {
     const draft = this.#drafts.get(resource) ?? this.#draft(resource);
     this.#drafts.delete(resource);
     const findings = [...draft.known, ...draft.pending.flatMap((pending) => this.findingOf(pending) ?? [])];
-    return { ...(verdictOfAction(resource) ?? this.#verdict(resource, findings, draft)), findings };
+    const verdict = verdictOfMove(this.context, this.moves, resource) ?? verdictOfAction(resource);
+    return { ...(verdict ?? this.#verdict(resource, findings, draft)), findings };
   }
 
   #verdict(resource: ResourceChange, findings: readonly Finding[], { trigger }: Draft): Verdict {

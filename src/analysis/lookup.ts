@@ -116,10 +116,10 @@ export class Lookup {
     return body === undefined ? UNCLEAR : settingAt(body, path, resource.after);
   }
 
-  /** What the state holds for each resource and data source of a type. */
+  /** The values that each resource and data source of a type will have. */
   valuesOf(type: string): readonly Value[] {
     return cached(this.#values, type, () => [
-      ...this.plan.resources.filter((one) => one.type === type).map((one) => one.before),
+      ...this.plan.resources.filter((one) => one.type === type).map((one) => one.after),
       ...this.plan.state.filter((one) => one.type === type && !this.resource(one.address)).map((one) => one.values),
     ]);
   }

@@ -1,6 +1,8 @@
+import { groupBy, unique } from "../collections.ts";
 import type { OutputChange } from "../plan/plan.ts";
 import { equal, hasUnknown, isEmpty } from "../plan/value.ts";
-import type { OutputReport } from "../report/schema.ts";
+import { codeList } from "../report/prose.ts";
+import type { ChangeReport, OutputReport } from "../report/schema.ts";
 import { siteOf } from "../rules/site.ts";
 import type { Cascade } from "./cascade.ts";
 import type { Context } from "./context.ts";
@@ -89,4 +91,18 @@ export function reportOutputs(context: Context, cascade: Cascade): OutputReport[
   return context.plan.outputs
     .filter(({ action }) => action !== "no-op")
     .map((output) => reportOutput(context, cascade, output));
+}
+
+/** Another state that reads an output plans nothing until this plan is applied, and then a change that looks real. */
+export function withOutputWarnings(changes: readonly ChangeReport[], outputs: readonly OutputReport[]): ChangeReport[] {
+  const links = outputs.flatMap(({ name, differences }) =>
+    differences.flatMap(({ upstream = [] }) => upstream.map((address) => ({ address, name }))),
+  );
+  const byAddress = groupBy(links, ({ address }) => address);
+  return changes.map((change) => {
+    const names = unique(byAddress.get(change.address)?.map(({ name }) => name) ?? []);
+    if (names.length === 0 || change.verdict !== "spurious" || change.action === "update") return change;
+    const warning = `It changes the ${names.length === 1 ? "output" : "outputs"} ${codeList(names)}, so other states may follow it after the apply.`;
+    return { ...change, warnings: [...change.warnings, warning] };
+  });
 }

@@ -7,6 +7,7 @@ export const FACT_KINDS = {
   "legacy-sdk": "On a type: the provider cannot tell an unset attribute from an empty, zero or false one.",
   applies: "The rule that the value names holds for this attribute.",
   matters: "The difference that the named rule looks for is real for this attribute.",
+  verbatim: "It is text of the user's own, such as a tag, so any respelling of it is real.",
   distrust: "A team's word that the named rule misjudges this attribute: its findings are real, with low confidence.",
   default: "What the attribute is when nobody sets it.",
   computed: "The provider fills it in when the configuration does not.",

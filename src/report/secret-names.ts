@@ -10,7 +10,7 @@ const SECRET = new RegExp(
 /** Last words that make a name describe a secret, or point to one. */
 const ABOUT = new RegExp(
   "(^|_)(ids?|arns?|names?|types?|length|policy|versions?|enabled|ttl|days|validity|units|count|ref|endpoint|mode|method" +
-    "|duration|format|algorithm|source|from|required|rotation|expiry|expiration|at|age|link|scopes?|size|bits|file|path|required)$",
+    "|duration|format|algorithm|source|from|required|rotation|expiry|expiration|at|age|link|scopes?|size|bits|file|path|cidrs|policies|period|uses)$",
 );
 
 /** `about` is the name of something that is no secret even inside a block of secrets. */

@@ -21,25 +21,25 @@ const rank = (match: Opinion): number => STANDINGS.indexOf(match.standing);
 const weakest = (matches: readonly Match[]): Match | undefined => matches.toSorted((a, b) => rank(b) - rank(a))[0];
 
 function weigh(rule: Rule, site: Site, given?: Opinion | Standing): Match {
-  const opinion = typeof given === "object" ? given : { standing: given ?? rule.standing?.(site) ?? "likely" };
+  const opinion: Opinion = typeof given === "object" ? given : { standing: given ?? rule.standing?.(site) ?? "likely" };
   if (opinion.standing === "refuted") return { ...opinion, rule };
   if (site.facts.first(["distrust"], rule.id) && opinion.standing !== "matters") {
     return { standing: "unlikely", rule, reason: `${rule.summary} The config file distrusts this rule here.` };
   }
   const said = catalogSays(site.facts, rule.id);
   if (said === "matters") return { standing: "refuted", rule };
-  if (said === "applies") return opinion.standing === "proven" ? { ...opinion, rule } : { standing: "proven", rule };
-  return !rule.forSecrets && site.subject.isSecret(site) ? { standing: "matters", rule } : { ...opinion, rule };
+  if (said === "applies" && !opinion.final && opinion.standing !== "proven") return { standing: "proven", rule };
+  const isVerbatim = site.facts.has("verbatim") && rule.canonical !== undefined;
+  const isExact = said === undefined && (isVerbatim || (!rule.forSecrets && site.subject.isSecret(site)));
+  return isExact ? { standing: "matters", rule } : { ...opinion, rule };
 }
 
 function singleMatch(rule: Rule, site: Site): Match | undefined {
   const { before, after } = site;
-  if (rule.canonical) {
-    const same =
-      isScalar(before) && isScalar(after) && equal(rule.canonical(before, site), rule.canonical(after, site));
-    return same ? weigh(rule, site) : undefined;
-  }
-  const opinion = rule.compare?.(site);
+  const { canonical, compare } = rule;
+  if (canonical && isScalar(before) && isScalar(after) && equal(canonical(before, site), canonical(after, site)))
+    return weigh(rule, site);
+  const opinion = compare?.(site);
   return opinion === undefined ? undefined : weigh(rule, site, opinion);
 }
 
@@ -73,7 +73,7 @@ function bestMatch(site: Site): Match | undefined {
   const documents = documentMatches(site);
   if (site.kind === "format") return weakest(documents.toReversed());
   const matches = RULES.flatMap((rule) => singleMatch(rule, site) ?? []);
-  if (matches.length === 0) {
+  if (matches.every(({ standing }) => standing === "unlikely" || standing === "matters")) {
     const chained = chainedMatch(site, "proven") ?? chainedMatch(site, "likely") ?? chainedMatch(site, "unlikely");
     if (chained) matches.push(chained);
   }

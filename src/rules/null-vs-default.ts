@@ -1,4 +1,5 @@
-import { equal, isEmpty, isNull, isScalar, textOf, type Maybe } from "../plan/value.ts";
+import { equal, isEmpty, isNull, isScalar, textOf, type Maybe, type Scalar } from "../plan/value.ts";
+import { holdsName, isEnumWord, soundsDefault } from "./forms.ts";
 import { defineRule, type Opinion } from "./rule.ts";
 import { becomesUnset, inDocument, isElement, loneValue, placeNamed, wasUnset, type Place, type Site } from "./site.ts";
 
@@ -10,11 +11,51 @@ export function isDefault(place: Place, value: Maybe): boolean | undefined {
   return defaults.some((one) => equal(one, value) || (text !== undefined && textOf(one)?.toLowerCase() === text));
 }
 
-function zeroAgainstNull(site: Site): Opinion {
-  const legacy = placeNamed(site.subject, "").facts.has("legacy-sdk");
-  if (legacy && isNull(site.after))
-    return { standing: "proven", reason: "This provider stores zero or `false` for an attribute that is not set." };
-  return { standing: "likely" };
+const guess = (reason?: string): Opinion => ({ standing: "likely", final: true, ...(reason && { reason }) });
+
+/** Go's zero time, and the epoch. */
+const isZeroTime = (value: Scalar): boolean =>
+  typeof value === "string" && /^(0001|1970)-01-01[T ]00:00:00/.test(value);
+
+/** The state has nothing, and the plan has a value that the catalog does not know. */
+function filledIn(site: Site, value: Scalar): Opinion | undefined {
+  const setting = site.subject.setting(site.path);
+  if (setting === "unset" && !site.facts.has("mirrors")) {
+    const reason = "The configuration does not set it, so the new value is the provider's own default.";
+    return site.before === null
+      ? { standing: "proven", reason }
+      : guess(`${reason} Check that it was not removed on purpose.`);
+  }
+  if (value === false || value === 0) return site.forces || setting !== "set" ? guess() : undefined;
+  if (!site.forces || site.subject.isSecret(site)) return undefined;
+  if (typeof value === "string" && soundsDefault(value)) return guess();
+  const isChoice =
+    typeof value === "string"
+      ? isEnumWord(value) && !holdsName(site.name) && !/(^|_)(id|identifier)$/.test(site.name)
+      : site.before === null;
+  return isChoice && setting !== "set" ? guess() : undefined;
+}
+
+/** The state has a value that the catalog does not know, and the plan has none. */
+function leftOut(site: Site, value: Scalar): Opinion | undefined {
+  if (value === false || value === 0) {
+    const reason = "This provider stores zero or `false` for an attribute that is not set.";
+    return placeNamed(site.subject, "").facts.has("legacy-sdk")
+      ? { standing: "proven", reason }
+      : { standing: "likely" };
+  }
+  if (!site.forces || site.subject.isSecret(site) || /kms|encrypt/.test(site.attribute)) return undefined;
+  return guess(
+    "The configuration does not set it, and the service or the provider probably chose the old value. Check that it was not removed on purpose.",
+  );
+}
+
+/** A value that gives way to the default, where the default may itself have changed. */
+function fallsBack(site: Site): Opinion | undefined {
+  const isUnasked = site.forces && site.before === false && site.subject.setting(site.path) !== "set";
+  const reason =
+    "The new value is the default, and the state has `false`, as after an import or a change of the default. Check what the live object has.";
+  return isUnasked && isDefault(site, site.after) === true ? { standing: "unlikely", reason, final: true } : undefined;
 }
 
 export const nullVsDefault = defineRule({
@@ -24,12 +65,22 @@ export const nullVsDefault = defineRule({
   forSecrets: true,
   compare(site) {
     const value = loneValue(site);
-    if (inDocument(site) || isElement(site) || !isScalar(value) || isEmpty(value)) return undefined;
-    if (!wasUnset(site) && !becomesUnset(site)) return undefined;
+    if (inDocument(site) || site.kind === "order" || isEmpty(value)) return undefined;
+    const isFilled = wasUnset(site);
+    if (isElement(site)) {
+      const list = isFilled ? site.parent.after : site.parent.before;
+      return (isFilled || becomesUnset(site)) && isDefault(site, list) === true ? "proven" : undefined;
+    }
+    if (!isScalar(value)) return undefined;
+    if (site.kind === "value" && !isFilled && !becomesUnset(site) && site.after !== "") return fallsBack(site);
     const known = isDefault(site, value);
     // A stored 0 may be a value that someone chose.
-    const wasZero = site.before === 0 && !isNull(site.after);
-    if (known !== undefined) return known ? (wasZero ? "likely" : "proven") : undefined;
-    return value === 0 || value === false ? zeroAgainstNull(site) : undefined;
+    if (known === true) return site.before === 0 && !isNull(site.after) ? guess() : "proven";
+    if (site.kind !== "value") return undefined;
+    if (isZeroTime(value)) return guess();
+    if (isNull(site.after)) return known === false && value !== 0 && value !== false ? undefined : leftOut(site, value);
+    return isFilled && (known === undefined || site.subject.setting(site.path) === "unset")
+      ? filledIn(site, value)
+      : undefined;
   },
 });

@@ -13,9 +13,11 @@ export interface Opinion {
   readonly standing: Standing | "refuted";
   /** Prose, in place of the rule's own sentences. It never holds a value from the plan. */
   readonly reason?: string;
+  /** The doubt is about these values, so the catalog's word that the rule applies does not lift it. */
+  readonly final?: boolean;
 }
 
-/** One kind of equivalence. It has one of `canonical`, `compare` and `open`. */
+/** One kind of equivalence. It has at least one of `canonical`, `compare` and `open`. */
 export interface Rule {
   readonly id: string;
   /** Prose: why both sides mean the same. */

@@ -53,11 +53,22 @@ export function placeWithin(place: Place, path: Path, startsDocument = false): P
   return placeNamed(place.subject, place.attribute === "" ? rest : place.attribute + joint + rest);
 }
 
+/** The blocks and objects around a place, innermost first, up to the start of its document. */
+export function placesAbove({ subject, attribute }: Place): Place[] {
+  const ends = [...attribute.matchAll(/\./g)].map(({ index }) => index).filter((end) => end > attribute.indexOf(">"));
+  return ends.reverse().map((end) => placeNamed(subject, attribute.slice(0, end)));
+}
+
 export function siteOf(subject: Subject, difference: Difference): Site {
   return { ...difference, ...placeOf(subject, difference), forces: subject.forces(difference) };
 }
 
 export const inDocument = (site: Cursor): boolean => site.documents.length > 0;
+
+/** The two sides, if both are strings. */
+export function bothTexts({ before, after }: Both): [string, string] | undefined {
+  return typeof before === "string" && typeof after === "string" ? [before, after] : undefined;
+}
 
 /** Whether the difference adds or removes an element of a list, not a key or an attribute. */
 export function isElement({ kind, parent }: Difference): boolean {

@@ -1,6 +1,6 @@
 import { child, children, keyOf } from "../plan/value.ts";
 import { defineRule } from "./rule.ts";
-import type { Place, Site } from "./site.ts";
+import { bothTexts, type Place, type Site } from "./site.ts";
 
 /** Names of lists that are read from first to last. */
 const ORDERED = new RegExp(
@@ -42,12 +42,22 @@ function isChurn({ before, after, facts }: Site): boolean {
   return facts.has("set") && children(after).some((element) => !old.has(keyOf(element)));
 }
 
+/** A list that is written as one string, with commas. */
+function isReorderedText(site: Site): boolean {
+  const [before, after] =
+    bothTexts(site)?.map((text) =>
+      /^[\w./:-]+(, ?[\w./:-]+)+$/.test(text) ? text.split(/, ?/).sort().join() : undefined,
+    ) ?? [];
+  return before !== undefined && before === after && !site.subject.isSecret(site);
+}
+
 export const unorderedCollection = defineRule({
   id: "unordered-collection",
   summary: "The list holds the same elements in another order.",
   mattersWhen: "The order has a meaning, as with arguments, sort keys, DNS servers or a chain of rules.",
+  forSecrets: true,
   compare(site) {
-    if (site.kind !== "order") return undefined;
+    if (site.kind !== "order") return isReorderedText(site) && !soundsOrdered(site) ? "likely" : undefined;
     if (isChurn(site)) return "proven";
     return carriesRank(site) || !soundsOrdered(site) ? "likely" : "matters";
   },

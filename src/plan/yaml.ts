@@ -1,0 +1,72 @@
+import type * as Yaml from "yaml";
+import { exactNumber } from "./decimal.ts";
+import { MOST_DEPTH } from "./json.ts";
+import type { Value } from "./value.ts";
+
+const MOST_LENGTH = 1_000_000;
+/** Plain scalars that YAML 1.1 and 1.2 read differently. They equal only themselves. */
+const AMBIGUOUS =
+  /^(y|n|yes|no|on|off|[-+]?0[\dxob][\da-f_]*|[-+]?\d[\d.]*[_:][\d_:.]*|\d{4}-\d\d?-\d\d?([Tt ].*)?|[-+]?\.(inf|nan))$/i;
+
+class Converter {
+  readonly #anchors = new Map<string, { value: Value; size: number }>();
+  #size = 0;
+
+  constructor(
+    private readonly yaml: typeof Yaml,
+    /** Aliases may repeat each other, and a short text would then stand for a huge value. */
+    private readonly mostSize: number,
+  ) {}
+
+  convert(node: unknown, depth: number): Value {
+    if (this.yaml.isAlias(node)) {
+      const target = this.#anchors.get(node.source);
+      this.#size += target?.size ?? Infinity;
+      if (target === undefined || this.#size > this.mostSize) throw new RangeError("The aliases do not resolve.");
+      return target.value;
+    }
+    if (!this.yaml.isNode(node)) return null;
+    if (depth > MOST_DEPTH) throw new RangeError("The document is too deep.");
+    const start = this.#size++;
+    const plain = this.#content(node, depth);
+    const value = node.tag === undefined ? plain : { [node.tag]: plain };
+    if (node.anchor !== undefined) this.#anchors.set(node.anchor, { value, size: this.#size - start });
+    return value;
+  }
+
+  #content(node: Yaml.Node, depth: number): Value {
+    if (this.yaml.isSeq(node)) return node.items.map((item) => this.convert(item, depth + 1));
+    if (this.yaml.isMap(node)) {
+      const pairs = node.items.map(({ key, value }) => [this.#key(key), this.convert(value, depth + 1)] as const);
+      if (new Set(pairs.map(([key]) => key)).size < pairs.length) throw new RangeError("A key is repeated.");
+      return Object.fromEntries(pairs);
+    }
+    const { value, source = "", type } = node as Yaml.Scalar;
+    this.#size += source.length;
+    if (type === "PLAIN" && AMBIGUOUS.test(source)) return `${source} (unquoted)`;
+    if (typeof value === "number") return exactNumber(source) ?? source;
+    return typeof value === "boolean" || value === null ? value : source;
+  }
+
+  #key(key: unknown): string {
+    if (!this.yaml.isScalar(key) || key.tag !== undefined) throw new RangeError("A key is no plain scalar.");
+    return key.source ?? "";
+  }
+}
+
+/** The documents of a YAML text, with exact numbers, or undefined if it is not plain, valid YAML. */
+export function parseYamlDocuments(text: string): Value[] | undefined {
+  if (text.length > MOST_LENGTH) return undefined;
+  // Few plans hold YAML, and an import would load the library for all of them.
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  const yaml = require("yaml") as typeof Yaml;
+  try {
+    // The library's own check for repeated keys takes quadratic time.
+    const documents = yaml.parseAllDocuments(text, { uniqueKeys: false, prettyErrors: false, logLevel: "silent" });
+    if (documents.some(({ errors }) => errors.length > 0)) return undefined;
+    const converter = new Converter(yaml, 10 * text.length + 1000);
+    return documents.map(({ contents }) => converter.convert(contents, 0));
+  } catch {
+    return undefined;
+  }
+}

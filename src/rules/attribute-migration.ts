@@ -1,0 +1,80 @@
+import { child, eachLeaf, entries, isZero, textOf, UNKNOWN, valueAt, type Maybe } from "../plan/value.ts";
+import { isArmId, lastSegment } from "./forms.ts";
+import { defineRule, type Opinion } from "./rule.ts";
+import { becomesUnset, inDocument, placeNamed, wasUnset, type Site } from "./site.ts";
+
+function textsIn(value: Maybe): string[] {
+  const texts: string[] = [];
+  eachLeaf(value, (leaf) => {
+    if (!isZero(leaf)) texts.push(textOf(leaf) ?? "");
+  });
+  return texts;
+}
+
+const spellings = (text: string): string[] =>
+  isArmId(text) ? [text.toLowerCase(), lastSegment(text)] : [text, lastSegment(text)];
+
+/** Whether every old value is among the new ones, in full or as the last segment of an identifier. */
+function carriesOver(old: readonly string[], fresh: readonly string[]): boolean {
+  const whole = new Set(fresh);
+  const any = new Set(fresh.flatMap(spellings));
+  return (
+    old.length > 0 && old.every((text) => any.has(text) || spellings(text).some((spelling) => whole.has(spelling)))
+  );
+}
+
+function judgePair(old: Maybe, fresh: Maybe, isKnown: boolean): Opinion | undefined {
+  const [from, to] = [textsIn(old), textsIn(fresh)];
+  if (carriesOver(from, to)) {
+    if (isKnown) return { standing: from.length === to.length ? "proven" : "likely", final: true };
+    return from.some((text) => text.length >= 3 && text !== "true") ? { standing: "likely" } : undefined;
+  }
+  if (!isKnown || from.length === 0 || to.length === 0) return undefined;
+  // Two identifiers can be compared. A flag and the enum that replaced it cannot.
+  const namesAnother = typeof old === "string" && typeof fresh === "string" && isArmId(fresh) && !old.includes("/");
+  return namesAnother
+    ? { standing: "refuted", reason: "The new argument names another object." }
+    : { standing: "likely", final: true };
+}
+
+export const attributeMigration = defineRule({
+  id: "attribute-migration",
+  summary: "The value only moves from one argument to the one that replaced it.",
+  mattersWhen: "The two arguments name different objects.",
+  forSecrets: true,
+  compare(site: Site) {
+    const isNew = wasUnset(site);
+    if (inDocument(site) || !(isNew || becomesUnset(site))) return undefined;
+    const { subject, path, beforePath } = site;
+    // An element stands for its whole list.
+    const depth = path.findLastIndex((step) => typeof step === "string");
+    const own = String(path[depth]);
+    const [before, after] = [
+      valueAt(subject.before, beforePath.slice(0, depth)),
+      valueAt(subject.after, path.slice(0, depth)),
+    ];
+    const prefix = site.attribute.slice(0, -own.length);
+    const succeeds = (a: string, b: string): boolean =>
+      placeNamed(subject, prefix + a)
+        .facts.all("successor")
+        .includes(b);
+    if (
+      depth < 0 ||
+      (site.kind !== "value" && typeof path.at(-1) === "string") ||
+      isZero(isNew ? site.after : site.before)
+    )
+      return undefined;
+    const opinions = entries(isNew ? before : after).flatMap(([step, value]) => {
+      const name = String(step);
+      const other = child(isNew ? after : before, name);
+      if (name === own || isZero(value)) return [];
+      const isKnown = succeeds(name, own) || succeeds(own, name);
+      if (!isKnown && !(isZero(other) && site.forces)) return [];
+      if (isKnown && !isZero(other) && other !== UNKNOWN && !carriesOver(textsIn(other), textsIn(value))) return [];
+      return (
+        (isNew ? judgePair(value, child(after, own), isKnown) : judgePair(child(before, own), value, isKnown)) ?? []
+      );
+    });
+    return opinions.find(({ standing }) => standing === "proven") ?? opinions[0];
+  },
+});
