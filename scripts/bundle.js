@@ -5,6 +5,7 @@ import { join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
+import { compact } from "./catalog/compact.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 
@@ -20,10 +21,10 @@ const rawText = {
       path: relative(root, resolve(resolveDir, path.slice(0, -"?raw".length))),
       namespace: "raw",
     }));
-    bundler.onLoad({ filter: /./, namespace: "raw" }, ({ path }) => ({
-      contents: readFileSync(join(root, path)),
-      loader: "text",
-    }));
+    bundler.onLoad({ filter: /./, namespace: "raw" }, ({ path }) => {
+      const text = readFileSync(join(root, path), "utf8");
+      return { contents: path.endsWith(".tsv") ? compact(text, path.includes("generated")) : text, loader: "text" };
+    });
   },
 };
 

@@ -8,21 +8,27 @@ import { ROOT } from "./product.js";
 export const CURRENT = { aws: "6.46.0", azurerm: "4.74.0", google: "7.33.0", kubernetes: "3.1.0", random: "3.9.0" };
 
 /** For facts about what a provider no longer has. */
-export const OLDER = {};
+export const OLDER = {
+  aws: ["3.4.0", "4.67.0"],
+  azurerm: ["2.99.0", "3.62.1"],
+  google: ["2.18.1", "3.90.0", "4.84.0"],
+};
 
 export const LOOPBACK = join(ROOT, "scripts/loopback");
 
 const install = (name, version) =>
   execFileSync(join(ROOT, "scripts/lab"), [`${name}=${version}`], { encoding: "utf8" }).trim();
 
+export const folderOf = (name, version) => join(install(name, version), `p-${name}-${version}`);
+
 export function binaryOf(name, version) {
-  const prefix = join(install(name, version), `p-${name}-${version}`);
+  const prefix = folderOf(name, version);
   const isBinary = (file) => basename(file).startsWith(`terraform-provider-${name}`) && fs.statSync(file).size > 1e6;
   const files = fs.readdirSync(prefix, { recursive: true }).map((file) => join(prefix, file));
   return files.find(isBinary);
 }
 
-function askTerraform(lab, name, version) {
+function askTerraform(name, version) {
   const folder = fs.mkdtempSync(join(tmpdir(), "plansift-schema-"));
   try {
     const address = `registry.terraform.io/hashicorp/${name}`;
@@ -32,7 +38,8 @@ function askTerraform(lab, name, version) {
     fs.symlinkSync(binaryOf(name, version), join(plugin, `terraform-provider-${name}_v${version}`));
     fs.writeFileSync(join(folder, "main.tf"), `provider "${name}" {}\n`);
     const options = { cwd: folder, env: { ...process.env, CHECKPOINT_DISABLE: "1" }, maxBuffer: 2 ** 29 };
-    const terraform = (...words) => execFileSync(LOOPBACK, [join(lab, "tf115/bin/terraform"), ...words], options);
+    const terraform = (...words) =>
+      execFileSync(LOOPBACK, [join(install(name, version), "tf115/bin/terraform"), ...words], options);
     terraform("init", "-plugin-dir=plugins");
     const { provider, resource_schemas } = JSON.parse(terraform("providers", "schema", "-json")).provider_schemas[
       address
@@ -47,10 +54,9 @@ function askTerraform(lab, name, version) {
 
 /** `provider` and `resources` as `terraform providers schema -json` gives them. Kept in the lab after the first call. */
 export function schemaOf(name, version) {
-  const lab = install(name, version);
-  const file = join(lab, `p-${name}-${version}`, "schema.json");
+  const file = join(folderOf(name, version), "schema.json");
   if (!fs.existsSync(file)) {
-    fs.writeFileSync(`${file}.${process.pid}`, askTerraform(lab, name, version));
+    fs.writeFileSync(`${file}.${process.pid}`, askTerraform(name, version));
     fs.renameSync(`${file}.${process.pid}`, file);
   }
   return JSON.parse(fs.readFileSync(file, "utf8"));

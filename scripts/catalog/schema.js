@@ -40,3 +40,6 @@ export function flatten(fields, prefix = "", into = new Map()) {
   }
   return into;
 }
+
+/** A recursive schema, as those of WAF rules and QuickSight, is written out to thousands of fields. */
+export const isHuge = (fields) => flatten(fields).size > 1500;

@@ -56,9 +56,11 @@ function missing(fact, types, versionsOf) {
   return named.filter((attribute) => !types.some((type) => found(type, attribute))).map((one) => `${fact.type} ${one}`);
 }
 
-function citesOlder({ source }) {
-  const [, name, version] = /^(\w+) v?(\d+\.\d+\.\d+)/.exec(source) ?? [];
-  return name in CURRENT && version !== CURRENT[name];
+/** The release that a source starts with, unless it is the current one. A beta provider has no build here. */
+function olderRelease({ source }) {
+  const [, name, beta, version] = /^([a-z]+)(-beta)? v?(\d+\.\d+\.\d+)/.exec(source) ?? [];
+  if (!Object.hasOwn(CURRENT, name) || (!beta && version === CURRENT[name])) return undefined;
+  return { version, isBuilt: !beta && OLDER[name]?.includes(version) === true };
 }
 
 /**
@@ -74,11 +76,14 @@ export function verify(facts) {
     for (const name of new Set(others)) result.unchecked.set(name, (result.unchecked.get(name) ?? 0) + 1);
     if (known.length === 0) continue;
     let absent = missing(fact, known, (name) => [CURRENT[name]]);
-    if (absent.length > 0 && citesOlder(fact)) {
-      absent = missing(fact, known, (name) => [CURRENT[name], ...(OLDER[name] ?? [])]);
+    const release = olderRelease(fact);
+    if (absent.length > 0 && release) {
+      // Where the cited release has no build, any other that has the names shows that they existed.
+      const older = (name) => (OLDER[name] ?? []).filter((one) => !release.isBuilt || one === release.version);
+      absent = missing(fact, known, (name) => [CURRENT[name], ...older(name)]);
     }
     if (absent.length === 0) result.checked += 1;
-    else result[citesOlder(fact) ? "cited" : "wrong"].push(`${fact.at}: ${absent.join("; ")}`);
+    else result[release && !release.isBuilt ? "cited" : "wrong"].push(`${fact.at}: ${absent.join("; ")}`);
   }
   return result;
 }

@@ -1,0 +1,120 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { compact } from "../../scripts/catalog/compact.js";
+import { DATA, readFacts } from "../../scripts/catalog/product.js";
+import { Catalog } from "../../src/catalog/catalog.ts";
+import { FACT_KINDS, factLines, parseFact } from "../../src/catalog/fact.ts";
+import { CURATED, GENERATED } from "../../src/catalog/files.ts";
+import { LOSSES } from "../../src/catalog/losses.ts";
+import { alternatives } from "../../src/catalog/pattern.ts";
+import { RULES } from "../../src/rules/index.ts";
+
+const facts = readFacts();
+const files = [...new Set(facts.map(({ file }) => file))].map((file) => readFileSync(join(DATA, file), "utf8"));
+const failing = (holds) => facts.filter((fact) => !holds(fact)).map(({ at, kind, value }) => `${at} ${kind} ${value}`);
+
+const none = (value) => value === true;
+const anything = (value) => value !== null;
+const name = (value) => typeof value === "string" && /^[\w.]+$/.test(value);
+const noun = (value) => LOSSES.has(value);
+const rule = (value) => RULES.some(({ id }) => id === value);
+const oneOf = (choices) => (value) => choices.includes(value);
+const release = (value) => value.length === 2 && rule(value[0]) && /^\d+\.\d+\.\d+$/.test(value[1]);
+
+const SHAPES = {
+  stateful: noun,
+  rebuilds: noun,
+  applies: rule,
+  matters: rule,
+  distrust: rule,
+  default: anything,
+  safeguard: anything,
+  "server-added": anything,
+  synonyms: (value) => Array.isArray(value) && value.length > 1,
+  unit: oneOf(["ms", "s", "m", "h", "d"]),
+  retention: oneOf(["forever", "none", true]),
+  generates: oneOf(["words", "characters"]),
+  successor: name,
+  mirrors: name,
+  "fixed-in": release,
+  "introduced-in": release,
+};
+
+describe("every line of the catalog", () => {
+  it("is in a file that the product loads", () => {
+    const loaded = [...CURATED, ...GENERATED.values()];
+    expect(files.filter((file) => !loaded.includes(file)).map((file) => file.split("\n")[0])).toEqual([]);
+  });
+
+  it("has six columns, the last of them a source", () => {
+    const lines = files.flatMap(factLines);
+    expect(lines.length).toBeGreaterThan(0);
+    expect(lines.filter((line) => !/^[^\t]+(\t[^\t]*){4}\t\S[^\t]*$/.test(line))).toEqual([]);
+  });
+
+  it("has well-formed patterns and at most one condition", () => {
+    const isPattern = (pattern) => alternatives(pattern).every((one) => !/[{}]/.test(one));
+    const isCondition = (when) => /^([\w.]+=[^=]*)?$/.test(when);
+    expect(
+      failing(({ type, attribute, when }) => isPattern(type) && isPattern(attribute) && isCondition(when)),
+    ).toEqual([]);
+  });
+
+  it("has a value of the shape that its kind takes", () => {
+    expect(failing(({ kind, value }) => (SHAPES[kind] ?? none)(value))).toEqual([]);
+  });
+
+  it("names an attribute unless its kind is about the type", () => {
+    const isAboutType = (kind) => FACT_KINDS[kind].startsWith("On a type");
+    const isRelease = (kind) => SHAPES[kind] === release;
+    expect(failing(({ kind, attribute }) => isRelease(kind) || isAboutType(kind) === (attribute === ""))).toEqual([]);
+  });
+
+  it.each([
+    ["applies", "matters", ({ value }) => value],
+    ["stateful", "stateless", () => ""],
+    ["forces", "in-place", () => ""],
+  ])("never has both %s and %s", (one, other, subjectOf) => {
+    const claims = (kind) =>
+      facts
+        .filter((fact) => fact.kind === kind)
+        .flatMap((fact) =>
+          alternatives(fact.type).flatMap((type) =>
+            alternatives(fact.attribute).map((attribute) => [type, attribute, subjectOf(fact), fact.when].join(" ")),
+          ),
+        );
+    const claimed = new Set(claims(one));
+    expect(claims(other).filter((claim) => claimed.has(claim))).toEqual([]);
+  });
+});
+
+describe.each([...GENERATED])("the generated file of %s", (prefix, file) => {
+  const stated = factLines(file).map(parseFact);
+  const brief = ({ type, attribute, kind, value }) => JSON.stringify([type, attribute, kind, value]);
+
+  it("has exact names, and every fact is found by its type", () => {
+    expect(stated.filter(({ type, attribute }) => !type.startsWith(prefix) || /[{*]/.test(type + attribute))).toEqual(
+      [],
+    );
+    const catalog = new Catalog();
+    const types = [...new Set(stated.map(({ type }) => type))];
+    const found = new Set(types.flatMap((type) => catalog.about(type).map(brief)));
+    expect(stated.map(brief).filter((fact) => !found.has(fact))).toEqual([]);
+  });
+
+  it("says the same in the bundle, with the lines of a type still together", () => {
+    const bundled = factLines(compact(file, true)).map(parseFact);
+    const unfolded = bundled.flatMap((fact) =>
+      alternatives(fact.attribute).map((attribute) => ({ ...fact, attribute })),
+    );
+    expect(unfolded.map(brief).sort()).toEqual(stated.map(brief).sort());
+    const types = bundled.map(({ type }) => type);
+    expect(types).toEqual(types.toSorted());
+  });
+});
+
+it("bundles a curated file without comments and sources", () => {
+  const file = '# Queues.\na_{b,c}\t\tstateful\t"queue"\t\tdocs\na_b\tsize\tforces\t\tkind=x\tdocs\n';
+  expect(compact(file, false)).toBe('\na_{b,c}\t\tstateful\t"queue"\na_b\tsize\tforces\t\tkind=x\n');
+});
