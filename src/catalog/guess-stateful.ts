@@ -8,7 +8,8 @@ const HOLDS_DATA =
 const GUARDS_DATA = /^(.*_)?(delet(e|ion)|termination)_protect|^force_destroy$/;
 const KEEPS_MESSAGES = /retention|partition|shard|^ttl$/;
 /** Words that end a name without saying what the thing is. */
-const SUFFIX = /^(v?\d+((alpha|beta)\d*)?|alpha|beta|preview|new|legacy|copy|dedicated|serverless|internal|enterprise|standard)$/;
+const SUFFIX =
+  /^(v?\d+((alpha|beta)\d*)?|alpha|beta|preview|new|legacy|copy|dedicated|serverless|internal|enterprise|standard)$/;
 const PREPOSITION = /_(for|from|with|on|by)_.*/;
 const KEY_SERVICE = /kms|crypto|hsm|keymgmt|key_?(vault|manage)/;
 

@@ -8,7 +8,8 @@ const ENGINES = `
   {mongo,doc,document,cosmos,dynamo,influx,m3,timescale,cockroach,scylla,polar,gauss,cynos,tau,graph,gp,alloy,ts,tidb,y}db
   tidb cassandra couchbase clickhouse greenplum neo4j hbase lindorm oceanbase dds adb drds dws dcdb tdsql cloudant etcd
   {,data}warehouse selectdb vdb milvus spanner bigtable redshift neptune timestream kusto exadata thanos sqlite d1`;
-const CACHES = "redis rediscloud redisenterprise valkey memcache{,d} dragonfly kvstore elasticache memorydb memorystore tair dcs cache keydb";
+const CACHES =
+  "redis rediscloud redisenterprise valkey memcache{,d} dragonfly kvstore elasticache memorydb memorystore tair dcs cache keydb";
 const SEARCHES = "elasticsearch opensearch solr search cloudsearch css ec";
 const BROKERS =
   "kafka {c,ali}kafka msk pulsar {rabbit,rocket,active,td,}mq amqp nats jetstream ons pubsub servicebus eventhub";
@@ -33,13 +34,15 @@ const ENDINGS: Readonly<Record<string, string>> = {
   stream: "stream kafka eventhub",
   "log store":
     "log_{group,store,set,project,analytics} logging_{group,log} logstore logset {log,logs,cls,lts}_{topic,group} prometheus",
-  backup: "backup snapshot {backup,recovery_services,cbr,hbr}_vault restore_point recovery_point archive ami {custom,compute,instance,machine,shared,core,images,is,ims}_image",
+  backup:
+    "backup snapshot {backup,recovery_services,cbr,hbr}_vault restore_point recovery_point archive ami {custom,compute,instance,machine,shared,core,images,is,ims}_image",
   key: "{kms,crypto,encryption,master,signing,hsm,vault,managed,private,gpg,pgp,external,backend}_key key_{ring,version,material} keyring hsm security_module cmk {byok,symmetric,asymmetric}_key dek kek",
   secret: "secret secret_{version,scope}",
   vault: "vault keyvault keystore key_store mount",
   "certificate authority": "certificate_authority ca root_{ca,cert} ca_pool",
   "DNS zone": "zone {,ali}dns_domain domain_registration",
-  address: "eip {elastic,floating,reserved,static,public,primary,flexible}_ip{,v4,v6} floatingip {vpc,compute,eip}_address phone_number",
+  address:
+    "eip {elastic,floating,reserved,static,public,primary,flexible}_ip{,v4,v6} floatingip {vpc,compute,eip}_address phone_number",
   "user directory": "user_pool userpool identity_domain realm tenant directory user_store",
   repository: "repository repo registry gallery",
   workspace: "workspace project organization space grafana notebook",

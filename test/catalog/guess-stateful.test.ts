@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 import { guessStateful } from "../../src/catalog/guess-stateful.ts";
+import { LOSSES } from "../../src/catalog/losses.ts";
+import { vocabulary } from "../../src/catalog/stateful-words.ts";
 
 test.each([
   ["acme_database", "database"],
@@ -28,4 +30,29 @@ test.each([
   "acme_dns_record",
 ])("%s holds nothing", (type) => {
   expect(guessStateful(type, {})).toBeUndefined();
+});
+
+test.each([
+  ["a word that only qualifies", "acme_database_serverless", "database"],
+  ["a phrase after a preposition", "acme_table_from_files", "table"],
+  ["what a resource points at", "acme_backup_policy_disk", undefined],
+  ["a key of a key service", "acme_kms_white_box_key", "key"],
+  ["a provider's only domain", "acme_domain", "DNS zone"],
+  ["a database's account", "acme_mysql_account", undefined],
+])("%s: %s", (_, type, noun) => {
+  expect(guessStateful(type, {})).toBe(noun);
+});
+
+test("attributes decide where the name does not", () => {
+  expect(guessStateful("acme_widget", { name: "a", disk_size: null })).toBeUndefined();
+  expect(guessStateful("acme_widget", { disk_size: 20 })).toBe("data store");
+  expect(guessStateful("acme_widget", { deletion_protection: false })).toBe("data store");
+  expect(guessStateful("acme_load_balancer", { deletion_protection: true })).toBeUndefined();
+  expect(guessStateful("acme_topic", { name: "a" })).toBeUndefined();
+  expect(guessStateful("acme_topic", { retention_hours: 24 })).toBe("stream");
+});
+
+test("every guess is a noun that the comment can explain", () => {
+  const { endings, contents } = vocabulary();
+  expect([...endings.values(), ...contents.values()].filter((noun) => !LOSSES.has(noun))).toEqual([]);
 });
