@@ -9,7 +9,7 @@ function valueOf(literal, kind) {
   const text = literal.replace(/^`(.*)`$/, "$1").replace(/^(["'])(.*)\1$/, "$2");
   if (kind === "bool") return { true: true, false: false }[text.toLowerCase()];
   if (kind === "number") return /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : undefined;
-  if (kind !== "string" || /^(null|nil|)$|[{}<>[\]`]|_UNSPECIFIED$/.test(text)) return undefined;
+  if (kind !== "string" || /^(null|nil|)$|[{}<>[\]`]|(_UNSPECIFIED|\.)$/.test(text)) return undefined;
   // A bare word is a value only if it is written like a constant.
   return text !== literal || /^[A-Z][A-Z\d_-]+$/.test(text) ? text : undefined;
 }

@@ -37,7 +37,7 @@ function generate(name, clone) {
   const lines = Object.entries(resources).flatMap(([type, { block }]) => {
     const about = curated.filter((fact) => matches(fact.type, type));
     const isStateful = about.some(({ kind }) => kind === "stateful");
-    return factsOf({ fields: fieldsOf(block), planned: plans[type], page: pageOf(type), isStateful })
+    return factsOf({ type, fields: fieldsOf(block), planned: plans[type], page: pageOf(type), isStateful })
       .filter((fact) => !isOverruled(about, fact))
       .map(([path, kind, value, where]) =>
         [type, path, kind, JSON.stringify(value), "", `${name} ${version} ${where}`].join("\t"),

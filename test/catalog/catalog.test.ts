@@ -6,6 +6,7 @@ import { DATA, readFacts } from "../../scripts/catalog/product.js";
 import { Catalog } from "../../src/catalog/catalog.ts";
 import { FACT_KINDS, factLines, parseFact } from "../../src/catalog/fact.ts";
 import { CURATED, GENERATED } from "../../src/catalog/files.ts";
+import { GUARDS } from "../../src/catalog/guards.ts";
 import { LOSSES } from "../../src/catalog/losses.ts";
 import { alternatives } from "../../src/catalog/pattern.ts";
 import { RULES } from "../../src/rules/index.ts";
@@ -29,7 +30,7 @@ const SHAPES = {
   matters: rule,
   distrust: rule,
   default: anything,
-  safeguard: anything,
+  safeguard: (value) => value.length === 2 && GUARDS.has(value[0]),
   "server-added": anything,
   synonyms: (value) => Array.isArray(value) && value.length > 1,
   unit: oneOf(["ms", "s", "m", "h", "d"]),
