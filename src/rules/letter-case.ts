@@ -18,6 +18,8 @@ export const letterCase = defineRule({
       holdsName(site.name) ||
       /(^|_)(values?|content|data|input|image|url|uri)$/.test(site.name) ||
       site.subject.type === "";
-    return isOwnText || (inDocument(site) && !/type|mode|protocol/.test(site.name)) ? "unlikely" : "likely";
+    return isOwnText || (inDocument(site) && !/type|mode|protocol|domain|host|location|region/.test(site.name))
+      ? "unlikely"
+      : "likely";
   },
 });

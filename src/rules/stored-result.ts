@@ -37,7 +37,8 @@ function judgeCharacters(site: Site, result: string): Opinion | undefined {
   const pattern = CLASSES.get(attribute.replace(/^min_/, ""));
   if (pattern === undefined) return undefined;
   const count = result.match(pattern)?.length ?? 0;
-  if (after === false ? count > 0 : typeof after === "number" && count < after) {
+  if (typeof after === "number" && count < after) return undefined;
+  if (after === false && count > 0) {
     return { standing: "refuted", reason: "The stored result does not satisfy the new setting." };
   }
   if (before === null) return { standing: "proven" };

@@ -12,6 +12,26 @@ export const recordedCases = (file = "plan.json") =>
       expected: JSON.parse(readFileSync(recorded(name, "expected.json"), "utf8")),
     }));
 
+/** The model-labelled differences from public bug reports, each in the smallest plan that could hold it. */
+export function reportedCases(file = "reported.jsonl") {
+  const rows = readFileSync(join(ROOT, "test/fixtures", file), "utf8")
+    .trim()
+    .split("\n");
+  return rows.map((line) => {
+    const { id, type, action, label, stateful, rebuilds = false, real_paths, ...change } = JSON.parse(line);
+    const isReplaced = action === "replace";
+    const address = `${type}.this`;
+    const entry = { address, type, change: { ...change, actions: isReplaced ? ["delete", "create"] : ["update"] } };
+    const risky = stateful === null ? null : label !== "real" && (isReplaced ? stateful : rebuilds);
+    const text = JSON.stringify({ format_version: "1.2", resource_changes: [entry] });
+    return {
+      name: id,
+      text,
+      expected: { resources: { [address]: { verdict: label, stateful, risky, realPaths: real_paths } } },
+    };
+  });
+}
+
 export const labelOf = (change) => (change.deposed ? `${change.address} (deposed ${change.deposed})` : change.address);
 
 /** A line for each label that the report contradicts. A label of null is not judged. */
