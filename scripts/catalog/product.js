@@ -8,13 +8,16 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const DATA = join(ROOT, "src/catalog/data");
 
 const { outputFiles } = buildSync({
-  stdin: { contents: 'export * from "./fact.ts"; export * from "./pattern.ts";', resolveDir: join(DATA, "..") },
+  stdin: {
+    contents: 'export * from "./fact.ts"; export * from "./pattern.ts"; export * from "./guess-stateful.ts";',
+    resolveDir: join(DATA, ".."),
+  },
   bundle: true,
   format: "esm",
   write: false,
 });
 const compiled = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
-export const { alternatives, matches, matchesStars } = compiled;
+export const { alternatives, guessStateful, matches, matchesStars } = compiled;
 
 /** Every fact in the files of a folder and below it, with the file and line that state it. */
 export function readFacts(folder = DATA) {

@@ -60,5 +60,7 @@ export function guessStateful(type: string, values: Maybe): string | undefined {
   if (last === "domain" && words.length === 2) return "DNS zone";
   if (last === "instance" || last === "server") return "machine";
   if (!isVessel && (accessories.has(last) || accessories.has(singular(last)))) return undefined;
-  return hasAttribute(values, HOLDS_DATA) || hasAttribute(values, GUARDS_DATA) ? (contents ?? UNNAMED) : undefined;
+  // A service or an environment is often protected for its uptime alone.
+  const holdsData = hasAttribute(values, HOLDS_DATA) || (!isVessel && hasAttribute(values, GUARDS_DATA));
+  return holdsData ? (contents ?? UNNAMED) : undefined;
 }

@@ -73,7 +73,8 @@ const LOOK_ALIKES = `
   {job,call,task,routing,build}_queue {log,metric,event,audit}_stream state_machine
   {dhcp,dns,ntp,radius,ldap,syslog,smtp,name,auth,authorization,resource,vpn,proxy,backend,real,origin,tacacs,metrics,route,linked,mcp}_server
   {connection,node,agent,worker,compute,instance,address,ip,thread}_pool {reserved,policy,grants,reboot,renew,restart,start,stop}_instance {custom,email}_domain
-  {team,installation,apt}_repository {function,procedure,scheduled}_sql {image,tiered}_cache qos_queue {tag,group}_namespace cidr_collection purge_cache`;
+  {team,installation,apt}_repository {function,procedure,scheduled}_sql {image,tiered}_cache qos_queue {tag,group}_namespace cidr_collection purge_cache
+  {host,service,monitored,build,codebuild}_project target_server shared_directory {dns,http}_namespace`;
 
 /** Words for what is attached to a resource or describes it, and can be made again from the configuration. */
 const ACCESSORIES = `

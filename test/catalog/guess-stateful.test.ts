@@ -47,6 +47,8 @@ test("attributes decide where the name does not", () => {
   expect(guessStateful("acme_widget", { name: "a", disk_size: null })).toBeUndefined();
   expect(guessStateful("acme_widget", { disk_size: 20 })).toBe("data store");
   expect(guessStateful("acme_widget", { deletion_protection: false })).toBe("data store");
+  expect(guessStateful("acme_run_service", { deletion_protection: true })).toBeUndefined();
+  expect(guessStateful("acme_service", { storage_size: 10 })).toBe("data store");
   expect(guessStateful("acme_load_balancer", { deletion_protection: true })).toBeUndefined();
   expect(guessStateful("acme_topic", { name: "a" })).toBeUndefined();
   expect(guessStateful("acme_topic", { retention_hours: 24 })).toBe("stream");
