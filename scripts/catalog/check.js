@@ -8,9 +8,9 @@ const facts = readFacts().filter(
 );
 if (facts.length === 0) throw new Error(`src/catalog/data has no facts in ${files.join(", ")}.`);
 
-const { checked, wrong, cited, unchecked } = verify(facts);
+const { checked, wrong, unconfirmed, unchecked } = verify(facts);
 const list = (title, lines) => lines.length > 0 && console.log([title, ...lines].join("\n  "));
-list("Unchecked, because their source names a release that has no build here:", cited);
+list("Unchecked, because only a release or a provider that has no build here may have these names:", unconfirmed);
 list(
   "Unchecked, because the provider has no schema here:",
   [...unchecked].map(([name, count]) => `${name}: ${count}`),

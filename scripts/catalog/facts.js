@@ -3,7 +3,8 @@ import { documentedDefaults } from "./docs.js";
 import { flatten, isHuge } from "./schema.js";
 
 // Some providers overlook the case of text that the service keeps exactly as it is written.
-const FREE_TEXT = /(^|[._])(value|description|path|url|uri|password|secret|connection_string)$|environment_variable/;
+const FREE_TEXT =
+  /(^|[._])(value|field|description|path|url|uri|password|secret|connection_string)$|environment_variable/;
 
 /** Where the docs state one default and the provider's source sends another. */
 const MISSTATED = new Set(["google_compute_health_check tcp_health_check.port"]);

@@ -1,4 +1,5 @@
 // Prints, as JSON, what one provider plans for each of its types. generate.js runs it with loopback as its only network.
+// Types after the provider's name limit it to those.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -9,7 +10,7 @@ import { binaryOf, CURRENT, schemaOf } from "./providers.js";
 import { fieldsOf, isHuge } from "./schema.js";
 import { build } from "./values.js";
 
-const [name] = process.argv.slice(2);
+const [name, ...only] = process.argv.slice(2);
 const { provider, resources } = schemaOf(name, CURRENT[name]);
 const { env, config } = settingsFor(name, await startDouble());
 // An empty home, so that the provider finds nobody's credentials.
@@ -27,14 +28,15 @@ const planned = {};
 try {
   await plugin.start();
   for (const [type, { block }] of Object.entries(resources)) {
+    if (only.length > 0 && !only.includes(type)) continue;
     const fields = fieldsOf(block);
     // Each probe has its own allowance of crashes.
-    const probe = () => new Probe(plugin, type, fields);
+    const probe = (crashes = 2) => new Probe(plugin, type, fields, crashes);
     const legacy = await probe().isLegacy();
     planned[type] = { legacy };
     if (isHuge(fields)) continue;
     const restarts = plugin.restarts;
-    const defaults = await probe().defaults(legacy);
+    const defaults = await probe(8).defaults(legacy);
     if (defaults) planned[type].defaults = Object.fromEntries(defaults);
     else if (plugin.restarts > restarts) continue;
     planned[type].forcing = await probe().forcing();

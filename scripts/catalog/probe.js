@@ -1,12 +1,12 @@
 // Facts that a provider shows by what it plans.
 import { UNKNOWN } from "./plugin.js";
+import { SAMPLES } from "./samples.js";
 import { flatten } from "./schema.js";
 import { build, isArgument, isScalar, valueAt } from "./values.js";
 
 const topOf = (path) => path.split(".")[0];
 const PLAIN = { string: "abc", number: 1, bool: false };
 const OTHER = { string: "xyz", number: 2, bool: true };
-const MAX_RESTARTS = 2;
 
 const policy = (Action) => ({ Version: "2012-10-17", Statement: [{ Effect: "Allow", Action, Resource: "*" }] });
 const reversed = (object) => Object.fromEntries(Object.entries(object).reverse());
@@ -56,9 +56,10 @@ const LIKENESSES = [
 export class Probe {
   #limit;
 
-  constructor(plugin, type, fields) {
-    Object.assign(this, { plugin, type, fields, flat: flatten(fields) });
-    this.#limit = plugin.restarts + MAX_RESTARTS;
+  /** It gives up once it has crashed the provider `crashes` times. */
+  constructor(plugin, type, fields, crashes) {
+    Object.assign(this, { plugin, type, fields, flat: flatten(fields), sample: SAMPLES[type] ?? {} });
+    this.#limit = plugin.restarts + crashes;
   }
 
   #plan(prior, config) {
@@ -69,7 +70,7 @@ export class Probe {
     const isSettable = (path) =>
       path.split(".").every((_, index, steps) => isArgument(this.flat.get(steps.slice(0, index + 1).join("."))));
     const paths = [...this.flat.keys()].filter((path) => !["id", "timeouts"].includes(topOf(path)));
-    return paths.filter((path) => isSettable(path) && accepts(this.flat.get(path)));
+    return paths.filter((path) => isSettable(path) && !(path in this.sample) && accepts(this.flat.get(path)));
   }
 
   /** Plans for all paths at once. Where the provider refuses that, for each half of their top-level names. */
@@ -88,8 +89,12 @@ export class Probe {
   }
 
   #config(paths, valueOf) {
-    const tops = new Set(paths.map(topOf));
-    return build(this.fields, (top) => tops.has(top), valueOf);
+    const tops = new Set([...paths, ...Object.keys(this.sample)].map(topOf));
+    return build(
+      this.fields,
+      (top) => tops.has(top),
+      (path, field) => this.sample[path] ?? valueOf(path, field),
+    );
   }
 
   #stored(paths, values) {
@@ -119,11 +124,14 @@ export class Probe {
     // The legacy SDK allows no default on a computed argument, so a value there is derived from something else.
     const paths = this.#arguments((field) => isScalar(field) && !field.required && !(isLegacy && field.computed));
     if (paths.length === 0) return new Map();
+    const restarts = this.plugin.restarts;
     const create = async (some) => {
       const filled = (value) => this.#config(some, (_, field) => (field.required ? value(field) : undefined));
       const unknown = filled(() => UNKNOWN);
       const plain = filled(({ kind }) => PLAIN[kind]);
-      return (await this.#plan(null, unknown)) ?? this.#plan(null, plain);
+      // Unknown values pass most checks and sway no default, but some types crash on them.
+      const hasCrashed = this.plugin.restarts > restarts;
+      return (hasCrashed ? undefined : await this.#plan(null, unknown)) ?? this.#plan(null, plain);
     };
     const results = await this.#halving(paths, create);
     if (results.length === 0) return undefined;

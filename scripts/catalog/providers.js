@@ -44,9 +44,7 @@ function askTerraform(name, version) {
     const { provider, resource_schemas } = JSON.parse(terraform("providers", "schema", "-json")).provider_schemas[
       address
     ];
-    return JSON.stringify({ provider, resources: resource_schemas }, (key, value) =>
-      key.startsWith("description") && typeof value === "string" ? undefined : value,
-    );
+    return JSON.stringify({ provider, resources: resource_schemas });
   } finally {
     fs.rmSync(folder, { recursive: true });
   }
@@ -54,7 +52,7 @@ function askTerraform(name, version) {
 
 /** `provider` and `resources` as `terraform providers schema -json` gives them. Kept in the lab after the first call. */
 export function schemaOf(name, version) {
-  const file = join(folderOf(name, version), "schema.json");
+  const file = join(folderOf(name, version), "schemas.json");
   if (!fs.existsSync(file)) {
     fs.writeFileSync(`${file}.${process.pid}`, askTerraform(name, version));
     fs.renameSync(`${file}.${process.pid}`, file);

@@ -10,7 +10,10 @@ function remember(make) {
 
 const buildOf = remember((build) => {
   const { resources } = schemaOf(...build.split(" "));
-  return { types: Object.keys(resources), fields: remember((type) => flatten(fieldsOf(resources[type].block))) };
+  return {
+    typesLike: remember((pattern) => Object.keys(resources).filter((type) => matchesStars(pattern, type))),
+    fields: remember((type) => flatten(fieldsOf(resources[type].block))),
+  };
 });
 
 /** The schema knows neither the keys of a map nor the inside of a document, only what holds them. */
@@ -33,11 +36,9 @@ const conditionOf = ({ when }) => when.split("=")[0].replaceAll(/\.\d+/g, "");
 function exists(builds, fact, type, attribute) {
   return builds.some((name) => {
     const build = buildOf(name);
-    return build.types.some(
-      (one) =>
-        matchesStars(type, one) &&
-        [attribute, conditionOf(fact)].every((name) => hasAttribute(build.fields(one), name)),
-    );
+    return build
+      .typesLike(type)
+      .some((one) => [attribute, conditionOf(fact)].every((name) => hasAttribute(build.fields(one), name)));
   });
 }
 
@@ -63,12 +64,19 @@ function olderRelease({ source }) {
   return { version, isBuilt: !beta && OLDER[name]?.includes(version) === true };
 }
 
+/** A line that also covers providers without a schema may name attributes that only they have. */
+function mayBeElsewhere(fact, known) {
+  const named = known.filter((type) => !type.startsWith("*"));
+  const typesExist = missing({ ...fact, attribute: "", when: "" }, named, (name) => [CURRENT[name]]).length === 0;
+  return named.length < alternatives(fact.type).length && (named.length === 0 || typesExist);
+}
+
 /**
- * `wrong`: facts that name something which does not exist. `cited`: facts that rest on a release of which there is no
- * build here. `unchecked`: the number of facts about each provider that has no schema here.
+ * `wrong`: facts that name something which does not exist. `unconfirmed`: facts that rest on a release or a provider of
+ * which there is no build here. `unchecked`: the number of facts about each provider that has no schema here.
  */
 export function verify(facts) {
-  const result = { checked: 0, wrong: [], cited: [], unchecked: new Map() };
+  const result = { checked: 0, wrong: [], unconfirmed: [], unchecked: new Map() };
   for (const fact of facts) {
     const types = alternatives(fact.type);
     const known = types.filter((type) => providersOf(type).length > 0);
@@ -84,7 +92,10 @@ export function verify(facts) {
       absent = missing(fact, known, (name) => [CURRENT[name], ...older(name)]);
     }
     if (absent.length === 0) result.checked += 1;
-    else result[release && !release.isBuilt ? "cited" : "wrong"].push(`${fact.at}: ${absent.join("; ")}`);
+    else
+      result[(release && !release.isBuilt) || mayBeElsewhere(fact, known) ? "unconfirmed" : "wrong"].push(
+        `${fact.at}: ${absent.join("; ")}`,
+      );
   }
   return result;
 }
