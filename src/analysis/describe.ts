@@ -29,6 +29,15 @@ function withoutCopies(findings: readonly Finding[]): Finding[] {
   return findings.filter((finding) => !edits.has(edit(finding, originalOf(finding))));
 }
 
+/** Where an element really changes, a set is sorted anew, and its order is no news. */
+function withoutResorting(findings: readonly Finding[]): Finding[] {
+  const isOrder = ({ site, verdict }: Finding): boolean => site.kind === "order" && verdict === "spurious";
+  if (!findings.some(isOrder)) return [...findings];
+  const real = findings.filter(({ verdict }) => verdict === "real").map(({ site }) => site.path);
+  const edited = new Set(real.flatMap((path) => path.map((_, length) => formatPath(path.slice(0, length)))));
+  return findings.filter((finding) => !isOrder(finding) || !edited.has(formatPath(finding.site.path)));
+}
+
 /** The findings as the Report holds them: redacted, and with those that `isCause` picks first. */
 export function describeFindings(
   context: Context,
@@ -38,7 +47,7 @@ export function describeFindings(
 ): DifferenceReport[] {
   const rank = (finding: Finding): number => Number(!isCause(finding)) * 2 + Number(finding.verdict === "spurious");
   const seen = new Set<string>();
-  return withoutCopies(findings)
+  return withoutResorting(withoutCopies(findings))
     .sort((a, b) => rank(a) - rank(b))
     .map((finding): DifferenceReport => {
       const { site, verdict, confidence, rule, reason, follows } = finding;

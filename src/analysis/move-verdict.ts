@@ -7,7 +7,9 @@ import type { Move, Moves } from "./moves.ts";
 function doubtAbout({ proven, edits }: Move): string {
   if (edits.length > 0)
     return ` ${codeList(edits)} really ${edits.length === 1 ? "changes" : "change"} too, so check that it is meant to be the same object.`;
-  return proven ? "" : " Only their settings link the two, so check that it is meant to be the same object.";
+  return proven
+    ? ""
+    : " The plan cannot show that they are alike in everything, so check that it is meant to be the same object.";
 }
 
 /** The verdict on a change whose object only changes its address, or may. Undefined for any other. */

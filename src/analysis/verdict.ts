@@ -1,7 +1,7 @@
 import { groupBy } from "../collections.ts";
 import { formatPath, startsWith } from "../plan/path.ts";
 import { type Mask, type ResourceChange, type Sides } from "../plan/plan.ts";
-import { eachLeaf, isEmpty, isZero, type Path } from "../plan/value.ts";
+import { eachLeaf, hasUnknown, isEmpty, isZero, type Path } from "../plan/value.ts";
 import type { Judgement } from "../rules/judge.ts";
 import { isElement, placeOf, type Site } from "../rules/site.ts";
 import { allOf, doubted, isProvenReal, ownCause, type Cause, type Finding } from "./finding.ts";
@@ -125,6 +125,14 @@ export function verdictOfUpdate(sides: Sides, findings: readonly Finding[]): Ver
       "high",
       "sensitivity-only",
       "The values stay the same. Only their marking as sensitive changes.",
+    );
+  }
+  if (hasUnknown(sides.after)) {
+    return own(
+      "spurious",
+      "low",
+      "no-visible-cause",
+      "Only values that the provider computes turn unknown. Check what makes it update the resource.",
     );
   }
   return own(

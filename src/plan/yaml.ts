@@ -43,7 +43,7 @@ class Converter {
     }
     const { value, source = "", type } = node as Yaml.Scalar;
     this.#size += source.length;
-    if (type === "PLAIN" && AMBIGUOUS.test(source)) return `${source} (unquoted)`;
+    if (type === "PLAIN" && AMBIGUOUS.test(source)) return { unquoted: source };
     if (typeof value === "number") return exactNumber(source) ?? source;
     return typeof value === "boolean" || value === null ? value : source;
   }

@@ -30,6 +30,8 @@ function judgeForms(site: Site, long: string, short: string): Opinion | undefine
     if (long === `${short}:*`) return { standing: "likely" };
     return isNameOf(arn, short) ? judgeArn(site, arn, short) : undefined;
   }
+  if (isArmId(long) && isArmId(short) && long.toLowerCase().endsWith(short.toLowerCase()))
+    return { standing: "likely" };
   const isOwnName = isArmId(long)
     ? lastSegment(long).toLowerCase() === short.toLowerCase()
     : isUuid(short) && lastSegment(long) === short;

@@ -29,12 +29,17 @@ function judgePair(old: Maybe, fresh: Maybe, isKnown: boolean): Opinion | undefi
     if (isKnown) return { standing: from.length === to.length ? "proven" : "likely", final: true };
     return from.some((text) => text.length >= 3 && text !== "true") ? { standing: "likely" } : undefined;
   }
-  if (!isKnown || from.length === 0 || to.length === 0) return undefined;
-  // Two identifiers can be compared. A flag and the enum that replaced it cannot.
-  const namesAnother = typeof old === "string" && typeof fresh === "string" && isArmId(fresh) && !old.includes("/");
-  return namesAnother
-    ? { standing: "refuted", reason: "The new argument names another object." }
-    : { standing: "likely", final: true };
+  if (from.length === 0 || to.length === 0) return undefined;
+  // One id may take the place of several names: a group, a namespace.
+  const segments = to.filter(isArmId).flatMap((id) => id.toLowerCase().split("/"));
+  if (from.every((text) => segments.includes(text.toLowerCase()))) return { standing: "likely", final: true };
+  if (!isKnown) return undefined;
+  if (typeof old === "string" && typeof fresh === "string" && isArmId(fresh) && !old.includes("/")) {
+    return { standing: "refuted", reason: "The new argument names another object." };
+  }
+  // A flag cannot be compared with the choice that replaced it.
+  const isFlag = [...from, ...to].includes("true");
+  return { standing: isFlag ? "likely" : "unlikely", final: true };
 }
 
 export const attributeMigration = defineRule({

@@ -1,5 +1,6 @@
 import type { FactKind } from "../catalog/fact.ts";
 import { eachLeaf, isEmpty, isZero } from "../plan/value.ts";
+import { takesDefault } from "./null-vs-default.ts";
 import { defineRule, type Opinion } from "./rule.ts";
 import { becomesUnset, inDocument, placesAbove, wasUnset, type Site } from "./site.ts";
 
@@ -10,6 +11,13 @@ const SETTING =
   /(^|_)(window|retention|limit|schedule|policy|enabled|final|tags|ranges?|cidrs?|ports?|prefix(es)?|address(es)?)(_|$)/;
 
 const DROPPED = "It only said what to create the object from, so dropping it changes nothing in the live object.";
+
+const PROBABLY_DROPPED: Opinion = {
+  standing: "likely",
+  reason:
+    "It seems to matter only when the object is created, so dropping it changes nothing. Check the provider's docs.",
+  final: true,
+};
 
 const hasFact = (site: Site, kind: FactKind): boolean =>
   [site, ...placesAbove(site)].some((place) => place.facts.has(kind));
@@ -28,10 +36,7 @@ function dropped(site: Site): Opinion | undefined {
   if (hasFact(site, "seed")) return { standing: "proven", reason: DROPPED };
   if (!site.forces) return undefined;
   const soundsLikeSeed = [site, ...placesAbove(site)].some(({ name }) => SEED.test(name) && !SETTING.test(name));
-  if (!soundsLikeSeed && !hasFact(site, "create-only")) return undefined;
-  const reason =
-    "It seems to matter only when the object is created, so dropping it changes nothing. Check the provider's docs.";
-  return { standing: "likely", reason, final: true };
+  return soundsLikeSeed || hasFact(site, "create-only") ? PROBABLY_DROPPED : undefined;
 }
 
 export const createOnlyAttribute = defineRule({
@@ -42,6 +47,13 @@ export const createOnlyAttribute = defineRule({
   compare(site) {
     if (inDocument(site)) return undefined;
     if (!isZero(site.before) && (becomesUnset(site) || site.after === "")) return dropped(site);
+    if (
+      !isZero(site.before) &&
+      site.forces &&
+      takesDefault(site) &&
+      (hasFact(site, "seed") || hasFact(site, "create-only"))
+    )
+      return PROBABLY_DROPPED;
     if (isEmpty(site.after) || !(wasUnset(site) || site.before === false)) return undefined;
     if (site.forces && wasUnset(site) && isInState(site)) {
       const reason =

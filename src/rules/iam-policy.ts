@@ -59,7 +59,7 @@ function swapsCanonicalUser({ parent }: Site): boolean {
 export const iamPolicy = defineRule({
   id: "iam-policy",
   summary: "Both sides are the same IAM policy, written differently.",
-  mattersWhen: 'It is a trust policy, where `"*"` and `{"AWS": "*"}` let in different principals.',
+  mattersWhen: 'It is a trust policy or a Deny, where `"*"` and `{"AWS": "*"}` cover different principals.',
   forSecrets: true,
   standing: () => "proven",
   open(text, place) {
@@ -73,7 +73,8 @@ export const iamPolicy = defineRule({
     if (site.documents.at(-1)?.format !== "iam-policy") return undefined;
     if (site.kind === "order") return "proven";
     if (isEveryone(site.before, site.after) || isEveryone(site.after, site.before)) {
-      return /assume_role|trust/.test(site.attribute) ? undefined : { standing: "likely", final: true };
+      const denies = child(site.parent.after, "Effect") === "Deny";
+      return denies || /assume_role|trust/.test(site.attribute) ? undefined : { standing: "likely", final: true };
     }
     const reason = "AWS rewrites a canonical user as an ARN. Check that both name the same identity.";
     return swapsCanonicalUser(site) ? { standing: "unlikely", reason, final: true } : undefined;

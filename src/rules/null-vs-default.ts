@@ -1,7 +1,13 @@
-import { equal, isEmpty, isNull, isScalar, textOf, type Maybe, type Scalar } from "../plan/value.ts";
+import { equal, isEmpty, isNull, isScalar, isZero, textOf, type Maybe, type Scalar } from "../plan/value.ts";
 import { holdsName, isEnumWord, soundsDefault } from "./forms.ts";
 import { defineRule, type Opinion } from "./rule.ts";
 import { becomesUnset, inDocument, isElement, loneValue, placeNamed, wasUnset, type Place, type Site } from "./site.ts";
+
+/** Whether the plan has what an argument becomes once it is dropped: its default, or zero where it has none. */
+export function takesDefault(site: Site): boolean {
+  if (site.kind !== "value" || site.subject.setting(site.path) === "set") return false;
+  return isDefault(site, site.after) ?? isZero(site.after);
+}
 
 /** Whether a value is the catalog's default, or undefined if the catalog has none. */
 export function isDefault(place: Place, value: Maybe): boolean | undefined {
@@ -20,9 +26,12 @@ const isZeroTime = (value: Scalar): boolean =>
 /** The state has nothing, and the plan has a value that the catalog does not know. */
 function filledIn(site: Site, value: Scalar): Opinion | undefined {
   const setting = site.subject.setting(site.path);
-  if (setting === "unset" && !site.facts.has("mirrors")) {
+  // A provider's own default is a plain setting. Anything else that it fills in comes from elsewhere.
+  const isPlain =
+    typeof value !== "string" || (isEnumWord(value) && !holdsName(site.name) && !/(^|_)(id|profile)$/.test(site.name));
+  if (setting === "unset" && !site.facts.has("mirrors") && (isPlain || site.forces || site.facts.has("computed"))) {
     const reason = "The configuration does not set it, so the new value is the provider's own default.";
-    return site.before === null
+    return site.before === null && isPlain
       ? { standing: "proven", reason }
       : guess(`${reason} Check that it was not removed on purpose.`);
   }
@@ -52,6 +61,9 @@ function leftOut(site: Site, value: Scalar): Opinion | undefined {
 
 /** A value that gives way to the default, where the default may itself have changed. */
 function fallsBack(site: Site): Opinion | undefined {
+  // Inside a block, the legacy SDK plans "" for a string that is not set.
+  const mayBeUnset = site.after === "" && site.path.length > 2 && site.subject.setting(site.path) !== "set";
+  if (mayBeUnset && isDefault(site, site.before) === true) return guess();
   const isUnasked = site.forces && site.before === false && site.subject.setting(site.path) !== "set";
   const reason =
     "The new value is the default, and the state has `false`, as after an import or a change of the default. Check what the live object has.";
@@ -72,7 +84,7 @@ export const nullVsDefault = defineRule({
       return (isFilled || becomesUnset(site)) && isDefault(site, list) === true ? "proven" : undefined;
     }
     if (!isScalar(value)) return undefined;
-    if (site.kind === "value" && !isFilled && !becomesUnset(site) && site.after !== "") return fallsBack(site);
+    if (site.kind === "value" && !isFilled && !becomesUnset(site)) return fallsBack(site);
     const known = isDefault(site, value);
     // A stored 0 may be a value that someone chose.
     if (known === true) return site.before === 0 && !isNull(site.after) ? guess() : "proven";

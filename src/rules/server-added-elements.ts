@@ -1,5 +1,6 @@
 import { matchesStars } from "../catalog/pattern.ts";
 import { child, children, entries, equal, isEmpty, isObject, isScalar, type Maybe, type Value } from "../plan/value.ts";
+import { takesDefault } from "./null-vs-default.ts";
 import { defineRule } from "./rule.ts";
 import { becomesUnset, inDocument, isElement, placesAbove, type Site } from "./site.ts";
 
@@ -24,7 +25,12 @@ export const serverAddedElements = defineRule({
   mattersWhen: "It was removed from the configuration on purpose.",
   forSecrets: true,
   compare(site) {
-    if (isEmpty(site.before) || (site.kind !== "removed" && !becomesUnset(site))) return undefined;
+    if (isEmpty(site.before)) return undefined;
+    if (site.kind !== "removed" && !becomesUnset(site)) {
+      return site.forces && site.facts.has("server-added") && takesDefault(site)
+        ? { standing: "likely", final: true }
+        : undefined;
+    }
     const patterns = site.facts.all("server-added");
     if (patterns.some((pattern) => pattern !== true && fits(pattern, site.before))) return "proven";
     const inFilledObject =

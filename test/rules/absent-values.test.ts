@@ -52,7 +52,7 @@ testRule("null-vs-default", {
   ],
   doubted: [
     { at: "azurerm_storage_account.queue_encryption_key_type", before: null, after: "Account" },
-    { at: "aws_eks_cluster.bootstrap_self_managed_addons", before: null, after: false },
+    { at: "aws_db_instance.auto_minor_version_upgrade", before: null, after: false },
     { at: "acme_db.mode", before: null, after: "fast", plan: configured({ mode: constant("fast") }) },
     { at: "acme_db.kms_key", before: "key-1", after: null },
   ],
@@ -60,6 +60,7 @@ testRule("null-vs-default", {
     { at: "aws_db_instance.auto_minor_version_upgrade", before: null, after: false, inPlace: true },
     { at: "acme_db.mode", before: null, after: "fast", inPlace: true },
     { at: "acme_db.encrypted", before: false, after: true },
+    { at: "random_pet.separator", before: "-", after: "" },
   ],
 });
 
@@ -122,6 +123,7 @@ testRule("lost-at-refresh", {
 testRule("create-only-attribute", {
   proven: [{ at: "aws_db_instance.snapshot_identifier", before: "nightly", after: null }],
   likely: [
+    { at: "azurerm_mssql_database.create_mode", before: "Copy", after: "Default" },
     { at: "acme_db.restore", before: [{ backup: "b-1" }], after: [] },
     { at: "acme_db.server_id", before: null, after: "srv-1", beside: { id: "srv-1/orders" } },
   ],

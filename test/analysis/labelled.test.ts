@@ -4,13 +4,20 @@ import { gate } from "../../src/gate/gate.ts";
 import { renderJson } from "../../src/render/json.ts";
 import { renderMarkdown } from "../../src/render/markdown.ts";
 import { renderTerminal } from "../../src/render/terminal.ts";
-import { misses, recordedCases } from "../support/labelled.ts";
+import { misses, recordedCases, reportedCases } from "../support/labelled.ts";
 import { analyseText, changeAt, reportOnRecorded, verdicts } from "../support/plan.ts";
 
 const cases = recordedCases();
 
-test.each(cases.filter(({ name }) => name.startsWith("classic-")))("$name gets its labels", ({ text, expected }) => {
-  expect(misses(analyseText(text), expected)).toEqual([]);
+/** The labels that plansift is known to miss. Each case must still miss, so that this list stays true. */
+const KNOWN_MISSES = {
+  // The edit is inside an unknown string, which only the source shows.
+  "cascade-hidden-edit": ["terraform_data.hidden_edit is not real"],
+  "tool-opentofu": ["terraform_data.hidden_edit is not real"],
+};
+
+test.each([...cases, ...reportedCases()])("$name gets its labels", ({ name, text, expected }) => {
+  expect(misses(analyseText(text), expected)).toEqual(KNOWN_MISSES[name] ?? []);
 });
 
 test.each(cases)("$name gives a valid report with no secret in any format", ({ text, expected }) => {
