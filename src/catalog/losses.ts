@@ -5,6 +5,7 @@ export const LOSSES: ReadonlyMap<string, string> = new Map([
   ["column", "its value in every row"],
   ["column family", "its cells in every row"],
   ["database index", "every query on it, until it is built again"],
+  ["replica", "its copy of the data, until it is built again"],
   ["cache", "its data"],
   ["search index", "its documents"],
   ["bucket", "every object in it"],

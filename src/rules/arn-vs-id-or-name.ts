@@ -6,6 +6,8 @@ import { bothTexts, type Site } from "./site.ts";
 /** `key/1234` is named `1234`, and `alias/data` keeps its kind. */
 function isNameOf({ resource }: Arn, name: string): boolean {
   const afterKind = resource.slice(resource.search(/[/:]/) + 1);
+  // Secrets Manager ends each ARN with six random characters.
+  if (resource.startsWith("secret:") && afterKind.replace(/-\w{6}$/, "") === name) return true;
   return name === resource || (!resource.startsWith("alias/") && [afterKind, lastSegment(resource)].includes(name));
 }
 
@@ -24,6 +26,9 @@ function judgeArn({ subject }: Site, arn: Arn, name: string): Opinion {
   return { standing: isUuid(name) || (own !== undefined && own.account !== "") ? "proven" : "likely" };
 }
 
+/** A bucket is the same with or without the scheme of its store. */
+const withoutScheme = (text: string): string => text.replace(/^(s3[an]?|gs):\/\//, "");
+
 function judgeForms(site: Site, long: string, short: string): Opinion | undefined {
   const arn = parseArn(long);
   if (arn) {
@@ -35,7 +40,11 @@ function judgeForms(site: Site, long: string, short: string): Opinion | undefine
   const isOwnName = isArmId(long)
     ? lastSegment(long).toLowerCase() === short.toLowerCase()
     : isUuid(short) && lastSegment(long) === short;
-  return isOwnName ? { standing: "likely" } : undefined;
+  if (isOwnName || withoutScheme(long) === withoutScheme(short)) return { standing: "likely" };
+  // `project:instance` against `instance`. It may as well be another name.
+  return site.forces && (long.endsWith(`:${short}`) || long.endsWith(`/${short}`))
+    ? { standing: "unlikely", final: true }
+    : undefined;
 }
 
 export const arnVsIdOrName = defineRule({

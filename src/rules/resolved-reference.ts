@@ -17,6 +17,10 @@ function formOf(text: string): Form {
 const addsVersion = (long: string, short: string): boolean =>
   long.startsWith(short) && /^\/([\da-f]{32}|(cryptoKeyVersions|versions)\/\d+)$/.test(long.slice(short.length));
 
+/** A range that the service chose, against the size that was asked for: `10.4.0.0/14` and `/14`. */
+const isSizeOf = (range: string, size: string): boolean =>
+  /^\/\d+$/.test(size) && formOf(range) === "address" && range.endsWith(size);
+
 export const resolvedReference = defineRule({
   id: "resolved-reference",
   summary: "The state may hold what the configured reference resolved to, such as an image for its family.",
@@ -24,7 +28,7 @@ export const resolvedReference = defineRule({
   compare(site) {
     const [before, after] = bothTexts(site) ?? [];
     if (!before || !after) return undefined;
-    if (addsVersion(before, after)) return { standing: "likely", final: true };
+    if (addsVersion(before, after) || isSizeOf(before, after)) return { standing: "likely", final: true };
     const [from, to] = [formOf(before), formOf(after)];
     if (from === to) return undefined;
     const isResolved =

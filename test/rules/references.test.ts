@@ -7,7 +7,15 @@ const key = { at: "acme_db.kms_key_id", before: arn(`key/${KEY}`), beside: { arn
 
 testRule("arn-vs-id-or-name", {
   proven: [{ ...key, after: KEY }],
-  likely: [{ at: "acme_db.role", before: "arn:aws:iam::111122223333:role/app", after: "app" }],
+  likely: [
+    { at: "acme_db.role", before: "arn:aws:iam::111122223333:role/app", after: "app" },
+    {
+      at: "acme_db.secret_id",
+      before: "arn:aws:secretsmanager:us-east-1:111122223333:secret:db/app-Ab12Cd",
+      after: "db/app",
+    },
+    { at: "acme_db.log_uri", before: "s3n://logs/emr", after: "s3://logs/emr" },
+  ],
   doubted: [{ ...key, before: arn(`key/${KEY}`, "eu-west-1"), after: KEY }],
   real: [
     { ...key, after: OTHER_KEY },
@@ -65,6 +73,7 @@ testRule("gcp-project-number", {
 
 testRule("resolved-reference", {
   likely: [
+    { at: "acme_db.range", before: "10.4.0.0/14", after: "/14" },
     {
       at: "acme_db.key_url",
       before: `https://v.example.com/keys/k/${"a1".repeat(16)}`,
