@@ -82,8 +82,7 @@ export function verify(facts) {
     const known = types.filter((type) => providersOf(type).length > 0);
     const others = types.filter((type) => !known.includes(type)).map((type) => type.split("_")[0]);
     for (const name of new Set(others)) result.unchecked.set(name, (result.unchecked.get(name) ?? 0) + 1);
-    // A name meant for any provider need not exist in those that have a schema here.
-    if (known.length === 0 || fact.source.startsWith("any provider")) continue;
+    if (known.length === 0) continue;
     let absent = missing(fact, known, (name) => [CURRENT[name]]);
     const release = olderRelease(fact);
     if (absent.length > 0 && release) {
