@@ -17,6 +17,7 @@ export const FACT_KINDS = {
   "create-only": "The service never reports it, so an import leaves it null, zero or false.",
   successor: "The attribute that the value names has replaced it. The two are siblings.",
   "server-added": "The service adds this element or map key by itself. With no value: it may supply any.",
+  overridden: "The service may report another value than the one that it was given.",
   safeguard: "The value is a guard from guards.ts, and the value at which it is on: `*` for any but an empty one.",
   retention: "How long data is kept. The value says what 0 means: `forever`, `none`, or nothing if that is not known.",
   "fixed-in": "The value is a rule's id and the provider release from which that difference no longer appears.",

@@ -28,7 +28,7 @@ const ENDINGS: Readonly<Record<string, string>> = {
     "file_{system,share,storage} filesystem fs nfs efs nas sfs_turbo filestore {nfs,smb,storage,sharedfilesystem,is}_share",
   machine: `vm virtual_{machine,guest,server} machine droplet vps qemu lxc bare_metal baremetal {metal,equinix}_device
     desktop workstation environment_container`,
-  cluster: "cluster kubernetes k8s aks eks gke",
+  cluster: "cluster kubernetes k8s aks eks gke sddc private_cloud",
   namespace: "namespace",
   queue: "queue sqs {pubsub,servicebus,pulsar,mns}_subscription {rabbit,rocket,active,}mq broker vhost",
   stream: "stream kafka eventhub",

@@ -1,3 +1,4 @@
+import { snakeCase } from "../plan/path.ts";
 import { children, isList, textOf, valueAt, type Maybe, type Value } from "../plan/value.ts";
 import { holdsName, isEnumWord } from "./forms.ts";
 import { defineRule, onString } from "./rule.ts";
@@ -26,6 +27,15 @@ function isListAlias(site: Site): boolean {
 
 const bare = (word: string): string => word.replace(/[-_ ]/g, "").toLowerCase();
 
+/** `kv-v2` extends `kv`, and `TIER_BASIC` extends `BASIC`. */
+function extendsWord(long: string, short: string): boolean {
+  const [whole, part] = [snakeCase(long), snakeCase(short)];
+  return /[-_.]/.test(long) && (whole.startsWith(`${part}_`) || whole.endsWith(`_${part}`));
+}
+
+const CHOICE =
+  /(^|_)(type|tier|sku|mode|class|kind|edition|protocol|engine|format|charset|encoding|algorithm|level|sku_name|region|zone|location|plan|provider|state|strategy|policy)$/;
+
 export const enumAlias = defineRule({
   id: "enum-alias",
   summary: "The two sides are different spellings of one choice.",
@@ -35,15 +45,13 @@ export const enumAlias = defineRule({
   compare(site) {
     if (isListAlias(site)) return "proven";
     const [before = "", after = ""] = bothTexts(site) ?? [];
-    const isRespelled =
-      isEnumWord(before) &&
-      isEnumWord(after) &&
-      bare(before) === bare(after) &&
-      before.toLowerCase() !== after.toLowerCase();
-    const isChoice =
-      /(^|_)(type|tier|sku|mode|class|kind|edition|protocol|engine|format|charset|encoding|algorithm|level|sku_name)$/.test(
-        site.name,
-      );
-    return isRespelled && isChoice && !holdsName(site.name) ? { standing: "likely", final: true } : undefined;
+    if (!isEnumWord(before) || !isEnumWord(after) || !CHOICE.test(site.name) || holdsName(site.name)) return undefined;
+    if (before.toLowerCase() === after.toLowerCase()) return undefined;
+    if (bare(before) === bare(after)) return { standing: "likely", final: true };
+    // Where the catalog knows the attribute, it would know its synonyms too.
+    const isUncharted = site.forces && !site.facts.has("forces");
+    return isUncharted && (extendsWord(before, after) || extendsWord(after, before))
+      ? { standing: "unlikely", final: true }
+      : undefined;
   },
 });

@@ -1,4 +1,4 @@
-import { equal, isEmpty, isNull, isScalar, isZero, textOf, type Maybe, type Scalar } from "../plan/value.ts";
+import { equal, isEmpty, isNull, isObject, isScalar, isZero, textOf, type Maybe, type Scalar } from "../plan/value.ts";
 import { holdsName, isEnumWord, soundsDefault } from "./forms.ts";
 import { defineRule, type Opinion } from "./rule.ts";
 import { becomesUnset, inDocument, isElement, loneValue, placeNamed, wasUnset, type Place, type Site } from "./site.ts";
@@ -6,7 +6,8 @@ import { becomesUnset, inDocument, isElement, loneValue, placeNamed, wasUnset, t
 /** Whether the plan has what an argument becomes once it is dropped: its default, or zero where it has none. */
 export function takesDefault(site: Site): boolean {
   if (site.kind !== "value" || site.subject.setting(site.path) === "set") return false;
-  return isDefault(site, site.after) ?? isZero(site.after);
+  // A computed argument that is dropped keeps its value, so someone wrote the new one.
+  return !site.facts.has("computed") && (isDefault(site, site.after) ?? isZero(site.after));
 }
 
 /** Whether a value is the catalog's default, or undefined if the catalog has none. */
@@ -36,6 +37,7 @@ function filledIn(site: Site, value: Scalar): Opinion | undefined {
       : guess(`${reason} Check that it was not removed on purpose.`);
   }
   if (value === false || value === 0) return site.forces || setting !== "set" ? guess() : undefined;
+  if (typeof value === "string" && /(^|_)(default|unspecified)$/i.test(value)) return guess();
   if (!site.forces || site.subject.isSecret(site)) return undefined;
   if (typeof value === "string" && soundsDefault(value)) return guess();
   const isChoice =
@@ -64,6 +66,8 @@ function fallsBack(site: Site): Opinion | undefined {
   // Inside a block, the legacy SDK plans "" for a string that is not set.
   const mayBeUnset = site.after === "" && site.path.length > 2 && site.subject.setting(site.path) !== "set";
   if (mayBeUnset && isDefault(site, site.before) === true) return guess();
+  // Some providers plan the word "default" for an argument that is not set.
+  if (site.after === "default" && soundsDefault(textOf(site.before) ?? "")) return guess();
   const isUnasked = site.forces && site.before === false && site.subject.setting(site.path) !== "set";
   const reason =
     "The new value is the default, and the state has `false`, as after an import or a change of the default. Check what the live object has.";
@@ -80,6 +84,7 @@ export const nullVsDefault = defineRule({
     if (inDocument(site) || site.kind === "order" || isEmpty(value)) return undefined;
     const isFilled = wasUnset(site);
     if (isElement(site)) {
+      if (isObject(value) && isDefault(site, value) === true) return "proven";
       const list = isFilled ? site.parent.after : site.parent.before;
       return (isFilled || becomesUnset(site)) && isDefault(site, list) === true ? "proven" : undefined;
     }

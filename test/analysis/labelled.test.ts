@@ -14,11 +14,16 @@ const KNOWN_MISSES = {
   // The edit is inside an unknown string, which only the source shows.
   "cascade-hidden-edit": ["terraform_data.hidden_edit is not real"],
   "tool-opentofu": ["terraform_data.hidden_edit is not real"],
+  // An argument that an update drops is called real, though the service may have supplied it.
+  "aiven-kafka-disk-space-dropped": ["aiven_kafka.this is not uncertain"],
 };
 
-test.each([...cases, ...reportedCases()])("$name gets its labels", ({ name, text, expected }) => {
-  expect(misses(analyseText(text), expected)).toEqual(KNOWN_MISSES[name] ?? []);
-});
+test.each([...cases, ...reportedCases(), ...reportedCases("reported-later.jsonl")])(
+  "$name gets its labels",
+  ({ name, text, expected }) => {
+    expect(misses(analyseText(text), expected)).toEqual(KNOWN_MISSES[name] ?? []);
+  },
+);
 
 test.each(cases)("$name gives a valid report with no secret in any format", ({ text, expected }) => {
   const report = gate([analyseText(text)], ["risky"]);

@@ -47,6 +47,8 @@ testRule("null-vs-default", {
   ],
   likely: [
     { at: "acme_db.mode", before: null, after: "fast" },
+    { at: "acme_db.mode", before: null, after: "default", inPlace: true },
+    { at: "acme_db.transient", before: "false", after: "default" },
     { at: "acme_db.shards", before: 0, after: null },
     { at: "acme_db.mode", before: "fast", after: null },
   ],
@@ -99,9 +101,12 @@ testRule("lost-at-refresh", {
     },
   ],
   likely: [
+    { at: "acme_db.image_id", before: "No image was given", after: "1a2b3c4d-1111-4222-8333-444455556666" },
+    { at: "acme_db.admin", before: "********", after: "app" },
     { at: "acme_db.network_id", before: "", after: "n-1", plan: refreshed("acme_db.this", { network_id: "n-1" }, {}) },
   ],
   doubted: [
+    { at: "azurerm_postgresql_flexible_server.zone", before: "2", after: "1" },
     {
       at: "acme_db.network_id",
       before: "n-2",

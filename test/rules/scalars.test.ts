@@ -29,7 +29,8 @@ testRule("enum-alias", {
       beside: { object_type: "database" },
     },
   ],
-  likely: pairs("acme_db.disk_type", ["PD_SSD", "pd-ssd"]),
+  likely: [...pairs("acme_db.disk_type", ["PD_SSD", "pd-ssd"]), ...pairs("acme_db.region", ["US_EAST_2", "us-east-2"])],
+  doubted: pairs("acme_db.tier", ["TIER_BASIC", "BASIC"]),
   real: [...pairs("acme_db.kind", ["Storage", "StorageV2"]), ...pairs("acme_db.name", ["a_b", "a-b"])],
 });
 
