@@ -3,6 +3,7 @@ import type { ChangeReport } from "../report/schema.ts";
 import type { Context } from "./context.ts";
 import { describeFindings, describeVerdict } from "./describe.ts";
 import type { Finding, Outcome } from "./finding.ts";
+import { fingerprintOf } from "./fingerprint.ts";
 import { rebuilds, riskOf } from "./loss.ts";
 import { safeguardWarnings } from "./safeguards.ts";
 import { isForcedByValues, isOnPath, lacksPaths } from "./subject.ts";
@@ -13,7 +14,12 @@ function actionOf({ action, importing }: ResourceChange): ChangeReport["action"]
   return action === "read" ? "unknown" : action;
 }
 
-export function reportChange(context: Context, resource: ResourceChange, outcome: Outcome): ChangeReport {
+export function reportChange(
+  context: Context,
+  resource: ResourceChange,
+  outcome: Outcome,
+  planName: string,
+): ChangeReport {
   const { redact } = context;
   const isReplaced = resource.action === "replace";
   const isCause = (finding: Finding): boolean => {
@@ -24,6 +30,7 @@ export function reportChange(context: Context, resource: ResourceChange, outcome
   };
   const isShown = (finding: Finding): boolean =>
     finding.site === outcome.site || !(isReplaced && (isNoise(finding) || finding.doubtOnly === true));
+  const risk = riskOf(context, resource, outcome);
   return {
     address: redact.address(resource.address),
     ...(resource.deposed !== undefined && { deposed: resource.deposed }),
@@ -33,8 +40,11 @@ export function reportChange(context: Context, resource: ResourceChange, outcome
     verdict: outcome.verdict,
     confidence: outcome.confidence,
     reason: describeVerdict(context, resource, outcome),
-    ...riskOf(context, resource, outcome),
+    ...risk,
     blocking: false,
+    ...((risk.loss !== undefined || outcome.verdict === "spurious") && {
+      fingerprint: fingerprintOf(context, planName, resource),
+    }),
     ...(isReplaced && {
       causesShown:
         isForcedByValues(resource) &&

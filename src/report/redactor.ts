@@ -2,7 +2,7 @@ import { cached } from "../collections.ts";
 import { joinAddress, splitAddress } from "../plan/address.ts";
 import { decodeBase64Text } from "../plan/encoding.ts";
 import { formatPath } from "../plan/path.ts";
-import { child, entries, isList, isNull, isObject, textOf, UNKNOWN } from "../plan/value.ts";
+import { child, entries, isList, isNull, isObject, keyOf, textOf, UNKNOWN } from "../plan/value.ts";
 import type { Maybe, Path } from "../plan/value.ts";
 import { holdsCredential, isSecretMember, isSettingWord } from "./secret-names.ts";
 import type { SecretSet } from "./secret-set.ts";
@@ -100,6 +100,19 @@ export class Redactor {
     while (shared < before.length && before[shared] === after[shared]) shared++;
     const from = shared < MOST_SHOWN - LEAD ? 0 : shared - LEAD;
     return { before: cut(before, from), after: cut(after, from) };
+  }
+
+  /** A value in full, in one spelling, with its secrets hidden. It is for hashing, not for display. */
+  whole(value: Maybe, { masks, named }: Secrecy): string {
+    if (value === UNKNOWN || isNull(value)) return keyOf(value ?? null);
+    if (this.hides(value, { masks, named })) return HIDDEN;
+    if (!isList(value) && !isObject(value)) return keyOf(value);
+    const parts = entries(value).map(([step, inner]) => {
+      const secret = typeof step === "string" ? isSecretMember(value, step, named) : named;
+      const text = this.whole(inner, { masks: masks.map((mask) => child(mask, step)), named: secret });
+      return typeof step === "string" ? `${this.leaks(step) ? HIDDEN : keyOf(step)}:${text}` : text;
+    });
+    return isList(value) ? `[${parts.join()}]` : `{${parts.sort().join()}}`;
   }
 
   #container(value: Maybe, { masks, named }: Secrecy): string {

@@ -62,7 +62,10 @@ const change = z.object({
   allowed: z.optional(z.object({ reason: z.string(), expires: z.optional(z.string()) })),
   /** On a replacement: its forcing differences are all that causes it. */
   causesShown: z.optional(z.boolean()),
+  /** What an approval names. It is on each change that can block. */
   fingerprint: z.optional(z.string()),
+  /** Set by the gate: who approved the change, and the reason that they gave, as plain text. */
+  approved: z.optional(z.object({ by: z.string(), reason: z.optional(z.string()) })),
   /** The changes at the top of its cascade. Empty if it is its own cause. */
   rootCauses: z.array(z.string()),
   /** The changes that it follows directly: its parents in the cascade. */
@@ -126,6 +129,8 @@ export const reportSchema = z.object({
   failOn: z.array(z.enum(["risky", "stateful", "spurious", "never"])),
   summary: z.object({ real: count, spurious: count, risky: count }),
   plans: z.array(plan),
+  /** Prose: facts about the run as a whole, such as an approval that did not count and why. */
+  notes: z.optional(z.array(z.string())),
 });
 
 export type Report = z.infer<typeof reportSchema>;
