@@ -20,27 +20,32 @@ export const LIST = "GET /repos/{owner}/{repo}/issues/{issue_number}/comments";
 export const CREATE = "POST /repos/{owner}/{repo}/issues/{issue_number}/comments";
 export const UPDATE = "PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}";
 
-const refusal = (status, message, headers = {}) => ({ status, body: { message }, headers });
-const NOT_FOUND = refusal(404, "Not Found");
-const FORBIDDEN = refusal(403, "Resource not accessible by integration");
+export const refusal = (status, message, headers = {}) => ({ status, body: { message }, headers });
+export const NOT_FOUND = refusal(404, "Not Found");
+export const FORBIDDEN = refusal(403, "Resource not accessible by integration");
+
+/** The reply that holds the page of `items` that a request asks for. */
+export function page({ parameters, url }, items, toBody = (item) => item) {
+  const number = Number(parameters.page ?? 1);
+  const size = Math.min(Number(parameters.per_page ?? 30), 100);
+  const next = new URL(url);
+  next.searchParams.set("page", String(number + 1));
+  const headers = items.length > number * size ? { link: `<${next}>; rel="next"` } : {};
+  return { status: 200, headers, body: items.slice((number - 1) * size, number * size).map(toBody) };
+}
 
 const ROUTES = {
   "GET /user": (github, { account }) =>
     account.login === BOT ? FORBIDDEN : { status: 200, body: profileBody(github.url, account.login) },
 
-  [LIST]: (github, { parameters, url }) => {
-    const page = Number(parameters.page ?? 1);
-    const size = Math.min(Number(parameters.per_page ?? 30), 100);
-    const next = new URL(url);
-    next.searchParams.set("page", String(page + 1));
-    const headers = github.comments.length > page * size ? { link: `<${next}>; rel="next"` } : {};
-    const comments = github.comments.slice((page - 1) * size, page * size);
-    return { status: 200, headers, body: comments.map((comment) => commentBody(github.url, REPO, comment)) };
+  [LIST]: (github, request) => {
+    const comments = github.comments.filter(({ prNumber }) => prNumber === Number(request.parameters.issue_number));
+    return page(request, comments, (comment) => commentBody(github.url, REPO, comment));
   },
 
-  [CREATE]: (github, { account, body }) => ({
+  [CREATE]: (github, { account, body, parameters }) => ({
     status: 201,
-    body: commentBody(github.url, REPO, github.addComment(account.login, body.body)),
+    body: commentBody(github.url, REPO, github.addComment(account.login, body.body, Number(parameters.issue_number))),
   }),
 
   [UPDATE]: (github, { parameters, body }) => {
@@ -51,8 +56,8 @@ const ROUTES = {
   },
 };
 
-function match(method, url) {
-  for (const route of Object.keys(ROUTES)) {
+function match(routes, method, url) {
+  for (const route of Object.keys(routes)) {
     const found = new RegExp(`^${route.replace(/\{(\w+)\}/g, "(?<$1>[^/]+)")}$`).exec(`${method} ${url.pathname}`);
     if (found) return { route, parameters: { ...found.groups, ...Object.fromEntries(url.searchParams) } };
   }
@@ -65,29 +70,33 @@ function answer(github, request) {
   const fault = github.faults.find((fault) => fault.route === route && fault.times > 0);
   if (fault) {
     fault.times -= 1;
-    if (fault.takesEffect) ROUTES[route](github, request);
+    if (fault.takesEffect) github.routes[route](github, request);
     return refusal(fault.status, fault.message, fault.headers);
   }
   if (!account) return refusal(401, "Bad credentials");
-  if ((owner && `${owner}/${repo}` !== REPO) || Number(number) !== PR) return NOT_FOUND;
-  return route.startsWith("GET") || account.writes ? ROUTES[route](github, request) : FORBIDDEN;
+  if ((owner && `${owner}/${repo}` !== REPO) || !github.pulls.has(Number(number))) return NOT_FOUND;
+  return route.startsWith("GET") || account.writes ? github.routes[route](github, request) : FORBIDDEN;
 }
 
 /**
- * GitHub's API on loopback, with one pull request, for the length of one test.
+ * GitHub's API on loopback, for the length of one test.
  * The test fails if any request or reply differs from @octokit/openapi.
+ * `routes` adds to its own or replaces them: `{ "GET /path/{name}": (github, { parameters, body, account, url }) => reply }`.
  */
-export async function startGitHub() {
+export async function startGitHub({ routes = {} } = {}) {
   const violations = [];
   const github = {
     url: "",
+    routes: { ...ROUTES, ...routes },
+    /** The pull requests that exist, by number. */
+    pulls: new Map([[PR, {}]]),
     comments: [],
     /** The route of each request, in order. */
     requests: [],
     faults: [],
     writes: () => github.requests.filter((route) => !route.startsWith("GET")),
-    addComment(author, body) {
-      github.comments.push({ id: 1000 + github.comments.length, prNumber: PR, author, body });
+    addComment(author, body, prNumber = PR) {
+      github.comments.push({ id: 1000 + github.comments.length, prNumber, author, body });
       return github.comments.at(-1);
     },
     fail(route, status, { times = Infinity, message = "Fault", headers = {}, takesEffect = false } = {}) {
@@ -98,7 +107,7 @@ export async function startGitHub() {
   const server = createServer(async (incoming, outgoing) => {
     const url = new URL(incoming.url, github.url);
     const sent = await text(incoming);
-    const found = match(incoming.method, url);
+    const found = match(github.routes, incoming.method, url);
     let reply = NOT_FOUND;
     if (found) {
       const body = sent === "" ? undefined : JSON.parse(sent);
