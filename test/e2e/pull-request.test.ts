@@ -1,9 +1,10 @@
-import { cpSync, mkdirSync, writeFileSync } from "node:fs";
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { pullRequestEvent } from "../support/github-data.ts";
-import { BOT, CREATE, PR, REPO, startGitHub, TOKENS, UPDATE } from "../support/github.ts";
-import { execute, folderWith, recorded, ROOT, succeed } from "../support/process.ts";
+import { BOT, CREATE, PR, REPO, startGitHub, UPDATE } from "../support/github.ts";
+import { folderWith, recorded, ROOT, succeed } from "../support/process.ts";
+import { runWorkflow } from "./act.ts";
 import { pathWith } from "./lab.ts";
 import { terraformEnvironment } from "./terraform.ts";
 
@@ -33,29 +34,9 @@ async function repairState(terraform) {
   await terraform(["state", "push", "-"], JSON.stringify({ ...state, serial: state.serial + 1 }));
 }
 
-/** Runs the workflow for one commit, in a checkout that has no node_modules. */
-async function runWorkflow(github, planJson, sha) {
-  const home = folderWith({ "event.json": JSON.stringify(pullRequestEvent(PR, sha)) });
-  const cwd = folderWith();
-  for (const path of ["action.yml", "package.json", "dist"])
-    cpSync(join(ROOT, path), join(cwd, path), { recursive: true });
-  mkdirSync(join(cwd, "infra"));
-  writeFileSync(join(cwd, "infra/plan.json"), planJson);
-  const args = [
-    ["pull_request", "--workflows", join(ROOT, "test/e2e/workflow.yml"), "--eventpath", join(home, "event.json")],
-    ["--platform", "ubuntu-latest=-self-hosted", "--container-daemon-socket", "-"],
-    ["--no-cache-server", "--action-offline-mode", "--secret", `GITHUB_TOKEN=${TOKENS.workflow}`],
-    ["--env", `GITHUB_API_URL=${github.url}`, "--env", `GITHUB_REPOSITORY=${REPO}`],
-  ].flat();
-  const env = {
-    // act runs an action with the node on its PATH, whatever action.yml asks for.
-    PATH: pathWith("act", "node24"),
-    HOME: home,
-    ACT_DISABLE_VERSION_CHECK: "1",
-    DOCKER_HOST: `unix://${home}/no-docker.sock`,
-  };
-  const { code, stdout, stderr } = await execute("act", args, { cwd, env });
-  return { code, log: stdout + stderr };
+function check(github, planJson, sha) {
+  const cwd = folderWith({ "infra/plan.json": planJson });
+  return runWorkflow(github, join(ROOT, "test/e2e/workflow.yml"), { cwd, payload: pullRequestEvent(PR, sha) });
 }
 
 test("a spurious database replacement fails the step with a comment, and the fix updates it and passes", async () => {
@@ -63,7 +44,7 @@ test("a spurious database replacement fails the step with a comment, and the fix
   const terraform = await initialisedRoot();
   const url = `${github.url}/${REPO}/pull/${PR}#issuecomment-1000`;
 
-  const blocked = await runWorkflow(github, await plan(terraform), "a".repeat(40));
+  const blocked = await check(github, await plan(terraform), "a".repeat(40));
   expect(blocked.log).toContain(`outcome=failure blocked=true risky=1 url=${url}`);
   expect(blocked.code).toBe(1);
   expect(github.comments).toMatchObject([{ id: 1000, author: BOT }]);
@@ -75,7 +56,7 @@ test("a spurious database replacement fails the step with a comment, and the fix
 
   await repairState(terraform);
 
-  const passed = await runWorkflow(github, await plan(terraform), "b".repeat(40));
+  const passed = await check(github, await plan(terraform), "b".repeat(40));
   expect(passed.log).toContain(`outcome=success blocked=false risky=0 url=${url}`);
   expect(passed.code).toBe(0);
   expect(github.writes()).toEqual([CREATE, UPDATE]);

@@ -10,7 +10,7 @@ jobs:
       - uses: actions/checkout@v4
       - name: Gate
         id: gate
-        uses: ./
+        uses: OWNER/plansift@v1
         with:
           plan-file: infra/plan.json
       - name: Show the outputs
