@@ -6,7 +6,7 @@ branding:
 
 inputs:
   plan-file:
-    description: The output of `terraform show -json`. Paths or globs, one a line.
+    description: The output of `terraform show -json`, or saved JSON reports. Paths or globs, one a line.
     required: true
   github-token:
     description: "The token that posts the comment. It needs `pull-requests: write`."
@@ -16,6 +16,8 @@ inputs:
     default: risky
   plan-name:
     description: The name of a single plan in the report. By default, its path from the repository root.
+  expected-plans:
+    description: The plans that must be there, with commas, one a line or as a JSON list. `[]` or `none` if there is nothing to plan.
   config-file:
     description: The config file. By default, .github/plansift.yml if it is present.
   comment:

@@ -1,4 +1,5 @@
 import type { ResourceChange } from "../plan/plan.ts";
+import { OLD_OBJECT_STAYS } from "../report/queries.ts";
 import type { ChangeReport } from "../report/schema.ts";
 import type { Context } from "./context.ts";
 import { describeFindings, describeVerdict } from "./describe.ts";
@@ -58,9 +59,7 @@ export function reportChange(
     rootCauses: outcome.roots.map(({ address }) => redact.address(address)),
     follows: outcome.follows.map(({ address }) => redact.address(address)),
     differences: describeFindings(context, resource, outcome.findings.filter(isShown), isCause),
-    warnings: resource.forgetsOld
-      ? ["The old object leaves the state, and is not destroyed."]
-      : safeguardWarnings(context, resource),
+    warnings: resource.forgetsOld ? [OLD_OBJECT_STAYS] : safeguardWarnings(context, resource),
     remedies: [],
   };
 }

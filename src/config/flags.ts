@@ -19,10 +19,14 @@ function command(): Command {
       "Tells real changes in a Terraform plan from spurious ones, and fails if a spurious one destroys data.",
     )
     .usage("[options] <plan-file>...")
-    .argument("[plan-file...]", 'output of "terraform show -json": a path, a glob, or "-" for standard input')
+    .argument(
+      "[plan-file...]",
+      'output of "terraform show -json", or a saved report: a path, a glob, or "-" for standard input',
+    )
     .option("--format <format>", `${FORMATS.join(", ")} (default: text)`)
     .option("--fail-on <levels>", `${FAIL_ON.join(", ")}, or several with commas (default: risky)`)
     .option("--plan-name <name>", "the plan's name in the report (default: its path from the repository root)")
+    .option("--expected-plans <names>", 'the plans that must be there, with commas, or "none" if there may be none')
     .option("--config-file <file>", "the config file (default: .github/plansift.yml in the repository, if present)")
     .option("--comment", "post the report on a pull request, with GITHUB_TOKEN and GITHUB_API_URL")
     .option("--repo <owner/name>", "the repository, for --comment")
@@ -63,6 +67,8 @@ export function readFlags(args: readonly string[], env: Environment): Settings |
     planFiles: program.args,
     comment: comment ? commentWhen : "never",
     token: unlessBlank(env.GITHUB_TOKEN),
+    checkout: unlessBlank(env.GITHUB_WORKSPACE),
+    eventName: unlessBlank(env.GITHUB_EVENT_NAME),
     apiUrl: unlessBlank(env.GITHUB_API_URL),
   };
   return parseSettings(raw, label);

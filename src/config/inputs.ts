@@ -11,9 +11,10 @@ export function readInputs(getInput: (name: string) => string, env: Environment)
   const input = (name: string): string | undefined => unlessBlank(getInput(name));
   const raw = {
     planFiles: getInput("plan-file")
-      .split("\n")
+      .split(/[\r\n]/)
       .flatMap((line) => unlessBlank(line) ?? []),
     planName: input("plan-name"),
+    expectedPlans: input("expected-plans"),
     configFile: input("config-file"),
     failOn: input("fail-on"),
     comment: input("comment"),
@@ -21,6 +22,8 @@ export function readInputs(getInput: (name: string) => string, env: Environment)
     prNumber: input("pr-number"),
     token: input("github-token"),
     repo: unlessBlank(env.GITHUB_REPOSITORY),
+    checkout: unlessBlank(env.GITHUB_WORKSPACE),
+    eventName: unlessBlank(env.GITHUB_EVENT_NAME),
     apiUrl: unlessBlank(env.GITHUB_API_URL),
   };
   return parseSettings(raw, label);

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { InputError } from "../errors.ts";
+import { expectedPlans, plainName } from "./plan-names.ts";
 
 export const FAIL_ON = ["risky", "stateful", "spurious", "never"] as const;
 export const COMMENT_MODES = ["on-changes", "on-risk", "always", "never"] as const;
@@ -22,7 +23,12 @@ const settingsSchema = z.object({
   planFiles: z
     .array(matching(/./, "has an empty name: check that the variable which holds it is set"))
     .check(z.minLength(1, "is missing: name the output of `terraform show -json`")),
-  planName: z.optional(matching(/\S/, "must not be empty")),
+  planName: z.optional(z.pipe(matching(/\S/, "must not be empty"), z.transform(plainName))),
+  expectedPlans: z.optional(expectedPlans),
+  /** GITHUB_WORKSPACE */
+  checkout: z.optional(z.string()),
+  /** GITHUB_EVENT_NAME */
+  eventName: z.optional(z.string()),
   configFile: z.optional(matching(/\S/, "must not be empty")),
   format: z._default(oneOf(FORMATS), "text"),
   failOn: z._default(failOn, ["risky"]),

@@ -1,6 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { InputError } from "../errors.ts";
+import { localDisk, type Disk } from "./disk.ts";
+import { absolutePath, expand, isGlob, nameOf, withSlashes } from "./paths.ts";
+
+export { repositoryRoot } from "./paths.ts";
 
 /** A plan that was asked for. One that is not there is still listed, and fails when it is read. */
 export interface PlanFile {
@@ -8,12 +10,17 @@ export interface PlanFile {
   readonly label: string;
   /** Its path from the repository root, so that it is the same wherever the command is run from. */
   readonly name: string;
+  /** Nothing is at its path, or nothing matches its glob. */
+  readonly absent: boolean;
   /** Throws InputError. */
   read(): string | Promise<string>;
 }
 
 export interface Workspace {
   readonly cwd: string;
+  /** Where the CI put the repository. Plans are named from here if it has no `.git`. */
+  readonly checkout?: string | undefined;
+  readonly disk?: Disk;
   readonly stdin?: () => AsyncIterable<Uint8Array>;
 }
 
@@ -29,62 +36,47 @@ const CAUSES: Partial<Record<string, string>> = {
   ERR_FS_FILE_TOO_LARGE: TOO_LARGE,
 };
 
-/** `.terraform` holds downloaded modules, whose own test plans are not the user's. */
-const NEVER_SEARCHED = ["**/.git/**", "**/.terraform/**"];
-
 /** The plans that paths, globs and "-" stand for, each once, in the order given. */
 export async function findPlanFiles(patterns: readonly string[], workspace: Workspace): Promise<PlanFile[]> {
-  const { cwd } = workspace;
+  const { cwd, checkout = cwd, disk = localDisk } = workspace;
   const found = new Map<string, PlanFile>();
+  const add = (label: string): void => {
+    const path = absolutePath(cwd, label, disk);
+    found.set(path, { label, name: nameOf(path, [checkout, cwd], disk), ...contents(path, disk) });
+  };
   for (const pattern of patterns) {
-    const literal = resolve(cwd, pattern);
     if (pattern === "-") {
-      found.set(pattern, { label: "stdin", name: "stdin", read: () => readStdin(workspace) });
-    } else if (existsSync(literal) || !/[*?[{(]/.test(pattern)) {
-      found.set(literal, planFile(pattern, cwd));
+      found.set(pattern, { label: "stdin", name: "stdin", absent: false, read: () => readStdin(workspace) });
+    } else if (!isGlob(pattern) || disk.exists(disk.path.resolve(cwd, pattern))) {
+      add(pattern);
     } else {
-      const matches = await expand(pattern, cwd);
-      if (matches.length === 0) found.set(literal, unmatched(pattern));
-      for (const match of matches) found.set(resolve(cwd, match), planFile(match, cwd));
+      const matches = await expand(pattern, cwd, disk);
+      if (matches.length === 0) found.set(pattern, unmatched(pattern, disk));
+      for (const match of matches) add(match);
     }
   }
   return [...found.values()];
 }
 
-async function expand(pattern: string, cwd: string): Promise<string[]> {
-  const { glob } = await import("tinyglobby");
-  const options = { cwd, dot: true, expandDirectories: false, absolute: isAbsolute(pattern), ignore: NEVER_SEARCHED };
-  return (await glob(withSlashes(pattern), options)).sort();
-}
-
-function unmatched(pattern: string): PlanFile {
+function unmatched(pattern: string, disk: Disk): PlanFile {
   const read = (): never => {
-    throw new InputError(`No file matches this pattern. Check it, and that an earlier step runs ${MAKE_ONE}.`);
+    throw new InputError(
+      "No file matches this pattern. Check it, and that an earlier step writes the plans or downloads the reports. " +
+        "If there is nothing to plan, set `expected-plans` to `none`.",
+    );
   };
-  return { label: pattern, name: pattern, read };
+  return { label: pattern, name: withSlashes(pattern, disk), absent: true, read };
 }
 
-function planFile(label: string, cwd: string): PlanFile {
-  const path = resolve(cwd, label);
-  const fromRoot = relative(repositoryRoot(dirname(path)) ?? cwd, path);
-  const outside = fromRoot === "" || fromRoot.split(sep)[0] === "..";
+function contents(path: string, disk: Disk): Pick<PlanFile, "absent" | "read"> {
   const read = (): string => {
     try {
-      return readFileSync(path, "utf8");
+      return disk.read(path);
     } catch (error) {
       throw explained(error);
     }
   };
-  return { label, name: withSlashes(outside ? path : fromRoot), read };
-}
-
-export function repositoryRoot(folder: string): string | undefined {
-  if (existsSync(join(folder, ".git"))) return folder;
-  return dirname(folder) === folder ? undefined : repositoryRoot(dirname(folder));
-}
-
-function withSlashes(path: string): string {
-  return path.replaceAll(sep, "/");
+  return { absent: !disk.exists(path), read };
 }
 
 async function readStdin({ stdin }: Workspace): Promise<string> {

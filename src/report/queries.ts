@@ -1,5 +1,8 @@
 import type { ChangeReport, PlanReport, Report } from "./schema.ts";
 
+/** The warning on a replacement that destroys nothing. A saved report is read by it, too. */
+export const OLD_OBJECT_STAYS = "The old object leaves the state, and is not destroyed.";
+
 export function allChanges(report: Pick<Report, "plans">): ChangeReport[] {
   return report.plans.flatMap((plan) => plan.changes);
 }
