@@ -1,0 +1,36 @@
+# Every Terragrunt unit under live/, in one comment.
+name: Plan
+
+on: pull_request
+
+permissions:
+  contents: read
+  pull-requests: write
+
+jobs:
+  plansift:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: gruntwork-io/terragrunt-action@v3
+        with:
+          tg_version: 1.0.6
+          tofu_version: 1.11.6
+      # A unit that fails leaves no plan. With this list, the comment says so.
+      - name: List the plans to expect
+        id: units
+        shell: bash
+        working-directory: live
+        run: |
+          plans=$(terragrunt find --queue-construct-as plan --json | jq -c 'map("live/\(.path)/tfplan.json")')
+          echo "plans=$plans" >> "$GITHUB_OUTPUT"
+      - name: Plan
+        working-directory: live
+        run: terragrunt run --all --non-interactive --json-out-dir "$PWD" -- plan
+      - uses: OWNER/plansift@v1
+        if: ${{ !cancelled() }}
+        with:
+          plan-file: live/**/tfplan.json
+          expected-plans: ${{ steps.units.outputs.plans }}
