@@ -5,24 +5,36 @@ import { join } from "node:path";
 import * as core from "@actions/core";
 import { unlessBlank } from "./config/settings.ts";
 import type { Environment } from "./config/settings.ts";
+import type { FitOptions, Limit } from "./render/fit.ts";
 import { inertLine } from "./render/inert.ts";
 import { renderJson } from "./render/json.ts";
-import { renderMarkdown } from "./render/markdown.ts";
+import { renderMarkdown, SUMMARY_LIMIT } from "./render/markdown.ts";
+import { clip } from "./render/shorten.ts";
 import { renderTerminal } from "./render/terminal.ts";
 import { allChanges } from "./report/queries.ts";
 import type { Report } from "./report/schema.ts";
 
 const MOST_NAMED = 5;
+/** The log's page grows slow long before it refuses more. */
+const LOG_LIMIT: Limit = { most: 250_000, unit: "characters" };
+const IN_OUTPUT = { wholeReport: "report-file" } as const;
+
+/** Where a shortened comment sends its reader. */
+export function commentOptions(env: Environment): FitOptions {
+  const [server, repository, id] = [env.GITHUB_SERVER_URL, env.GITHUB_REPOSITORY, env.GITHUB_RUN_ID].map(unlessBlank);
+  return { ...IN_OUTPUT, reportUrl: server && repository && id && `${server}/${repository}/actions/runs/${id}` };
+}
 
 /** Writes the report to the job's log, and says in an annotation why the step fails. */
 export function logReport(report: Report): void {
   // The runner obeys no workflow command until it sees this token again.
   const token = randomUUID();
-  core.info(`::stop-commands::${token}\n${renderTerminal(report, { colour: false }).trimEnd()}\n::${token}::`);
+  const text = renderTerminal(report, { ...IN_OUTPUT, colour: false, limit: LOG_LIMIT });
+  core.info(`::stop-commands::${token}\n${text.trimEnd()}\n::${token}::`);
 
   const blocking = allChanges(report).filter((change) => change.blocking);
   if (blocking.length === 0) return;
-  const named = blocking.slice(0, MOST_NAMED).map(({ address, action }) => `${address} (${action})`);
+  const named = blocking.slice(0, MOST_NAMED).map(({ address, action }) => `${clip(address)} (${action})`);
   if (blocking.length > MOST_NAMED) named.push(`and ${blocking.length - MOST_NAMED} more`);
   const policy = `fail-on: ${report.failOn.join(",")}`;
   core.error(inertLine(`Blocked by ${policy}: ${named.join(", ")}. The job summary has the cause and the fix.`));
@@ -30,7 +42,7 @@ export function logReport(report: Report): void {
 
 /** Sets the outputs that describe the report, saves it for later steps, and adds it to the job summary. */
 export async function publishToJob(report: Report, env: Environment): Promise<void> {
-  const markdown = renderMarkdown(report);
+  const markdown = renderMarkdown(report, commentOptions(env));
   const json = renderJson(report);
   core.setOutput(
     "has-changes",
@@ -45,7 +57,7 @@ export async function publishToJob(report: Report, env: Environment): Promise<vo
     saveAsOutput("markdown-file", join(folder, "report.md"), markdown);
   });
   await orWarn("The job summary could not be written. Check that GITHUB_STEP_SUMMARY is a writable file.", () =>
-    core.summary.addRaw(markdown, true).write(),
+    core.summary.addRaw(renderMarkdown(report, { ...IN_OUTPUT, limit: SUMMARY_LIMIT }), true).write(),
   );
 }
 

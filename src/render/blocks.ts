@@ -6,8 +6,11 @@ import { segments } from "../report/prose.ts";
  */
 
 export interface Span {
-  readonly style: "text" | "code" | "strong";
+  readonly style: "text" | "code" | "strong" | "link";
+  /** For a link, the address of the run's page. */
   readonly text: string;
+  /** Part of a before and after, which a table that is too large can do without. */
+  readonly value?: true;
 }
 
 export type Line = readonly Span[];
@@ -19,6 +22,8 @@ export type Plain =
   | { readonly kind: "heading"; readonly line: Line }
   | { readonly kind: "paragraph"; readonly line: Line }
   | { readonly kind: "list"; readonly items: readonly Line[] }
+  | { readonly kind: "names"; readonly items: readonly Line[] }
+  | { readonly kind: "approval"; readonly line: Line; readonly fingerprints: readonly string[] }
   | { readonly kind: "table"; readonly columns: readonly string[]; readonly rows: readonly (readonly Cell[])[] }
   | { readonly kind: "preformatted"; readonly language: "text" | "hcl" | "sh"; readonly lines: readonly string[] };
 
@@ -30,6 +35,9 @@ export type Block =
 
 export const code = (text: string): Line => [{ style: "code", text }];
 export const strong = (text: string): Line => [{ style: "strong", text }];
+export const link = (url: string): Line => [{ style: "link", text: url }];
+
+export const approvalLine = (fingerprints: readonly string[]): string => `/plansift approve ${fingerprints.join(" ")}`;
 
 export function prose(text: string): Line {
   return segments(text).map((segment) => ({ style: segment.code ? "code" : "text", text: segment.text }));

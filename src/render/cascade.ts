@@ -12,7 +12,7 @@ export interface Node {
   readonly children: Node[];
 }
 
-/** Losses and everything upstream of them, joined wherever they share a cause. Each change is in at most one. */
+/** Losses, everything upstream of them and what else their causes block, joined wherever they share a cause. Each change is in at most one. */
 export interface Cascade {
   readonly cause: Cause;
   readonly nodes: readonly Node[];
@@ -34,6 +34,7 @@ export function causeOf(change: ChangeReport): Cause {
 }
 
 function upstreamOf(change: ChangeReport): Set<string> {
+  if (change.renamedFrom !== undefined && change.action === "create") return new Set([change.renamedFrom]);
   return new Set(change.follows.length > 0 ? change.follows : change.rootCauses);
 }
 
@@ -43,6 +44,15 @@ function lossesAndAncestors(plan: PlanReport): Set<Node> {
   const nodes = plan.changes.map((change) => nodeOf(change.address, change));
   const byAddress = new Map(nodes.filter((node) => !node.change?.deposed).map((node) => [node.address, node]));
   const found = new Set(nodes.filter((node) => node.change && isOpenLoss(node.change)));
+  // The other half of a rename, and whatever else the same cause blocks, belong to the same finding.
+  const causes = new Set([...found].flatMap(({ address, change }) => [address, ...(change?.rootCauses ?? [])]));
+  for (const node of nodes) {
+    const { renamedFrom, blocking, approved, allowed, action, rootCauses = [] } = node.change ?? {};
+    const renamed = action === "create" && renamedFrom !== undefined && causes.has(renamedFrom);
+    const gated =
+      (blocking === true || approved !== undefined) && [node.address, ...rootCauses].some((root) => causes.has(root));
+    if (!allowed && (renamed || (gated && !node.change?.deposed))) found.add(node);
+  }
   for (const node of found) {
     for (const address of node.change ? upstreamOf(node.change) : []) {
       const parent = byAddress.get(address) ?? nodeOf(address);

@@ -18,6 +18,7 @@ function isPlain(word: string): boolean {
 }
 
 function quarantined(span: Span): Span[] {
+  if (span.style === "link") return [span];
   const text = visible(span.text);
   if (span.style === "code") return [{ style: "code", text }];
   return text
@@ -28,6 +29,7 @@ function quarantined(span: Span): Span[] {
 
 function written({ style, text }: Span): string {
   if (style === "code") return code(withoutCommands(text));
+  if (style === "link") return `[the run's page](<${text.replace(/[^\w:/.%~-]/g, encodeURIComponent)}>)`;
   return style === "strong" ? `**${text}**` : text;
 }
 

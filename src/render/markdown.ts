@@ -1,8 +1,13 @@
 import type { Report } from "../report/schema.ts";
-import type { Block, Line, Tone } from "./blocks.ts";
-import { compose } from "./compose.ts";
+import { approvalLine, type Block, type Line, type Tone } from "./blocks.ts";
+import { fit, type FitOptions, type Limit } from "./fit.ts";
 import { inertPreformatted } from "./inert.ts";
 import { inline, inlineCell } from "./markdown-inline.ts";
+
+/** GitHub takes 65,536 characters. The rest is for the marker, whose encoded key may take 1,800. */
+export const COMMENT_LIMIT: Limit = { most: 63_000, unit: "characters" };
+/** GitHub drops a step's summary of more than 1 MiB. */
+export const SUMMARY_LIMIT: Limit = { most: 1_000_000, unit: "bytes" };
 
 const ICONS: Record<Tone, string> = { danger: "⛔", warning: "⚠️", note: "ℹ️", good: "✅" };
 const ALERTS = { danger: "CAUTION", warning: "WARNING", note: "NOTE" };
@@ -10,8 +15,7 @@ const ALERTS = { danger: "CAUTION", warning: "WARNING", note: "NOTE" };
 const bullet = (item: Line): string => `- ${inline(item)}`;
 const row = (cells: readonly string[]): string => `| ${cells.join(" | ")} |`;
 
-function fenced(language: string, lines: readonly string[]): string {
-  const body = lines.map(inertPreformatted).join("\n");
+function fenced(language: string, body: string): string {
   let longest = 2;
   for (const [run] of body.matchAll(/`+/g)) longest = Math.max(longest, run.length);
   const fence = "`".repeat(longest + 1);
@@ -28,6 +32,11 @@ function write(block: Block): string {
       return inline(block.line);
     case "list":
       return block.items.map(bullet).join("\n");
+    case "names":
+      return block.items.map(inline).join(", ");
+    case "approval":
+      // In a fence, the line is no approval, even if someone copies the whole comment.
+      return `${inline(block.line)}\n\n${fenced("text", approvalLine(block.fingerprints))}`;
     case "alert": {
       const lines = block.items.map(block.items.length > 1 ? bullet : inline);
       return [`[!${ALERTS[block.tone]}]`, ...lines].map((text) => `> ${text}`).join("\n");
@@ -37,7 +46,7 @@ function write(block: Block): string {
       return [block.columns, block.columns.map(() => "---"), ...rows].map(row).join("\n");
     }
     case "preformatted":
-      return fenced(block.language, block.lines);
+      return fenced(block.language, block.lines.map(inertPreformatted).join("\n"));
     case "fold": {
       const summary = block.summary.replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
       return `<details${block.open ? " open" : ""}><summary>${summary}</summary>\n\n${writeAll(block.blocks)}\n\n</details>`;
@@ -49,7 +58,9 @@ function writeAll(blocks: readonly Block[]): string {
   return blocks.map(write).join("\n\n");
 }
 
-/** The pull request comment, without its hidden marker. */
-export function renderMarkdown(report: Report): string {
-  return `${writeAll(compose(report))}\n`;
+export const writeMarkdown = (blocks: readonly Block[]): string => `${writeAll(blocks)}\n`;
+
+/** The report without the hidden marker. It fits a pull request comment, unless another limit is given. */
+export function renderMarkdown(report: Report, options: FitOptions = {}): string {
+  return fit(report, writeMarkdown, { ...options, limit: options.limit ?? COMMENT_LIMIT });
 }

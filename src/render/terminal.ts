@@ -1,6 +1,6 @@
 import type { Report } from "../report/schema.ts";
-import { merged, type Block, type Cell, type Line, type Tone } from "./blocks.ts";
-import { compose } from "./compose.ts";
+import { approvalLine, merged, type Block, type Cell, type Line, type Tone } from "./blocks.ts";
+import { fit, type FitOptions } from "./fit.ts";
 import { inertLine, inertPreformatted, withoutCommands } from "./inert.ts";
 
 type Style = Tone | "strong" | "code";
@@ -21,7 +21,7 @@ const uncoloured: Paint = (_style, text) => text;
 
 function inline(line: Line, paint: Paint): string {
   return merged(line)
-    .map(({ style, text }) => (style === "text" ? inertLine(text) : paint(style, inertLine(text))))
+    .map(({ style, text }) => (style === "text" || style === "link" ? inertLine(text) : paint(style, inertLine(text))))
     .join("");
 }
 
@@ -42,6 +42,11 @@ function write(block: Block, paint: Paint): string[] {
       return [inline(block.line, paint)];
     case "list":
       return block.items.map((item) => `- ${inline(item, paint)}`);
+    case "names":
+      return block.items.map((item) => `  ${inline(item, paint)}`);
+    case "approval":
+      // Indented, the line is a code block to anyone who posts this text as a comment.
+      return [inline(block.line, paint), "", `    ${paint("code", approvalLine(block.fingerprints))}`];
     case "alert":
       return block.items.map((item) => `${paint(block.tone, "!")} ${inline(item, paint)}`);
     case "table":
@@ -60,7 +65,7 @@ function writeAll(blocks: readonly Block[], paint: Paint): string[] {
 }
 
 /** What the comment says, for a terminal or a CI log. */
-export function renderTerminal(report: Report, { colour }: { readonly colour: boolean }): string {
-  const lines = writeAll(compose(report), colour ? coloured : uncoloured).slice(1);
-  return `${lines.map(withoutCommands).join("\n")}\n`;
+export function renderTerminal(report: Report, options: FitOptions & { readonly colour: boolean }): string {
+  const paint = options.colour ? coloured : uncoloured;
+  return fit(report, (blocks) => `${writeAll(blocks, paint).slice(1).map(withoutCommands).join("\n")}\n`, options);
 }

@@ -1,6 +1,6 @@
 import type { ChangeReport, DifferenceReport } from "../report/schema.ts";
 import type { Node } from "./cascade.ts";
-import { actionOf, nameOf } from "./words.ts";
+import { actionOf, MOST_TOLD_APART, nameOf, number } from "./words.ts";
 
 /** Deeper levels are indented no further, or a chain's drawing would grow with the square of its length. */
 const DEEPEST_INDENT = 10;
@@ -9,7 +9,8 @@ const LONGEST_REPEAT = 200;
 const LONGEST_DETAIL = 90;
 
 interface Visit {
-  readonly node: Node;
+  /** A node, or the number of its siblings that are not drawn. */
+  readonly node: Node | number;
   readonly indent: string;
   readonly depth: number;
   readonly last: boolean;
@@ -22,7 +23,9 @@ export function causesOf(change: ChangeReport): DifferenceReport[] {
 }
 
 function label({ address, change, parents, children }: Node): string {
-  const root = parents.length === 0 && children.length > 0 ? "  ← root cause" : "";
+  if (change?.renamedFrom !== undefined) return `${nameOf(change)}  (${actionOf(change)})  ← its new address`;
+  const followed = children.some((child) => child.change?.renamedFrom === undefined);
+  const root = parents.length === 0 && followed ? "  ← root cause" : "";
   return (change ? `${nameOf(change)}  (${actionOf(change)})` : address) + root;
 }
 
@@ -37,17 +40,35 @@ function details(change: ChangeReport): string[] {
   });
 }
 
+/** Of a crowd of followers, the first few stand for all. */
+function toDraw(children: readonly Node[]): (Node | number)[] {
+  const drawn = MOST_TOLD_APART - 2;
+  return children.length > MOST_TOLD_APART ? [...children.slice(0, drawn), children.length - drawn] : [...children];
+}
+
+function withDescendants(nodes: readonly Node[]): Set<Node> {
+  const found = new Set(nodes);
+  for (const node of found) for (const child of node.children) found.add(child);
+  return found;
+}
+
 /** Draws each change once, under the first parent that reaches it. Other parents point back to it. */
-export function drawTree(nodes: readonly Node[]): string[] {
+export function drawTree(nodes: readonly Node[]): { lines: string[]; drawn: ReadonlySet<Node> } {
   const lines: string[] = [];
   const drawn = new Set<Node>();
-  // A cycle has no root, so every node gets a turn after the roots.
-  for (const root of [...nodes.filter((node) => node.parents.length === 0), ...nodes]) {
+  const roots = nodes.filter((node) => node.parents.length === 0);
+  const rooted = withDescendants(roots);
+  // A cycle has no root, so each of its nodes gets a turn after the roots.
+  for (const root of [...roots, ...nodes.filter((node) => !rooted.has(node))]) {
     if (drawn.has(root)) continue;
     const stack: Visit[] = [{ node: root, indent: "", depth: 0, last: true }];
     for (let visit = stack.pop(); visit; visit = stack.pop()) {
       const { node, indent, depth, last } = visit;
       const branch = depth === 0 ? "" : indent + (last ? "└─ " : "├─ ");
+      if (typeof node === "number") {
+        lines.push(`${branch}… and ${number(node)} more`);
+        continue;
+      }
       if (drawn.has(node)) {
         const cut = node.address.length > LONGEST_REPEAT ? "…" : "";
         lines.push(`${branch}${node.address.slice(0, LONGEST_REPEAT)}${cut}  (see above)`);
@@ -58,10 +79,10 @@ export function drawTree(nodes: readonly Node[]): string[] {
       const below = depth === 0 || depth > DEEPEST_INDENT ? indent : indent + (last ? "   " : "│  ");
       const stem = below + (node.children.length > 0 ? "│    " : "     ");
       for (const detail of node.change ? details(node.change) : []) lines.push(stem + detail);
-      for (const [index, child] of node.children.toReversed().entries()) {
+      for (const [index, child] of toDraw(node.children).toReversed().entries()) {
         stack.push({ node: child, indent: below, depth: depth + 1, last: index === 0 });
       }
     }
   }
-  return lines;
+  return { lines, drawn };
 }

@@ -1,12 +1,17 @@
 import { code as codeSpan } from "../report/prose.ts";
 import type { ChangeReport, DifferenceReport } from "../report/schema.ts";
-import { code, join, line, prose, type Line } from "./blocks.ts";
+import { code, line, prose, type Line } from "./blocks.ts";
+
+/** More changes than this with one story are told together. */
+export const MOST_TOLD_APART = 5;
+
+export const number = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 
 /** "1 database", "2 database indexes" */
 export function counted(count: number, noun: string): string {
   if (count === 1) return `1 ${noun}`;
   const stem = noun.replace(/(?<=[^aeiou])y$/, "ie").replace(/(?<=s|x|ch|sh)$/, "e");
-  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${stem}s`;
+  return `${number(count)} ${stem}s`;
 }
 
 export function nameOf(change: ChangeReport): string {
@@ -20,8 +25,9 @@ export function actionOf(change: ChangeReport): string {
 /** "`path`: `before` → `after`" */
 export function differenceLine({ path, before, after }: DifferenceReport): Line {
   const known = before !== undefined || after !== undefined;
-  const values = known ? line`${code(before ?? "?")} → ${code(after ?? "?")}` : "";
-  return join([path === "" ? "" : code(path), values], ": ");
+  if (!known) return path === "" ? [] : code(path);
+  const values = line`${path === "" ? "" : ": "}${code(before ?? "?")} → ${code(after ?? "?")}`;
+  return line`${path === "" ? "" : code(path)}${values.map((span) => ({ ...span, value: true }))}`;
 }
 
 /** A reason without its leading "`path`: ", for where the one difference that it is about is shown beside it. */

@@ -46,6 +46,8 @@ const change = z.object({
   address: z.string(),
   deposed: z.optional(z.string()),
   previousAddress: z.optional(z.string()),
+  /** On a create: the address at which the same plan destroys this very object. */
+  renamedFrom: z.optional(z.string()),
   type: z.string(),
   action: z.enum(["create", "update", "replace", "delete", "forget", "move", "import", "unknown"]),
   verdict,

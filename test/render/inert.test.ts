@@ -4,7 +4,7 @@ import { micromark } from "micromark";
 import { gfm, gfmHtml } from "micromark-extension-gfm";
 import { describe, expect, it } from "vitest";
 import { code, prose, type Block } from "../../src/render/blocks.ts";
-import { compose } from "../../src/render/compose.ts";
+import { blocksOf, compose } from "../../src/render/compose.ts";
 import { inertLine, plainProse } from "../../src/render/inert.ts";
 import { renderJson } from "../../src/render/json.ts";
 import { inline } from "../../src/render/markdown-inline.ts";
@@ -35,8 +35,10 @@ function meantTags(block: Block): string[] {
     case "heading":
       return ["h4"];
     case "paragraph":
+    case "names":
       return [];
     case "preformatted":
+    case "approval":
       return ["pre"];
     case "list":
       return list(block.items);
@@ -63,7 +65,9 @@ describe("hostile text in every string of a report", () => {
       const markdown = renderMarkdown(report);
       const html = toHtml(markdown);
       const tags = [...html.matchAll(/<([^/][^\s>]*)/g)].map(([, tag]) => tag);
-      expect(tags.filter((tag) => !["p", "code", "strong"].includes(tag))).toEqual(compose(report).flatMap(meantTags));
+      expect(tags.filter((tag) => !["p", "code", "strong"].includes(tag))).toEqual(
+        blocksOf(compose(report)).flatMap(meantTags),
+      );
       expectNothingToLink(html);
       expectInertLog(markdown);
       expect(markdown).not.toMatch(/^\s*\//m);

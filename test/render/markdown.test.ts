@@ -48,10 +48,7 @@ describe("the headline", () => {
       plan([...accident, deletedDatabase]),
       "⛔ Blocked: 2 databases would be destroyed, 1 by a change that nobody asked for",
     ],
-    [
-      plan([index, index]),
-      "⛔ Blocked: 2 database indexes would be dropped and rebuilt by a change that nobody asked for",
-    ],
+    [plan([index, index]), "⛔ Blocked: 2 database indexes would be dropped by a change that nobody asked for"],
     [plan([doubt]), "⛔ Blocked: 1 database would be destroyed without a proven cause"],
     [plan([deletedDatabase]), "⚠️ 1 database would be destroyed"],
     [plan([pet()]), "⚠️ 1 resource would be replaced by a change that nobody asked for"],

@@ -4,13 +4,16 @@ import { code, join, line, prose, strong, table, type Cell, type Line, type Plai
 import { causesOf } from "../tree.ts";
 import { actionOf, bareReason, differenceLine, distinct, nameOf } from "../words.ts";
 import { remedies, warnings } from "./advice.ts";
+import { approvedBy, howToApprove } from "./approvals.ts";
+import { withoutCrowds } from "./followers.ts";
 import type { PlanView } from "./view.ts";
 
 const isReal = (item: { readonly verdict: string }): boolean => item.verdict === "real";
 
+const isGrave = ({ action }: ChangeReport): boolean => ["replace", "delete", "unknown"].includes(action);
+
 export function actionCell(change: ChangeReport): Cell {
-  const grave = ["replace", "delete", "unknown"].includes(change.action);
-  return [grave ? strong(actionOf(change)) : line`${actionOf(change)}`];
+  return [isGrave(change) ? strong(actionOf(change)) : line`${actionOf(change)}`];
 }
 
 /** The reason, marked if it is only the likelier reading. */
@@ -83,25 +86,33 @@ export function outputRows(outputs: readonly OutputReport[]): Cell[][] {
 export function realChanges({ plan, told }: PlanView): Plain[] {
   const changes = plan.changes.filter((change) => !change.allowed);
   const listed = (change: ChangeReport): boolean => isReal(change) && !told.has(change);
-  const doubtful = (change: ChangeReport): boolean => listed(change) && change.confidence === "low";
+  const { single, crowds } = withoutCrowds(changes.filter(listed));
+  // Rows are cut from the end.
+  const weight = (change: ChangeReport): number => (change.confidence === "low" ? 2 : Number(isGrave(change)));
   const rows = [
-    ...changes.filter(doubtful).map(realRow),
-    ...changes
-      .filter((change) => !doubtful(change))
-      .flatMap((change) => (listed(change) ? [realRow(change)] : ridingRows(change, told.has(change)))),
+    ...single.toSorted((a, b) => weight(b) - weight(a)).map(realRow),
+    ...changes.filter((change) => !listed(change)).flatMap((change) => ridingRows(change, told.has(change))),
     ...outputRows(plan.outputs.filter(isReal)),
   ];
-  return [...table(["Resource", "Action", "What changes"], rows), ...remedies(changes.filter(listed))];
+  return [...table(["Resource", "Action", "What changes"], rows), ...crowds, ...remedies(changes.filter(listed))];
 }
 
-export function spuriousChanges({ plan, told }: PlanView, blocking: boolean): ChangeReport[] {
+type Standing = "blocking" | "approved" | "noise";
+
+function standingOf({ blocking, approved }: ChangeReport): Standing {
+  if (blocking) return "blocking";
+  return approved ? "approved" : "noise";
+}
+
+export function spuriousChanges({ plan, told }: PlanView, standing: Standing): ChangeReport[] {
   return plan.changes.filter(
-    (change) => !isReal(change) && !change.allowed && !told.has(change) && change.blocking === blocking,
+    (change) => !isReal(change) && !change.allowed && !told.has(change) && standingOf(change) === standing,
   );
 }
 
 export function spuriousTable(changes: readonly ChangeReport[]): Plain[] {
-  const rows = changes.map((change) => {
+  const { single, crowds } = withoutCrowds(changes);
+  const rows = single.map((change) => {
     const causes = causesOf(change).filter((difference) => !isReal(difference));
     const details = [
       ...movedFrom(change),
@@ -111,11 +122,21 @@ export function spuriousTable(changes: readonly ChangeReport[]): Plain[] {
     ];
     return [[code(nameOf(change))], actionCell(change), details];
   });
-  return [...table(["Resource", "Action", "Why it is spurious"], rows), ...remedies(changes)];
+  return [
+    ...table(["Resource", "Action", "Why it is spurious"], rows),
+    ...crowds,
+    ...howToApprove(changes),
+    ...remedies(changes),
+  ];
 }
 
 export function blockingChanges(view: PlanView): Plain[] {
-  return spuriousTable(spuriousChanges(view, true));
+  return spuriousTable(spuriousChanges(view, "blocking"));
+}
+
+export function approvedChanges(view: PlanView): Plain[] {
+  const changes = spuriousChanges(view, "approved");
+  return [...approvedBy(changes), ...spuriousTable(changes)];
 }
 
 export function swallowedChanges({ plan }: PlanView): Plain[] {

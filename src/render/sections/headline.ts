@@ -2,15 +2,16 @@ import { allChanges } from "../../report/queries.ts";
 import type { ChangeReport, Report } from "../../report/schema.ts";
 import { code, line, merged, paragraph, type Block, type Line, type Tone } from "../blocks.ts";
 import { causeOf, destroysData } from "../cascade.ts";
-import { counted, distinct } from "../words.ts";
+import { counted, distinct, number } from "../words.ts";
 
 function lossClause(losses: readonly ChangeReport[]): string {
   if (losses.length === 0) return "";
   const [noun, another] = distinct(losses.map((change) => change.loss?.noun ?? "stateful resource"));
   const what = counted(losses.length, noun === undefined || another !== undefined ? "stateful resource" : noun);
-  const fate = losses.every((change) => change.action === "update") ? "dropped and rebuilt" : "destroyed";
+  const fate = losses.every((change) => change.action === "update") ? "dropped" : "destroyed";
   const clause = `${what} would be ${fate}`;
-  const share = (some: readonly ChangeReport[]): string => (some.length < losses.length ? `, ${some.length}` : "");
+  const share = (some: readonly ChangeReport[]): string =>
+    some.length < losses.length ? `, ${number(some.length)}` : "";
 
   const spurious = losses.filter((change) => causeOf(change) === "spurious");
   if (spurious.length > 0) {
@@ -27,6 +28,16 @@ function errorClause({ plans }: Report): string {
   const which = plans.length === 1 ? "the plan" : `${errored.length} of ${plans.length} plans`;
   if (errored.every((plan) => plan.error !== undefined)) return `${which} could not be read`;
   return `${which} failed`;
+}
+
+function inDoubt(changes: readonly ChangeReport[]): number {
+  return changes.filter(({ verdict, confidence }) => verdict === "real" && confidence === "low").length;
+}
+
+function realCount(real: number, doubts: number): string {
+  return (
+    counted(real, "real change") + (doubts > 0 ? ` (${doubts < real ? `${number(doubts)} ` : ""}not certain)` : "")
+  );
 }
 
 /** The headline of a report with no error and no loss. */
@@ -51,7 +62,7 @@ function calmHeadline(report: Report, changes: readonly ChangeReport[]): [Tone, 
     tone = "warning";
     text = `${counted(unknown, "change")} of an unknown kind would be applied`;
   } else if (changes.length > 0) {
-    text = `${counted(changes.length, "real change")}, and nothing stateful is destroyed`;
+    text = `${realCount(changes.length, inDoubt(changes))}, and nothing stateful is destroyed`;
   } else if (outputs.some((output) => output.verdict === "real")) {
     text = "only outputs change";
   } else if (outputs.some((output) => output.confidence === "low")) {
@@ -67,11 +78,13 @@ function calmHeadline(report: Report, changes: readonly ChangeReport[]): [Tone, 
 function counts({ summary }: Report, changes: readonly ChangeReport[]): string {
   const { real, spurious, risky } = summary;
   const allowed = changes.filter((change) => change.allowed).length;
+  const approved = changes.filter((change) => change.approved).length;
   const parts = [
-    real > 0 ? counted(real, "real change") : "",
+    real > 0 ? realCount(real, inDoubt(changes)) : "",
     spurious > 0 ? `${counted(spurious, "spurious change")} (nobody asked for ${spurious > 1 ? "them" : "it"})` : "",
-    risky > 0 ? `${risky} ${risky > 1 ? "put" : "puts"} data at risk` : "",
-    allowed > 0 ? `${allowed} allowed` : "",
+    risky > 0 ? `${number(risky)} ${risky > 1 ? "put" : "puts"} data at risk` : "",
+    allowed > 0 ? `${number(allowed)} allowed` : "",
+    approved > 0 ? `${number(approved)} approved` : "",
   ];
   return distinct(parts).join(" · ");
 }
@@ -81,6 +94,7 @@ function policy(report: Report, changes: readonly ChangeReport[]): Line {
   const setting = code(`fail-on: ${report.failOn.join(",")}`);
   if (changes.some((change) => change.blocking && !change.risky)) return line`This check fails under ${setting}.`;
   if (report.blocked) return [];
+  if (changes.some((change) => change.approved)) return line`This check passes, since what would block it is approved.`;
   const open = changes.filter((change) => !change.allowed);
   if (open.some((change) => change.risky)) return line`This check passes only because of ${setting}.`;
   const allowedLoss = changes.some((change) => change.allowed && destroysData(change));
@@ -101,7 +115,11 @@ export function headline(report: Report): Block[] {
   const grave = distinct([lossClause(changes.filter(destroysData)), errorClause(report)]).join(", and ");
   const [tone, text]: [Tone, string] = grave === "" ? calmHeadline(report, changes) : ["warning", grave];
   const title = report.blocked ? `Blocked: ${text}` : text.charAt(0).toUpperCase() + text.slice(1);
-  const status = [line`${counts(report, changes)}`, tone === "good" ? [] : policy(report, changes)].map(merged);
+  // A green headline already holds the only count.
+  const status = [
+    line`${tone === "good" && !changes.some((change) => change.allowed) ? "" : counts(report, changes)}`,
+    tone === "good" ? [] : policy(report, changes),
+  ].map(merged);
   return [
     { kind: "headline", tone: report.blocked ? "danger" : tone, line: line`${title}` },
     ...status.filter((text) => text.length > 0).map(paragraph),

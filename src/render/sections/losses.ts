@@ -1,16 +1,29 @@
+import { groupBy } from "../../collections.ts";
 import { codeList } from "../../report/prose.ts";
 import type { ChangeReport } from "../../report/schema.ts";
 import { code, join, line, paragraph, points, prose, strong, type Block, type Line, type Plain } from "../blocks.ts";
 import type { Cascade, Cause } from "../cascade.ts";
-import { drawTree } from "../tree.ts";
-import { bareReason, distinct, nameOf } from "../words.ts";
+import { causesOf, drawTree } from "../tree.ts";
+import { actionOf, bareReason, counted, differenceLine, distinct, MOST_TOLD_APART, nameOf } from "../words.ts";
 import { remedies, warnings } from "./advice.ts";
+import { approvedBy, howToApprove } from "./approvals.ts";
 import type { PlanView } from "./view.ts";
 
-function nextStep(cause: Cause, roots: readonly ChangeReport[]): Line {
+export interface Finding {
+  readonly blocking: boolean;
+  readonly blocks: Block[];
+  /** A fold that names each change, if the finding only counts some. */
+  readonly names: Block[];
+}
+
+function nextStep(cause: Cause, roots: readonly ChangeReport[], changes: readonly ChangeReport[]): Line {
   if (cause === "real") return line`Merge only if this is meant, and first back up what you still need.`;
   if (cause === "unproven") {
     return line`Find out whether this is meant before you apply. If it is not, remove its cause and plan again.`;
+  }
+  const renamed = changes.find((change) => change.renamedFrom !== undefined);
+  if (renamed?.renamedFrom !== undefined) {
+    return line`Add a ${code("moved")} block from ${code(renamed.renamedFrom)} to ${code(renamed.address)}, then plan again.`;
   }
   const names = roots.filter((root) => root.verdict === "spurious").map(nameOf);
   const where = names.length > 0 ? prose(codeList(names)) : "the root cause";
@@ -18,20 +31,51 @@ function nextStep(cause: Cause, roots: readonly ChangeReport[]): Line {
 }
 
 export function lossLine(change: ChangeReport): Line {
-  const name = code(nameOf(change));
+  return lossOf(code(nameOf(change)), change);
+}
+
+function lossOf(name: Line, change: ChangeReport): Line {
   const { noun, contents, notes } = change.loss ?? { noun: "resource", contents: "what it holds", notes: [] };
   const fate = change.action === "replace" ? "destroyed and created again" : "destroyed";
   const sentence =
     change.action === "update"
-      ? line`The ${noun} of ${name} would be ${strong("dropped and rebuilt")}.`
+      ? line`${name} would have ${/^[aeiou]/.test(noun) ? "an" : "a"} ${noun} ${strong("dropped")}, losing ${contents}.`
       : line`${name} would be ${strong(fate)}, losing ${contents}.`;
   return join([sentence, ...notes.map(prose)]);
+}
+
+/** Many losses of one kind are one sentence. */
+function lossLines(lost: readonly ChangeReport[]): Line[] {
+  const kinds = groupBy(lost, ({ action, loss }) => JSON.stringify([action, loss]));
+  return [...kinds.values()].flatMap((group) => {
+    const [first] = group;
+    if (!first || group.length <= MOST_TOLD_APART) return group.map(lossLine);
+    const noun = first.action === "update" ? "resource" : (first.loss?.noun ?? "resource");
+    return [lossOf(line`Each of ${counted(group.length, noun)} (${prose(codeList(group.map(nameOf)))})`, first)];
+  });
+}
+
+/** Each change by name, with the differences that it does not merely inherit. */
+function roll(changes: readonly ChangeReport[]): Block {
+  const blocks = [...groupBy(changes, actionOf)].flatMap(([action, group]): Plain[] => {
+    const items = group.map((change) => {
+      const own = join(
+        causesOf(change).flatMap((one) => (one.upstream?.length ? [] : [differenceLine(one)])),
+        "; ",
+      );
+      return join([code(nameOf(change)), own.length > 0 ? line`(${own})` : ""]);
+    });
+    return [paragraph(strong(`${action}:`)), { kind: "names", items }];
+  });
+  return { kind: "fold", summary: `All ${counted(changes.length, "change")} of this finding`, open: false, blocks };
 }
 
 /** Among several root causes, a reason is of no use without the name of its change. */
 function reasons(roots: readonly ChangeReport[]): Line[] {
   if (distinct(roots.map((root) => root.reason)).length === 1) return roots.slice(0, 1).map(bareReason);
-  return roots.map((root) => line`${code(nameOf(root))}: ${bareReason(root)}`);
+  return [...groupBy(roots, (root) => root.reason).values()].flatMap((group) =>
+    group.slice(0, 1).map((root) => line`${prose(codeList(group.map(nameOf)))}: ${bareReason(root)}`),
+  );
 }
 
 function labelled(label: string, items: readonly Line[]): Plain[] {
@@ -39,32 +83,42 @@ function labelled(label: string, items: readonly Line[]): Plain[] {
   return items.map((item) => paragraph(line`${strong(label)} ${item}`));
 }
 
-function finding(cascades: readonly Cascade[], cause: Cause): Block[] {
+function finding(cascades: readonly Cascade[], cause: Cause): Finding {
   const nodes = cascades.flatMap((cascade) => cascade.nodes);
   const lost = cascades.flatMap((cascade) => cascade.losses);
   const changes = nodes.flatMap((node) => node.change ?? []);
   const roots = nodes.flatMap(({ change, parents }) => (change && parents.length === 0 ? [change] : []));
   const doubts = nodes.flatMap(({ change, parents }) =>
-    change?.confidence === "low" && parents.length > 0 ? [change.reason] : [],
+    change?.confidence === "low" && parents.length > 0 && change.renamedFrom === undefined ? [change.reason] : [],
   );
   const fixes = remedies(changes);
-  const danger = lost.some((change) => change.risky || change.blocking);
-  const tree = drawTree(nodes);
+  const blocking = changes.some((change) => change.blocking);
+  const danger = blocking || lost.some((change) => change.risky && !change.approved);
+  const settled = !blocking && lost.every((change) => change.approved);
+  const { lines: tree, drawn } = drawTree(nodes);
+  const items = lossLines(lost);
   // With no cascade and no difference, as for a plain delete, the tree would only repeat the alert.
-  const drawing: Plain[] = tree.length > lost.length ? [{ kind: "preformatted", language: "text", lines: tree }] : [];
-  return [
-    { kind: "alert", tone: danger ? "danger" : "warning", items: lost.map(lossLine) },
+  const drawing: Plain[] =
+    tree.length > lost.length || drawn.size < nodes.length
+      ? [{ kind: "preformatted", language: "text", lines: tree }]
+      : [];
+  const advice = fixes.length > 0 ? fixes : labelled("What to do:", [nextStep(cause, roots, changes)]);
+  const blocks: Block[] = [
+    { kind: "alert", tone: danger ? "danger" : "warning", items },
+    ...approvedBy(changes),
     ...drawing,
     ...labelled("Why:", reasons(roots)),
     ...labelled("Not certain:", distinct(doubts).map(prose)),
     ...warnings(changes).map(paragraph),
-    ...(fixes.length > 0 ? fixes : labelled("What to do:", [nextStep(cause, roots)])),
+    ...(settled ? fixes : advice),
+    ...howToApprove(changes),
   ];
+  return { blocking, blocks, names: drawn.size < nodes.length || items.length < lost.length ? [roll(changes)] : [] };
 }
 
 /** One finding for each risky cascade, and one for all of a plan's real destruction. */
-export function losses({ cascades }: PlanView, cause: Cause): Block[] {
+export function findings({ cascades }: PlanView, cause: Cause): Finding[] {
   const chosen = cascades.filter((cascade) => cascade.cause === cause);
-  if (cause === "real" && chosen.length > 0) return finding(chosen, cause);
-  return chosen.flatMap((cascade) => finding([cascade], cause));
+  if (cause === "real" && chosen.length > 0) return [finding(chosen, cause)];
+  return chosen.map((cascade) => finding([cascade], cause));
 }

@@ -17,7 +17,7 @@ function spuriousOutputs({ plan }: PlanView): OutputReport[] {
 export function noise(view: PlanView): Plain[] {
   const drift = table(["Resource", "Drift", "What the refresh found"], view.plan.drift.map(driftRow));
   return [
-    ...spuriousTable(spuriousChanges(view, false)),
+    ...spuriousTable(spuriousChanges(view, "noise")),
     ...table(["Output", "Action", "Why it is spurious"], outputRows(spuriousOutputs(view))),
     ...(drift.length > 0 ? [paragraph("Drift, or what differs from the last saved state:"), ...drift] : []),
   ];
@@ -25,7 +25,7 @@ export function noise(view: PlanView): Plain[] {
 
 /** The fold's own line names the replacements inside it, since a spurious change is applied like any other. */
 export function noiseSummary(views: readonly PlanView[]): string {
-  const changes = views.flatMap((view) => spuriousChanges(view, false));
+  const changes = views.flatMap((view) => spuriousChanges(view, "noise"));
   const replaced = changes.filter((change) => change.action === "replace" || change.action === "delete").length;
   const tallies = [
     [replaced, "spurious replacement"],

@@ -1,7 +1,7 @@
 import type { PlanReport, Report } from "../../report/schema.ts";
-import { code, join, line, prose, strong, table, type Block, type Line, type Plain } from "../blocks.ts";
+import { code, join, line, paragraph, prose, strong, table, type Block, type Line, type Plain } from "../blocks.ts";
 import { destroysData } from "../cascade.ts";
-import { counted, distinct } from "../words.ts";
+import { counted, distinct, MOST_TOLD_APART } from "../words.ts";
 
 function trouble(plan: PlanReport): Line {
   const name = code(plan.name);
@@ -25,6 +25,10 @@ export function planAlerts({ plans }: Report): Block[] {
   ];
 }
 
+export function runNotes({ notes = [] }: Report): Block[] {
+  return notes.length > 0 ? [{ kind: "alert", tone: "note", items: notes.map(prose) }] : [];
+}
+
 function result(plan: PlanReport): Line {
   if (plan.errored) return strong(plan.error === undefined ? "failed" : "not checked");
   if (plan.changes.some((change) => change.blocking)) return strong("blocked");
@@ -44,7 +48,26 @@ function contents(plan: PlanReport): Line {
   return line`${parts.join(", ") || (plan.errored ? "unknown" : "none")}`;
 }
 
+function gravity(plan: PlanReport): number {
+  const tests = [
+    plan.errored,
+    plan.changes.some((one) => one.blocking),
+    plan.changes.some(destroysData),
+    !plan.complete,
+  ];
+  return [...tests, plan.hasChanges || plan.swallowed.length + plan.outputs.length > 0].concat(true).indexOf(true);
+}
+
+const QUIET = 5;
+
+/** Gravest first. Many plans without a change share one line. */
 export function planTable({ plans }: Report): Plain[] {
-  const rows = plans.map((plan) => [[code(plan.name)], [result(plan)], [contents(plan)]]);
-  return plans.length > 1 ? table(["Plan", "Result", "Changes"], rows) : [];
+  if (plans.length < 2) return [];
+  const ranked = plans.map((plan) => ({ plan, rank: gravity(plan) })).sort((a, b) => a.rank - b.rank);
+  const quiet = ranked.filter(({ rank }) => rank === QUIET).map(({ plan }) => code(plan.name));
+  const folded = quiet.length > MOST_TOLD_APART;
+  const listed = ranked.filter(({ rank }) => !folded || rank !== QUIET);
+  const rows = listed.map(({ plan }) => [[code(plan.name)], [result(plan)], [contents(plan)]]);
+  const rest: Plain[] = [paragraph(`No changes in ${counted(quiet.length, "plan")}:`), { kind: "names", items: quiet }];
+  return [...table(["Plan", "Result", "Changes"], rows), ...(folded ? rest : [])];
 }

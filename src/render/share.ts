@@ -1,0 +1,65 @@
+import { groupBy } from "../collections.ts";
+import { RANKS, type Part } from "./compose.ts";
+import { withFirstRows } from "./shorten.ts";
+
+export type Measure = (part: Part) => number;
+
+/** What each finding is cut to, when they do not all fit whole. */
+const ROWS_OF_A_FINDING = 10;
+
+const cutTo = (part: Part, rows: number): Part => ({ ...part, blocks: withFirstRows(part.blocks, rows) });
+
+/** Stops at the first part that is too much, so an enormous report is not written out to be measured. */
+export function allFit(parts: readonly Part[], room: number, measure: Measure): boolean {
+  let left = room;
+  return parts.every((part) => (left -= measure(part)) >= 0);
+}
+
+/** The part with about as many rows as fit. The search starts small, so its cost goes by the room. */
+function largestCut(part: Part, room: number, measure: Measure): Part | undefined {
+  const fits = (rows: number): boolean => rows <= room && measure(cutTo(part, rows)) <= room;
+  if (!fits(1)) return undefined;
+  let rows = 1;
+  while (fits(rows * 2)) rows *= 2;
+  for (const step of [rows >> 1, rows >> 2, rows >> 3]) if (fits(rows + step)) rows += step;
+  return cutTo(part, rows);
+}
+
+/** Gives the room out by rank, and returns what is left of each part that got some. */
+export function share(parts: readonly Part[], room: number, measure: Measure): Map<Part, Part> {
+  const kept = new Map<Part, Part>();
+  let left = room;
+  const keep = (part: Part, version: Part | undefined): void => {
+    if (!version) return;
+    kept.set(part, version);
+    left -= measure(version);
+  };
+  const within = (part: Part, most: number): Part | undefined =>
+    measure(part) <= most ? part : largestCut(part, most, measure);
+
+  const inOrder = (findings: readonly Part[]): void => {
+    const whole = allFit(findings, left, measure);
+    for (const [index, finding] of findings.entries()) {
+      const version = whole ? finding : cutTo(finding, ROWS_OF_A_FINDING);
+      if (measure(version) <= left) keep(finding, version);
+      else if (index === 0) keep(finding, largestCut(finding, left, measure));
+      else return;
+    }
+  };
+  // Smallest first, each with an equal share of what is left: one large plan does not crowd out the others.
+  const evenly = (group: readonly Part[]): void => {
+    const sized = group.map((part) => ({ part, size: measure(part) })).sort((a, b) => a.size - b.size);
+    for (const [index, { part }] of sized.entries()) keep(part, within(part, left / (sized.length - index)));
+  };
+
+  const ranked = groupBy(parts, (part) => part.rank);
+  for (const rank of RANKS) {
+    const group = ranked.get(rank) ?? [];
+    if (rank === "finding") inOrder(group);
+    else if (rank === "trouble") for (const part of group) keep(part, within(part, left / 4));
+    else evenly(group);
+    // Nothing lesser takes the place of a finding.
+    if (rank === "finding" && group.some((part) => !kept.has(part))) break;
+  }
+  return kept;
+}
