@@ -25,6 +25,9 @@ const QUIET_FLAGS = [
 const FRAME =
   "body { margin: 0 } .markdown-body { box-sizing: border-box; width: 840px; padding: 16px; font-size: 14px }";
 
+// A taller comment gets two pictures, of its start and its end.
+const TALLEST = 2400;
+
 const local = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 function fail(message) {
@@ -108,7 +111,12 @@ try {
     const path = join(out, pictureName(file));
     const report = savedReport(file);
     await page.setContent(pageOf(report ? renderMarkdown(report) : runCli(file, scratch), values));
-    await page.locator(".markdown-body").screenshot({ path });
+    const box = await page.locator(".markdown-body").boundingBox();
+    await page.screenshot({ path, fullPage: true, clip: { ...box, height: Math.min(box.height, TALLEST) } });
+    if (box.height > TALLEST) {
+      const clip = { ...box, y: box.height - TALLEST / 4, height: TALLEST / 4 };
+      await page.screenshot({ path: path.replace(/png$/, "end.png"), fullPage: true, clip });
+    }
     console.log(path);
   }
 } finally {
