@@ -40,6 +40,7 @@ function command(): Command {
 }
 
 function label(key: string): string {
+  if (key === "githubTimeout") return "PLANSIFT_GITHUB_TIMEOUT";
   if (key === "planFiles") return "The plan file";
   return key === "comment" ? "--comment-when" : `--${kebabCase(key)}`;
 }
@@ -69,6 +70,7 @@ export function readFlags(args: readonly string[], env: Environment): Settings |
     token: unlessBlank(env.GITHUB_TOKEN),
     checkout: unlessBlank(env.GITHUB_WORKSPACE),
     eventName: unlessBlank(env.GITHUB_EVENT_NAME),
+    githubTimeout: unlessBlank(env.PLANSIFT_GITHUB_TIMEOUT),
     apiUrl: unlessBlank(env.GITHUB_API_URL),
   };
   return parseSettings(raw, label);

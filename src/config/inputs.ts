@@ -2,6 +2,7 @@ import { kebabCase, parseSettings, unlessBlank } from "./settings.ts";
 import type { Environment, Settings } from "./settings.ts";
 
 function label(key: string): string {
+  if (key === "githubTimeout") return "PLANSIFT_GITHUB_TIMEOUT";
   if (key === "repo") return "GITHUB_REPOSITORY";
   return `The input ${key === "planFiles" ? "plan-file" : kebabCase(key)}`;
 }
@@ -24,6 +25,7 @@ export function readInputs(getInput: (name: string) => string, env: Environment)
     repo: unlessBlank(env.GITHUB_REPOSITORY),
     checkout: unlessBlank(env.GITHUB_WORKSPACE),
     eventName: unlessBlank(env.GITHUB_EVENT_NAME),
+    githubTimeout: unlessBlank(env.PLANSIFT_GITHUB_TIMEOUT),
     apiUrl: unlessBlank(env.GITHUB_API_URL),
   };
   return parseSettings(raw, label);

@@ -5,6 +5,8 @@ import { expectedPlans, plainName } from "./plan-names.ts";
 export const FAIL_ON = ["risky", "stateful", "spurious", "never"] as const;
 export const COMMENT_MODES = ["on-changes", "on-risk", "always", "never"] as const;
 export const FORMATS = ["text", "markdown", "json"] as const;
+/** In seconds. The verdict does not depend on the comment, so a job is not held up for longer than this. */
+export const DEFAULT_GITHUB_TIMEOUT = 120;
 
 const oneOf = <const T extends readonly string[]>(values: T, more = ""): z.ZodMiniEnum<z.core.util.ToEnum<T[number]>> =>
   z.enum(values, `must be one of ${values.join(", ")}${more}`);
@@ -38,6 +40,10 @@ const settingsSchema = z.object({
   prNumber: z.optional(z.pipe(matching(/^[1-9]\d{0,9}$/, "must be a pull request's number"), z.transform(Number))),
   headSha: z.optional(matching(/^[\da-f]{7,64}$/i, "must be a commit's hash")),
   token: z.optional(z.string()),
+  githubTimeout: z._default(
+    z.pipe(matching(/^[1-9]\d{0,3}$/, "must be a number of seconds from 1 to 9999"), z.transform(Number)),
+    DEFAULT_GITHUB_TIMEOUT,
+  ),
   apiUrl: z._default(z.string(), "https://api.github.com"),
 });
 

@@ -1,31 +1,23 @@
-import { randomUUID } from "node:crypto";
-import { retry } from "@octokit/plugin-retry";
-import { throttling } from "@octokit/plugin-throttling";
 import { Octokit } from "@octokit/rest";
+import { DEFAULT_GITHUB_TIMEOUT } from "../config/settings.ts";
+import { Patience } from "./patience.ts";
+import { persistentFetch } from "./retry.ts";
 
-export type Client = Octokit;
-
-const REQUEST_TIMEOUT_MS = 20_000;
-const RETRIES = 2;
-/** The verdict does not depend on the comment, so a job is not held up for longer than this. */
-const LONGEST_WAIT_SECONDS = 60;
+export type Client = Octokit & { readonly patience: Patience };
 
 const silent = (): void => undefined;
-const waitOnce = (seconds: number, _request: unknown, _client: unknown, retries: number): boolean =>
-  retries === 0 && seconds <= LONGEST_WAIT_SECONDS;
+/** A failure is reported once, by the caller, with its fix. */
+const log = { debug: silent, info: silent, warn: silent, error: silent };
 
-export function createClient(token: string, apiUrl: string): Client {
-  const timedFetch: typeof fetch = (url, init) =>
-    fetch(url, { ...init, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) });
-  return new (Octokit.plugin(retry, throttling))({
+/** All the requests of one client share one limit on time, so a run should make only one. */
+export function createClient(token: string, apiUrl: string, timeoutSeconds = DEFAULT_GITHUB_TIMEOUT): Client {
+  const patience = new Patience(timeoutSeconds * 1000);
+  const octokit = new Octokit({
     auth: token,
-    baseUrl: apiUrl.replace(/\/$/, ""),
+    baseUrl: apiUrl.replace(/\/+$/, ""),
     userAgent: "plansift",
-    request: { fetch: timedFetch },
-    retry: { retries: RETRIES },
-    // Clients with the same id would share one queue of writes.
-    throttle: { id: randomUUID(), onRateLimit: waitOnce, onSecondaryRateLimit: waitOnce },
-    // A failure is reported once, by the caller, with its fix.
-    log: { debug: silent, info: silent, warn: silent, error: silent },
+    request: { fetch: persistentFetch(patience), log },
+    log,
   });
+  return Object.assign(octokit, { patience });
 }

@@ -1,7 +1,8 @@
 import type { Settings } from "../config/settings.ts";
 import { allChanges } from "../report/queries.ts";
 import type { PlanReport, Report } from "../report/schema.ts";
-import { ensureComment } from "./comment.ts";
+import { ensureComment, type Posted } from "./comment.ts";
+import { advice } from "./faults.ts";
 
 export interface Published {
   readonly url?: string;
@@ -39,11 +40,11 @@ export async function publish(report: Report, markdown: string, settings: Settin
     return notPosted("There is no token. Set `GITHUB_TOKEN` for the CLI, or `github-token` for the action.");
   }
   try {
-    const client = (await import("./client.ts")).createClient(token, apiUrl);
-    const start = STARTS_COMMENT[settings.comment](report);
-    const posted = await ensureComment(client, { owner, repo, prNumber, key, headSha }, markdown, start);
+    const client = (await import("./client.ts")).createClient(token, apiUrl, settings.githubTimeout);
+    const draft = { markdown, starts: STARTS_COMMENT[settings.comment](report), blocked: report.blocked };
+    const posted = await ensureComment(client, { owner, repo, prNumber, key, headSha }, draft);
     if (!posted) return { note: `Nothing here starts a comment in the mode ${settings.comment}.` };
-    return { url: posted.url, note: `${posted.did} the comment: ${posted.url}` };
+    return describe(posted);
   } catch (error) {
     return notPosted(advice(error, `${owner}/${repo}#${prNumber}`));
   }
@@ -53,26 +54,11 @@ function notPosted(why: string): Published {
   return { warning: `The comment was not posted; the verdict stands. ${why}` };
 }
 
-/** The server's own words are not repeated: they could echo the request, and with it the token. */
-function advice(error: unknown, pullRequest: string): string {
-  const { response, message } = error as { response?: { status: number }; message?: string };
-  if (!response) return "GitHub could not be reached. Check `GITHUB_API_URL` and the network, then run the job again.";
-  const { status } = response;
-  const answer = `GitHub answered ${status}`;
-  if (status === 429 || /rate limit/i.test(message ?? "")) return `${answer}, a rate limit. Run the job again later.`;
-  switch (status) {
-    case 401:
-      return `${answer}: the token is wrong or has expired. Give a valid one.`;
-    case 403:
-      return (
-        `${answer}: the token may not write. Add \`pull-requests: write\` to the job's \`permissions\`. ` +
-        "A pull request from a fork always has a read-only token; its report is in the job summary."
-      );
-    case 404:
-      return `${answer}. Check that ${pullRequest} exists, and that the token has \`pull-requests: write\` there.`;
-    case 422:
-      return `${answer}, as it does when a comment is too long. Read the report in the job's log.`;
-    default:
-      return `${answer}. Run the job again.`;
-  }
+function describe({ did, url, laterSha, leftOver }: Posted): Published {
+  const note =
+    laterSha === undefined
+      ? `${did} the comment: ${url}`
+      : `The comment is about a later commit, ${laterSha.slice(0, 7)}, so this run's report is not in it: ${url}`;
+  if (leftOver.length === 0) return { url, note };
+  return { url, note, warning: `An outdated comment could not be removed. Delete it by hand: ${leftOver.join(" ")}` };
 }

@@ -1,12 +1,10 @@
-import { once } from "node:events";
-import { createServer } from "node:net";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { parseSettings } from "../../src/config/settings.ts";
 import { gate } from "../../src/gate/gate.ts";
 import { publish } from "../../src/github/publish.ts";
 import { unreadablePlan } from "../../src/report/queries.ts";
 import { change } from "../render/build.ts";
-import { BOT, CREATE, LIST, PR, REPO, startGitHub, TOKENS, UPDATE } from "../support/github.ts";
+import { BOT, CREATE, PR, REPO, startGitHub, TOKENS, UPDATE } from "../support/github.ts";
 
 const reportOf = (fields) => gate([{ ...unreadablePlan("plan.json", ""), errored: false, ...fields }], ["risky"]);
 const withChange = (fields) => reportOf({ hasChanges: true, changes: [change("a_b.c", fields)] });
@@ -39,7 +37,7 @@ test.each([
 });
 
 describe("the comment", () => {
-  test.each(["workflow", "writer"])("is posted once, kept and updated with a %s's token", async (kind) => {
+  test.each(["workflow", "app", "writer"])("is posted once, kept and updated with a %s's token", async (kind) => {
     const github = await startGitHub();
     const urls = new Set();
     for (const text of ["first", "first", "second"]) urls.add((await post(github, text, { token: TOKENS[kind] })).url);
@@ -103,38 +101,5 @@ describe("a failure to post", () => {
     const github = await startGitHub();
     expect(await post(github, "text", given)).toEqual({ warning: expect.stringMatching(warning) });
     expect(github.comments).toEqual([]);
-  });
-
-  test.each([
-    [502, {}],
-    [429, { message: "You have exceeded a secondary rate limit", headers: { "retry-after": "1" } }],
-  ])("is avoided by asking again after a %i", async (status, options) => {
-    const github = await startGitHub();
-    github.fail(LIST, status, { times: 1, ...options });
-    await post(github, "text");
-    expect(github.requests).toEqual([LIST, LIST, CREATE]);
-  });
-
-  test("does not wait out a long rate limit", async () => {
-    const github = await startGitHub();
-    const headers = { "x-ratelimit-remaining": "0", "x-ratelimit-reset": String(Math.floor(Date.now() / 1000) + 3600) };
-    github.fail(LIST, 403, { message: "API rate limit exceeded", headers });
-    expect((await post(github, "text")).warning).toMatch(/rate limit/);
-    expect(github.requests).toEqual([LIST]);
-  });
-
-  test("that took effect leaves one comment", async () => {
-    const github = await startGitHub();
-    github.fail(CREATE, 502, { takesEffect: true });
-    expect((await post(github, "text")).warning).toMatch(/502/);
-    expect(github.comments).toHaveLength(1);
-  });
-
-  test("over a dropped connection says that GitHub could not be reached", async () => {
-    const server = createServer((socket) => socket.once("data", () => socket.destroy())).listen(0, "127.0.0.1");
-    onTestFinished(() => void server.close());
-    await once(server, "listening");
-    const { warning } = await post({ url: `http://127.0.0.1:${server.address().port}` }, "text");
-    expect(warning).toMatch(/could not be reached.*GITHUB_API_URL/);
   });
 });

@@ -1,5 +1,7 @@
 /** The bodies of GitHub's replies, with every field that its description requires. */
 
+import { sampleOf } from "./openapi.ts";
+
 const TIME = "2026-01-01T00:00:00Z";
 const USER_LINKS =
   "avatar html followers following gists starred subscriptions organizations repos events received_events";
@@ -31,6 +33,13 @@ export function commentBody(origin, repo, { id, prNumber, author, body }) {
     updated_at: TIME,
   };
 }
+
+export function pullBody(number, { commits = ["0".repeat(40)], mergeSha = null }) {
+  const pull = sampleOf("pull-request");
+  return { ...pull, number, head: { ...pull.head, sha: commits.at(-1) }, merge_commit_sha: mergeSha };
+}
+
+export const commitBody = (sha) => ({ ...sampleOf("commit"), sha, author: {}, committer: {} });
 
 export function pullRequestEvent(number, sha) {
   return {

@@ -54,7 +54,21 @@ export function requestFaults(route, parameters, body) {
 
 /** How a reply differs from GitHub's description. Any route can fail, though few list every status. */
 export function replyFaults(route, status, body) {
+  if (status === 204 && operationOf(route)?.responses[status]) return [];
   const listed = jsonSchema(operationOf(route)?.responses[status]);
   const schema = listed ?? (status >= 400 ? description.components.schemas["basic-error"] : undefined);
   return schema ? faults(`${route} ${status}`, schema, body) : [`${route} never answers ${status}`];
 }
+
+const SAMPLE_TEXT = { "date-time": "2026-01-01T00:00:00Z", uri: "https://github.invalid/", email: "a@github.invalid" };
+
+function sample(node) {
+  const { type, nullable, format, required = [], properties, enum: values } = follow(node);
+  if (nullable) return null;
+  if (values) return values[0];
+  if (type === "object") return Object.fromEntries(required.map((name) => [name, sample(properties[name])]));
+  return { array: [], boolean: false, integer: 1, number: 1, string: SAMPLE_TEXT[format] ?? "text" }[type];
+}
+
+/** The least value that one of GitHub's schemas, such as "pull-request", accepts. */
+export const sampleOf = (name) => sample(description.components.schemas[name]);
