@@ -12,7 +12,7 @@ export function readInputs(getInput: (name: string) => string, env: Environment)
   const input = (name: string): string | undefined => unlessBlank(getInput(name));
   const raw = {
     planFiles: getInput("plan-file")
-      .split(/[\r\n]/)
+      .split("\n")
       .flatMap((line) => unlessBlank(line) ?? []),
     planName: input("plan-name"),
     expectedPlans: input("expected-plans"),

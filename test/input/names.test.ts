@@ -1,0 +1,44 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { expectedPlans } from "../../src/config/plan-names.ts";
+import { missingNames } from "../../src/input/expected.ts";
+import { findPlanFiles } from "../../src/input/files.ts";
+import { folderWith } from "../support/process.ts";
+
+test.each([
+  ["a repository", { ".git/HEAD": "" }, false],
+  ["a checkout without .git", {}, true],
+  ["a submodule", { ".git/HEAD": "", "envs/prod/.git": "gitdir: ../../.git/modules/envs/prod\n" }, false],
+])("in %s, a job's own plan.json is named after its folder", async (_, files, isCheckout) => {
+  const root = folderWith({ ...files, "envs/prod/plan.json": "" });
+  const workspace = { cwd: join(root, "envs/prod"), checkout: isCheckout ? root : undefined };
+  expect(await findPlanFiles(["plan.json"], workspace)).toMatchObject([{ name: "envs/prod/plan.json" }]);
+});
+
+test.each([
+  ["dev, prod,", ["dev", "prod"]],
+  ["dev\r\n.\\envs\\prod\\\r\n", ["dev", "envs/prod"]],
+  ['[\r\n  "dev",\r\n  "a,b"\r\n]', ["dev", "a,b"]],
+  ["[eu]/plan.json", ["[eu]/plan.json"]],
+  ['["none"]', ["none"]],
+  ["none", []],
+  ["[ ]", []],
+])("expected-plans %j names %j", (text, names) => {
+  expect(expectedPlans.parse(text)).toEqual(names);
+});
+
+test.each(["", " ", ",", '[""]', "[", '["dev"', "null", "{}", "[[]]", '[{"root":"dev"}]'])(
+  "expected-plans %j is refused, and never taken for none",
+  (text) => {
+    expect(expectedPlans.safeParse(text).error?.issues[0].message).toContain("JSON list of names");
+  },
+);
+
+test.each([
+  [["envs/dev", "envs/prod", "."], ["envs/dev/plan.json", "plan.json"], ["envs/prod"]],
+  [["envs"], ["envs/dev/plan.json"], ["envs"]],
+  [["envs/prod"], ["envs/prod/eu"], ["envs/prod"]],
+  [["envs/prod", "envs/prod/eu.json"], ["envs/prod/eu.json"], ["envs/prod"]],
+])("of %j, with %j, %j is missing", (expected, names, missing) => {
+  expect(missingNames(expected, names)).toEqual(missing);
+});
