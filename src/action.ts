@@ -1,6 +1,5 @@
 import * as core from "@actions/core";
 import { readInputs } from "./config/inputs.ts";
-import { withEvent } from "./github/event.ts";
 import { logReport, publishToJob } from "./job.ts";
 import type { Report } from "./report/schema.ts";
 import { failureLine, run } from "./run.ts";
@@ -18,8 +17,8 @@ async function show(report: Report): Promise<void> {
 async function main(): Promise<number> {
   // The runner keeps an output's last value, so a run that dies, even out of memory, has said that it is blocked.
   core.setOutput("blocked", true);
-  const settings = await withEvent(readInputs(core.getInput, process.env));
-  const { exitCode, commentUrl } = await run(settings, { cwd: process.cwd(), show, log });
+  const settings = readInputs(core.getInput, process.env);
+  const { exitCode, commentUrl } = await run(settings, { cwd: process.cwd(), env: process.env, show, log });
   core.setOutput("comment-url", commentUrl ?? "");
   if (exitCode === 0) core.setOutput("blocked", false);
   return exitCode;

@@ -37,7 +37,7 @@ async function main(): Promise<number> {
     return 0;
   }
   const show = (report: Report): Promise<void> => print(RENDERERS[settings.format](report));
-  return (await run(settings, { cwd: process.cwd(), stdin: () => process.stdin, show, log })).exitCode;
+  return (await run(settings, { cwd: process.cwd(), env, stdin: () => process.stdin, show, log })).exitCode;
 }
 
 function fail(error: unknown): never {

@@ -1,16 +1,20 @@
 import { analysePlans, logLine, type Reader } from "./collect.ts";
 import { loadConfig } from "./config/file.ts";
-import type { Settings } from "./config/settings.ts";
+import type { ConfigFile } from "./config/file-schema.ts";
+import type { Environment, Settings } from "./config/settings.ts";
 import { teamFacts } from "./config/team.ts";
 import { describeFailure } from "./failure.ts";
-import { exitCode, gate } from "./gate/gate.ts";
-import { publish } from "./github/publish.ts";
+import { blockingFingerprints, exitCode, gate } from "./gate/gate.ts";
+import { publish, type Published } from "./github/publish.ts";
+import { whyUnread } from "./github/repository.ts";
+import { scopeOf, type Scope } from "./github/scope.ts";
 import { repositoryRoot } from "./input/files.ts";
 import { renderMarkdown } from "./render/markdown.ts";
-import type { Report } from "./report/schema.ts";
+import type { PlanReport, Report } from "./report/schema.ts";
 
 /** What differs between the action and the CLI. */
 export interface Host extends Reader {
+  readonly env: Environment;
   show(report: Report): Promise<void>;
 }
 
@@ -22,14 +26,14 @@ export interface Outcome {
 /** Reads, judges and publishes. Whatever goes wrong is logged and ends in exit code 2. */
 export async function run(settings: Settings, host: Host): Promise<Outcome> {
   try {
+    const scope = scopeOf(settings, host.env);
     const config = await loadConfig(settings.configFile, host.cwd, repositoryRoot(host.cwd) ?? host.cwd);
     const plans = await analysePlans(settings, config && teamFacts(config), host);
-    const today = new Date().toISOString().slice(0, "YYYY-MM-DD".length);
-    const report = gate(plans, settings.failOn, { entries: config?.allow ?? [], today });
+    const report = await judge(plans, settings, config, scope, host);
     await host.show(report);
     if (settings.comment === "never") return { exitCode: exitCode(report) };
 
-    const { url, warning, note } = await publish(report, renderMarkdown(report), settings);
+    const { url, warning, note } = await comment(report, scope);
     if (warning !== undefined) host.log("warning", logLine(warning));
     if (note !== undefined) host.log("info", logLine(note));
     return { exitCode: exitCode(report), commentUrl: url };
@@ -37,6 +41,31 @@ export async function run(settings: Settings, host: Host): Promise<Outcome> {
     host.log("error", failureLine(error));
     return { exitCode: 2 };
   }
+}
+
+/** The gate runs twice: first to learn what needs an approval, so that a passing plan asks GitHub nothing. */
+async function judge(
+  plans: readonly PlanReport[],
+  { failOn }: Settings,
+  config: ConfigFile | undefined,
+  scope: Scope,
+  host: Host,
+): Promise<Report> {
+  const allowances = { entries: config?.allow ?? [], today: new Date().toISOString().slice(0, "YYYY-MM-DD".length) };
+  const unapproved = gate(plans, failOn, allowances);
+  const { granted, notes, faults } = await scope.approvals(blockingFingerprints(unapproved), config?.approvals ?? {});
+  for (const fault of faults) host.log("warning", logLine(fault));
+  const report = granted.size > 0 ? gate(plans, failOn, allowances, granted) : unapproved;
+  return notes.length > 0 ? { ...report, notes: [...(report.notes ?? []), ...notes] } : report;
+}
+
+function comment(report: Report, scope: Scope): Promise<Published> {
+  return scope.forComment().then(
+    (settings) => publish(report, renderMarkdown(report), settings),
+    (error: unknown) => ({
+      warning: `The comment was not posted, as its pull request could not be looked up. ${whyUnread(error)}`,
+    }),
+  );
 }
 
 export function failureLine(error: unknown): string {

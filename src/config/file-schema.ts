@@ -138,6 +138,18 @@ const allowance = needing(
   }),
 );
 
+const approvals = entry({
+  approvers: z.optional(
+    described(
+      "The logins and teams (org/team) that may approve. They need write access too. By default, all who have it.",
+      listOf(matching(/^@?\w[\w-]*(\/\w[\w.-]*)?$/, "must be a login, or a team written as org/team"), 1),
+    ),
+  ),
+  "self-approval": z.optional(
+    described("Whether a pull request's author may approve it. By default, true.", z.boolean("must be true or false")),
+  ),
+});
+
 const section = <T extends Schema>(description: string, item: T): z.ZodMiniOptional<z.ZodMiniType<z.output<T>[]>> =>
   z.optional(described(description, listOf(item, 0)));
 
@@ -156,9 +168,11 @@ export const fileSchema = described(
     equivalent: section("Differences that mean nothing.", equivalence),
     distrust: section("Rules that misjudge an attribute.", distrust),
     allow: section("Recurring changes that neither block nor start a comment.", allowance),
+    approvals: z.optional(described("Who may approve a blocked change.", approvals)),
   }),
   { title: "plansift config file" },
 );
 
 export type ConfigFile = z.output<typeof fileSchema>;
+export type ApprovalPolicy = z.output<typeof approvals>;
 export type Allowance = z.output<typeof allowance>;

@@ -28,7 +28,7 @@ function command(): Command {
     .option("--plan-name <name>", "the plan's name in the report (default: its path from the repository root)")
     .option("--expected-plans <names>", 'the plans that must be there, with commas, or "none" if there may be none')
     .option("--config-file <file>", "the config file (default: .github/plansift.yml in the repository, if present)")
-    .option("--comment", "post the report on a pull request, with GITHUB_TOKEN and GITHUB_API_URL")
+    .option("--comment", "read approvals and post the report on a pull request, with GITHUB_TOKEN and GITHUB_API_URL")
     .option("--repo <owner/name>", "the repository, for --comment")
     .option("--pr-number <n>", "the pull request, for --comment")
     .option("--comment-when <mode>", `when to start a comment: ${COMMENT_MODES.join(", ")} (default: on-changes)`)
@@ -60,11 +60,16 @@ export function readFlags(args: readonly string[], env: Environment): Settings |
   }
 
   const { comment, commentWhen, ...flags } = program.opts<Record<string, string | true | undefined>>();
-  if (comment && (flags.repo === undefined || flags.prNumber === undefined)) {
+  // In a GitHub workflow, the event says where.
+  const repo = flags.repo ?? unlessBlank(env.GITHUB_REPOSITORY);
+  const hasEvent = unlessBlank(env.GITHUB_EVENT_PATH) !== undefined && repo === env.GITHUB_REPOSITORY;
+  if (comment && (repo === undefined || (flags.prNumber === undefined && !hasEvent))) {
     throw new InputError("--comment needs to know where to post. Add --repo OWNER/NAME and --pr-number N.");
   }
   const raw = {
     ...flags,
+    // Without --comment, GitHub is asked nothing, not even for approvals.
+    ...(comment ? { repo } : { repo: undefined, prNumber: undefined }),
     planFiles: program.args,
     comment: comment ? commentWhen : "never",
     token: unlessBlank(env.GITHUB_TOKEN),

@@ -2,6 +2,8 @@ import { allChanges } from "../report/queries.ts";
 import type { ChangeReport, FailOn, PlanReport, Report } from "../report/schema.ts";
 import { withAllowances, type Allowances } from "./allow.ts";
 
+export type Approval = NonNullable<ChangeReport["approved"]>;
+
 const BLOCKS: Record<FailOn, (change: ChangeReport) => boolean> = {
   risky: (change) => change.risky,
   stateful: (change) => change.risky || change.loss !== undefined,
@@ -14,11 +16,18 @@ export function gate(
   analysed: readonly PlanReport[],
   failOn: readonly FailOn[],
   allowances: Allowances = { entries: [], today: "" },
+  approvals: ReadonlyMap<string, Approval> = new Map(),
 ): Report {
-  const blocks = (change: ChangeReport): boolean => !change.allowed && failOn.some((level) => BLOCKS[level](change));
+  const judged = (change: ChangeReport): ChangeReport => {
+    const fresh = { ...change, blocking: !change.allowed && failOn.some((level) => BLOCKS[level](change)) };
+    // A saved report may carry an approval that was withdrawn since, or never given.
+    delete fresh.approved;
+    const approved = fresh.blocking && fresh.fingerprint !== undefined && approvals.get(fresh.fingerprint);
+    return approved ? { ...fresh, blocking: false, approved } : fresh;
+  };
   const plans = analysed.map((plan) => ({
     ...plan,
-    changes: withAllowances(plan, allowances).map((change) => ({ ...change, blocking: blocks(change) })),
+    changes: withAllowances(plan, allowances).map(judged),
   }));
   const changes = allChanges({ plans });
   const count = (test: (change: ChangeReport) => boolean): number => changes.filter(test).length;
@@ -33,6 +42,11 @@ export function gate(
     },
     plans,
   };
+}
+
+/** The fingerprints that an approval would have to name. */
+export function blockingFingerprints(report: Report): string[] {
+  return allChanges(report).flatMap(({ blocking, fingerprint }) => (blocking ? (fingerprint ?? []) : []));
 }
 
 export function exitCode(report: Report): 0 | 1 | 2 {

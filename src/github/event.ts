@@ -1,17 +1,69 @@
+import { readFileSync } from "node:fs";
 import * as z from "zod/mini";
-import type { Settings } from "../config/settings.ts";
+import type { Environment, Settings } from "../config/settings.ts";
+import { InputError } from "../errors.ts";
+import { code } from "../report/prose.ts";
 
-const pullRequestEvent = z.object({
-  pull_request: z.object({ number: z.int(), head: z.optional(z.object({ sha: z.string() })) }),
-});
+/** What started the workflow, as far as it leads to a pull request. */
+export type Trigger =
+  | { readonly kind: "pull"; readonly number: number; readonly headSha?: string }
+  /** A workflow that ran for a pull request, which its payload does not reliably name. */
+  | { readonly kind: "head"; readonly repo: string; readonly branch: string; readonly headSha: string }
+  | { readonly kind: "queue"; readonly ref: string; readonly formedAt?: string }
+  /** The commits are newest first. A tag has no branch. */
+  | { readonly kind: "push"; readonly branch?: string; readonly commits: readonly string[] };
+
+const text = z.string();
+const sha = text.check(z.regex(/^[\da-f]+$/i));
+const headCommit = z.nullish(z.object({ timestamp: z.optional(text) }));
+
+const pullRequest = z.object({ pull_request: z.object({ number: z.int(), head: z.optional(z.object({ sha })) }) });
 /** A comment on a pull request arrives as one on an issue. */
-const commentEvent = z.object({ issue: z.object({ number: z.int(), pull_request: z.object({}) }) });
+const comment = z.object({ issue: z.object({ number: z.int(), pull_request: z.object({}) }) });
+const mergeGroup = z.object({ merge_group: z.object({ head_ref: text, head_commit: headCommit }) });
+const push = z.object({ ref: text, after: sha, commits: z.optional(z.array(z.object({ id: sha }))) });
+const workflowRun = z.object({
+  workflow_run: z.object({
+    event: text,
+    head_sha: sha,
+    head_branch: text,
+    head_commit: headCommit,
+    head_repository: z.object({ full_name: text }),
+  }),
+});
 
-/** Adds the pull request that started the workflow, unless the settings name another. */
-export async function withEvent(settings: Settings): Promise<Settings> {
-  if (settings.comment === "never") return settings;
-  const { payload } = (await import("@actions/github")).context;
-  const pull = pullRequestEvent.safeParse(payload).data?.pull_request;
-  const prNumber = settings.prNumber ?? pull?.number ?? commentEvent.safeParse(payload).data?.issue.number;
-  return { ...settings, prNumber, headSha: prNumber === pull?.number ? pull?.head?.sha : undefined };
+function ofWorkflowRun({ workflow_run: run }: z.output<typeof workflowRun>): Trigger | undefined {
+  const { event, head_sha: headSha, head_branch: branch } = run;
+  if (event === "push") return { kind: "push", branch, commits: [headSha] };
+  if (event === "merge_group") return { kind: "queue", ref: branch, formedAt: run.head_commit?.timestamp };
+  if (!event.startsWith("pull_request")) return undefined;
+  return { kind: "head", repo: run.head_repository.full_name, branch, headSha };
+}
+
+function triggerOf(payload: unknown): Trigger | undefined {
+  const pull = pullRequest.safeParse(payload).data?.pull_request;
+  if (pull) return { kind: "pull", number: pull.number, headSha: pull.head?.sha };
+  const issue = comment.safeParse(payload).data?.issue;
+  if (issue) return { kind: "pull", number: issue.number };
+  const group = mergeGroup.safeParse(payload).data?.merge_group;
+  if (group) return { kind: "queue", ref: group.head_ref, formedAt: group.head_commit?.timestamp };
+  const run = workflowRun.safeParse(payload).data;
+  if (run) return ofWorkflowRun(run);
+  const pushed = push.safeParse(payload).data;
+  if (!pushed) return undefined;
+  const commits = new Set([pushed.after, ...(pushed.commits ?? []).map(({ id }) => id).reverse()]);
+  return { kind: "push", branch: /^refs\/heads\/(.+)/.exec(pushed.ref)?.[1], commits: [...commits] };
+}
+
+/** The event of the workflow that this runs in, unless the settings are about another repository or none. */
+export function readTrigger({ repo }: Settings, env: Environment): Trigger | undefined {
+  const { GITHUB_EVENT_PATH: path, GITHUB_REPOSITORY: own } = env;
+  if (!path || repo === undefined || repo.toLowerCase() !== own?.toLowerCase()) return undefined;
+  try {
+    return triggerOf(JSON.parse(readFileSync(path, "utf8")));
+  } catch (error) {
+    // A container often inherits the variable without the file.
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    throw new InputError(`${code(path)}: The event could not be read as JSON. Check \`GITHUB_EVENT_PATH\`.`);
+  }
 }

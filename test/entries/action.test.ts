@@ -50,7 +50,7 @@ test("a missing plan fails the step and replaces an all-clear", async () => {
 test.each([
   ["no plan-file", {}, {}, /^::error::The input plan-file is missing/],
   ["a wrong input", { "plan-file": EXAMPLE, "fail-on": "nevr" }, {}, /^::error::The input fail-on must be/],
-  ["an exception", { "plan-file": EXAMPLE }, { event: "hunter2" }, /^::error::plansift failed unexpectedly \(Syntax/],
+  ["a broken event", { "plan-file": EXAMPLE }, { event: "hunter2" }, /^::error::.*event could not be read as JSON/],
 ])("%s is exit 2 and blocked", async (_, inputs, options, reason) => {
   const { code, log, outputs } = await step(await startGitHub(), inputs, options);
   expect({ code, blocked: outputs.blocked }).toEqual({ code: 2, blocked: "true" });
@@ -59,8 +59,7 @@ test.each([
 });
 
 test.each([
-  ["comment: never", { comment: "never" }, pullRequestEvent(PR, SHA)],
-  ["a push", {}, { ref: "refs/heads/main" }],
+  ["a manual run", {}, { ref: "refs/heads/main", inputs: {} }],
   ["a comment on an issue", {}, { issue: { number: PR } }],
 ])("%s calls no API, and still gates", async (_, inputs, event) => {
   const github = await startGitHub();

@@ -36,6 +36,21 @@ function operationOf(route) {
   return description.paths[path]?.[method.toLowerCase()];
 }
 
+const BLANKS = { uri: "http://127.0.0.1/", "date-time": "2026-01-01T00:00:00Z", integer: 1, boolean: false, array: [] };
+
+function filled(node, given) {
+  const schema = follow(node);
+  if (schema.type === "object" && given !== null && (given || !schema.nullable)) {
+    const keys = [...(schema.required ?? []), ...Object.keys(given ?? {})];
+    return Object.fromEntries(keys.map((key) => [key, filled(schema.properties[key], given?.[key])]));
+  }
+  if (given !== undefined) return given;
+  return schema.enum?.[0] ?? (schema.nullable ? null : (BLANKS[schema.format] ?? BLANKS[schema.type] ?? ""));
+}
+
+/** These fields, and a blank for each other one that GitHub's description of `name` requires. */
+export const bodyOf = (name, fields) => filled(description.components.schemas[name], fields);
+
 /** How a request differs from GitHub's description of its route, such as "GET /user". */
 export function requestFaults(route, parameters, body) {
   const operation = operationOf(route);

@@ -1,0 +1,61 @@
+import type { ApprovalPolicy } from "../config/file-schema.ts";
+import type { Environment, Settings } from "../config/settings.ts";
+import type { Approval } from "../gate/gate.ts";
+import { codeList } from "../report/prose.ts";
+import { readApprovals } from "./approvals.ts";
+import { readTrigger, type Trigger } from "./event.ts";
+import { pullOfHead, pullsOfPush, pullsOfQueue, withPullRequest } from "./pulls.ts";
+import { openRepository, type Repository } from "./repository.ts";
+
+/** The pull requests that a run is about. GitHub is asked nothing until one of these is called. */
+export interface Scope {
+  /** The settings, with the pull request to comment on if there is one. Throws if it cannot be looked up. */
+  forComment(): Promise<Settings>;
+  /** The notes, and the faults among them, are prose. It never throws. */
+  approvals(
+    wanted: readonly string[],
+    policy: ApprovalPolicy,
+  ): Promise<{ granted: ReadonlyMap<string, Approval>; notes: readonly string[]; faults: readonly string[] }>;
+}
+
+/** Where to approve, for a run that writes no comment to reply to. */
+function directions(trigger: Trigger | undefined, pulls: readonly number[]): string[] {
+  if (trigger === undefined || trigger.kind === "pull") return [];
+  if (pulls.length === 0) {
+    const missing = trigger.kind === "push" ? "No merged pull request brought" : "No open pull request ends in";
+    return [`${missing} this commit, so no approvals were read. Set \`pr-number\` to name one.`];
+  }
+  const names = pulls.map((number) => `#${number}`);
+  return trigger.kind === "head" ? [] : [`This run takes its approvals from the comments on ${codeList(names, 10)}.`];
+}
+
+export function scopeOf(given: Settings, env: Environment): Scope {
+  const trigger = readTrigger(given, env);
+  const settings = withPullRequest(given, trigger);
+  let repository: Promise<Repository> | undefined;
+  const open = (): Promise<Repository> => (repository ??= openRepository(settings));
+
+  async function locate(): Promise<Settings> {
+    if (settings.prNumber !== undefined || trigger?.kind !== "head") return settings;
+    return { ...settings, prNumber: await pullOfHead(await open(), trigger) };
+  }
+  let located: Promise<Settings> | undefined;
+  const forComment = (): Promise<Settings> => (located ??= locate());
+
+  async function* pullRequests(): AsyncGenerator<number> {
+    const { prNumber } = await forComment();
+    if (prNumber !== undefined) yield prNumber;
+    if (trigger?.kind === "queue") yield* pullsOfQueue(await open(), trigger);
+    if (trigger?.kind === "push") yield* pullsOfPush(await open(), trigger);
+  }
+
+  return {
+    forComment,
+    async approvals(wanted, policy) {
+      if (wanted.length === 0) return { granted: new Map(), notes: [], faults: [] };
+      const { granted, refusals, faults, pulls } = await readApprovals(open, pullRequests(), wanted, policy);
+      const where = faults.length > 0 || wanted.every((print) => granted.has(print)) ? [] : directions(trigger, pulls);
+      return { granted, faults, notes: [...faults, ...refusals, ...where] };
+    },
+  };
+}
