@@ -68,7 +68,12 @@ async function queueBranches({ client, at }: Repository, base: string): Promise<
 }
 
 /** Those ahead in the group lose their branches when they merge, which may be while this job plans. */
-async function mergedMeanwhile({ client, at }: Repository, base: string, tip: string, since: string): Promise<number[]> {
+async function mergedMeanwhile(
+  { client, at }: Repository,
+  base: string,
+  tip: string,
+  since: string,
+): Promise<number[]> {
   const query = { ...at, base, state: "closed", sort: "updated", direction: "desc", per_page: 100 } as const;
   const { data: pulls } = await client.pulls.list(query);
   const time = (pull?: { merged_at: string | null }): number => Date.parse(pull?.merged_at ?? "");

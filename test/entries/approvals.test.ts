@@ -73,7 +73,10 @@ test("each blocking change needs its own fingerprint, and one line may hold them
   const inputs = { "fail-on": "spurious" };
   expect(await action(github, { inputs })).toMatchObject({ code: 1, approved: [{ by: "writer" }] });
   github.comments[0].body = `Checked.\r\n/PLANSIFT APPROVE ${prints.pet.toUpperCase()}, ${prints.database}: fine\r\n`;
-  expect(await action(github, { inputs })).toMatchObject({ code: 0, approved: [{ reason: "fine" }, { reason: "fine" }] });
+  expect(await action(github, { inputs })).toMatchObject({
+    code: 0,
+    approved: [{ reason: "fine" }, { reason: "fine" }],
+  });
 });
 
 test("a quoted or fenced line does not count", async () => {

@@ -42,7 +42,10 @@ export function gatedSteps() {
     return { ...outcome(ended, existsSync(file) && readFileSync(file, "utf8")), summary: read("summary") };
   }
 
-  async function cli(github, { token = TOKENS.workflow, plan = RISKY_PLAN, inputs = {}, flags = ["--comment"], ...job } = {}) {
+  async function cli(
+    github,
+    { token = TOKENS.workflow, plan = RISKY_PLAN, inputs = {}, flags = ["--comment"], ...job } = {},
+  ) {
     const given = Object.entries({ "plan-name": "prod", format: "json", ...inputs }).filter(([, value]) => value);
     const args = given.map(([name, value]) => `--${name === "comment" ? "comment-when" : name}=${value}`);
     const { ended } = await start("cli.js", github, job, [...flags, ...args, plan], { GITHUB_TOKEN: token });

@@ -77,7 +77,9 @@ const ROUTES = {
   },
 
   [REFS]: (github, { parameters }) => {
-    const refs = Object.entries(github.refs).filter(([ref]) => ref.startsWith(`refs/${decodeURIComponent(parameters.ref)}`));
+    const refs = Object.entries(github.refs).filter(([ref]) =>
+      ref.startsWith(`refs/${decodeURIComponent(parameters.ref)}`),
+    );
     return ok(refs.map(([ref, sha]) => bodyOf("git-ref", { ref, object: { type: "commit", sha } })));
   },
 };
