@@ -32,7 +32,9 @@ export function analyse(plan: Plan, { name, team }: AnalyseOptions): PlanReport 
   const judged = context.lookup.changes.map((resource) => ({ resource, outcome: cascade.outcomeOf(resource) }));
   const changes = judged
     .filter(({ resource }) => resource.managed)
-    .map(({ resource, outcome }) => reportChange(context, resource, outcome, name));
+    .map(({ resource, outcome }) =>
+      reportChange(context, resource, outcome, name, cascade.moves.byTarget.get(resource)?.from),
+    );
   const outputs = reportOutputs(context, cascade);
   return {
     name,

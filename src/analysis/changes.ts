@@ -20,6 +20,7 @@ export function reportChange(
   resource: ResourceChange,
   outcome: Outcome,
   planName: string,
+  origin?: ResourceChange,
 ): ChangeReport {
   const { redact } = context;
   const isReplaced = resource.action === "replace";
@@ -36,6 +37,7 @@ export function reportChange(
     address: redact.address(resource.address),
     ...(resource.deposed !== undefined && { deposed: resource.deposed }),
     ...(resource.previousAddress !== undefined && { previousAddress: redact.address(resource.previousAddress) }),
+    ...(resource.action === "create" && origin?.action === "delete" && { renamedFrom: redact.address(origin.address) }),
     type: resource.type,
     action: actionOf(resource),
     verdict: outcome.verdict,

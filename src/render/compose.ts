@@ -8,6 +8,7 @@ import { findings } from "./sections/losses.ts";
 import { noise, noiseSummary } from "./sections/noise.ts";
 import { planAlerts, planTable, runNotes } from "./sections/plans.ts";
 import type { PlanView } from "./sections/view.ts";
+import { MOST_TOLD_APART } from "./words.ts";
 
 /** Up to this many spurious changes start unfolded, if the report has nothing else to show. */
 const FEW_CHANGES = 5;
@@ -24,10 +25,10 @@ export interface Part {
   readonly plan?: string;
 }
 
-function viewOf(plan: PlanReport): PlanView {
+function viewOf(plan: PlanReport, amongMany: boolean): PlanView {
   const cascades = cascadesOf(plan);
   const told = new Set(cascades.flatMap(({ nodes }) => nodes.flatMap((node) => node.change ?? [])));
-  return { plan, cascades, told };
+  return { plan, cascades, told, amongMany };
 }
 
 const planLabel = (name: string): Plain => paragraph(line`In ${code(name)}:`);
@@ -35,7 +36,8 @@ const isFilled = ({ blocks }: Part): boolean => blocks.length > 0;
 
 /** The whole report, gravest first over all plans: whoever stops reading has seen the worst. */
 export function compose(report: Report): Part[] {
-  const views = report.plans.map(viewOf);
+  const amongMany = report.plans.filter((plan) => plan.changes.length > 0).length > MOST_TOLD_APART;
+  const views = report.plans.map((plan) => viewOf(plan, amongMany));
   const nameOf = (view: PlanView): string | undefined => (views.length > 1 ? view.plan.name : undefined);
   const section = (rank: Part["rank"], title: string, blocksOf: (view: PlanView) => Block[]): Part[] =>
     views.map((view) => ({ rank, title, plan: nameOf(view), blocks: blocksOf(view) }));

@@ -64,7 +64,9 @@ function cutsOf(parts: readonly Part[], kept: ReadonlyMap<Part, Part>): string[]
   const findings = lost.filter((part) => part.rank === "finding").length;
   const titles = unique(lost.flatMap(({ title }) => (title === undefined ? [] : [`“${title}”`])));
   return [
-    ...(parts.some((part) => kept.get(part) !== part && (kept.has(part) || part.title === undefined)) ? ["rows"] : []),
+    ...(parts.some((part) => kept.get(part) !== part && (kept.has(part) || part.title === undefined))
+      ? ["the end of long tables and lists"]
+      : []),
     ...(titles.length > 0 ? [`tables under ${titles.join(", ")}`] : []),
     ...(findings > 0 ? [`${counted(findings, "more finding")} in which data is lost`] : []),
   ];
@@ -93,7 +95,7 @@ export function fit(report: Report, write: Write, options: FitOptions): string {
   for (const { apply, takes } of STEPS) {
     parts = parts.flatMap((part) => {
       const smaller = apply(part);
-      if (!leftOut.has(takes(part)) && JSON.stringify(smaller) !== JSON.stringify([part])) leftOut.add(takes(part));
+      if (smaller[0] !== part && !leftOut.has(takes(part)) && JSON.stringify(smaller) !== JSON.stringify([part])) leftOut.add(takes(part));
       return smaller;
     });
     if (leftOut.size > 0 && allFit(parts, room, measure)) return write(withNotice(parts, [...leftOut], where));

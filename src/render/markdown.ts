@@ -12,7 +12,8 @@ export const SUMMARY_LIMIT: Limit = { most: 1_000_000, unit: "bytes" };
 const ICONS: Record<Tone, string> = { danger: "⛔", warning: "⚠️", note: "ℹ️", good: "✅" };
 const ALERTS = { danger: "CAUTION", warning: "WARNING", note: "NOTE" };
 
-const bullet = (item: Line): string => `- ${inline(item)}`;
+// A bare dash would make a heading of the line above it.
+const bullet = (item: Line): string => `- ${inline(item) || "…"}`;
 const row = (cells: readonly string[]): string => `| ${cells.join(" | ")} |`;
 
 function fenced(language: string, body: string): string {

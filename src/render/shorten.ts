@@ -26,7 +26,7 @@ function clipLine(spans: Line): Line {
 }
 
 /** Applies a change to each block, inside folds too. */
-function each(blocks: readonly Block[], change: (block: Plain) => Plain[], items: (all: Cell) => Cell): Block[] {
+function each(blocks: readonly Block[], change: (block: Plain) => Plain[], items = (all: Cell): Cell => all): Block[] {
   return blocks.flatMap((block): Block[] => {
     if (block.kind === "fold") return [{ ...block, blocks: block.blocks.flatMap(change) }];
     if (block.kind === "alert") return [{ ...block, items: items(block.items) }];
@@ -56,9 +56,9 @@ export function withoutLongTexts(blocks: readonly Block[]): Block[] {
 export function withoutValues(blocks: readonly Block[]): Block[] {
   const bare = (cell: Cell): Cell =>
     cell.map((spans) => spans.filter((span) => !span.value)).filter((spans) => spans.length > 0);
-  return blocks.map((block) =>
+  return each(blocks, (block) => [
     block.kind === "table" ? { ...block, rows: block.rows.map((row) => row.map(bare)) } : block,
-  );
+  ]);
 }
 
 const andMore = (count: number): string => `… and ${number(count)} more`;

@@ -48,7 +48,9 @@ const change = fc.record({
   loss: fc.oneof(fc.record({ noun: text, contents: text, notes: few(text) }), fc.constant(undefined)),
   risky: fc.boolean(),
   blocking: fc.boolean(),
-  fingerprint: maybe(text),
+  fingerprint: fc.oneof(text, fc.constant("0123456789abcdef")),
+  approved: fc.oneof(fc.record({ by: text, reason: maybe(text) }), fc.constant(undefined)),
+  renamedFrom: fc.oneof(address, fc.constant(undefined)),
   rootCauses: few(address),
   follows: few(address),
   differences,
@@ -77,4 +79,5 @@ export const hostileReport = fc.record({
   failOn: fc.constant(["risky"]),
   summary: fc.record({ real: fc.nat(2), spurious: fc.nat(2), risky: fc.nat(2) }),
   plans: few(plan),
+  notes: few(text),
 }) as fc.Arbitrary<Report>;

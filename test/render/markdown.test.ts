@@ -1,6 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { renderMarkdown } from "../../src/render/markdown.ts";
+import { renderTerminal } from "../../src/render/terminal.ts";
 import { unreadablePlan } from "../../src/report/queries.ts";
+import { reportOnRecorded } from "../support/plan.ts";
 import { change, database, deletedDatabase, difference, pet, plan, queue, report, riskyDatabase } from "./build.ts";
 
 const render = (...args: Parameters<typeof report>) => renderMarkdown(report(...args));
@@ -56,6 +58,10 @@ describe("the headline", () => {
     [plan([], { outputs: [phantom("a")] }), "✅ No resource changes, though outputs may change"],
     [plan([change("a.b", { action: "unknown" })]), "⚠️ 1 change of an unknown kind would be applied"],
     [plan([queue]), "✅ 1 real change, and nothing stateful is destroyed"],
+    [
+      plan([queue, { ...queue, confidence: "low" }]),
+      "✅ 2 real changes (1 not certain), and nothing stateful is destroyed",
+    ],
     [plan([]), "✅ No changes"],
     [plan([], { complete: false }), "⚠️ No changes, but the plan is incomplete"],
     [plan([], { swallowed: [swallowed] }), "⚠️ No changes, but the plan leaves out 1 edit"],
@@ -120,9 +126,17 @@ describe("a cascade", () => {
   });
 
   it("grows in proportion to its depth, and needs no stack", () => {
-    const chain = (length: number) =>
-      render(plan(Array.from({ length }, (_, at) => riskyDatabase(`a.n${at + 1}`, { follows: [`a.n${at}`] }))));
+    const chain = (length: number) => {
+      const changes = Array.from({ length }, (_, at) => riskyDatabase(`a.n${at + 1}`, { follows: [`a.n${at}`] }));
+      return renderTerminal(report(plan(changes)), { colour: false });
+    };
     expect(chain(20_000).length / chain(2_000).length).toBeLessThan(11);
+  });
+
+  it("holds both halves of a rename", () => {
+    const markdown = render(reportOnRecorded("rename-without-moved"));
+    expect(markdown).toContain("aws_s3_bucket.uploads  (delete)\n└─ aws_s3_bucket.customer_uploads  (create)");
+    expect(markdown.split("<details")[1]).not.toContain("customer_uploads");
   });
 
   it("keeps the cause, the doubt and the next step apart", () => {

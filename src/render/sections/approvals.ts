@@ -23,7 +23,7 @@ export function approvedBy(changes: readonly ChangeReport[]): Plain[] {
   const items = [...groupBy(approved, (change) => JSON.stringify(change.approved)).values()].map((group) => {
     const { by = "", reason } = group[0]?.approved ?? {};
     const names = prose(codeList(group.map(nameOf)));
-    return join([line`${strong("Approved")} by ${code(by)}: ${names}.`, reason ? line`Reason: “${reason}”` : ""]);
+    return join([line`${strong("Approved")} by ${code(by)}: ${names}.`, reason ? line`Reason: ${reason}` : ""]);
   });
   return points(items);
 }

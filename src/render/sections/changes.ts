@@ -1,12 +1,15 @@
 import { codeList } from "../../report/prose.ts";
 import type { ChangeReport, DifferenceReport, OutputReport } from "../../report/schema.ts";
-import { code, join, line, prose, strong, table, type Cell, type Line, type Plain } from "../blocks.ts";
+import { code, join, line, prose, strong, table, type Block, type Cell, type Line, type Plain } from "../blocks.ts";
 import { causesOf } from "../tree.ts";
-import { actionOf, bareReason, differenceLine, distinct, nameOf } from "../words.ts";
+import { actionOf, bareReason, counted, differenceLine, distinct, nameOf } from "../words.ts";
 import { remedies, warnings } from "./advice.ts";
 import { approvedBy, howToApprove } from "./approvals.ts";
 import { withoutCrowds } from "./followers.ts";
 import type { PlanView } from "./view.ts";
+
+/** A longer table would push the pull request's conversation off the page. */
+const MOST_UNFOLDED = 25;
 
 const isReal = (item: { readonly verdict: string }): boolean => item.verdict === "real";
 
@@ -83,18 +86,27 @@ export function outputRows(outputs: readonly OutputReport[]): Cell[][] {
   });
 }
 
-export function realChanges({ plan, told }: PlanView): Plain[] {
+export function realChanges({ plan, told, amongMany }: PlanView): Block[] {
   const changes = plan.changes.filter((change) => !change.allowed);
   const listed = (change: ChangeReport): boolean => isReal(change) && !told.has(change);
   const { single, crowds } = withoutCrowds(changes.filter(listed));
-  // Rows are cut from the end.
-  const weight = (change: ChangeReport): number => (change.confidence === "low" ? 2 : Number(isGrave(change)));
-  const rows = [
-    ...single.toSorted((a, b) => weight(b) - weight(a)).map(realRow),
+  const doubtful = single.filter((change) => change.confidence === "low");
+  const certain = single.filter((change) => change.confidence === "high");
+  const notable = [
+    ...[...doubtful, ...certain.filter(isGrave)].map(realRow),
     ...changes.filter((change) => !listed(change)).flatMap((change) => ridingRows(change, told.has(change))),
+  ];
+  const rows = [
+    ...notable,
+    ...certain.filter((change) => !isGrave(change)).map(realRow),
     ...outputRows(plan.outputs.filter(isReal)),
   ];
-  return [...table(["Resource", "Action", "What changes"], rows), ...crowds, ...remedies(changes.filter(listed))];
+  const shown = Math.min(MOST_UNFOLDED, amongMany ? notable.length : rows.length);
+  const columns = ["Resource", "Action", "What changes"];
+  const blocks = table(columns, rows.slice(shown));
+  const summary = counted(rows.length - shown, shown > 0 ? "more real change" : "real change");
+  const fold: Block[] = blocks.length > 0 ? [{ kind: "fold", summary, open: false, blocks }] : [];
+  return [...table(columns, rows.slice(0, shown)), ...fold, ...crowds, ...remedies(changes.filter(listed))];
 }
 
 type Standing = "blocking" | "approved" | "noise";

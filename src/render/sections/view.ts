@@ -6,4 +6,6 @@ export interface PlanView {
   readonly cascades: readonly Cascade[];
   /** The changes that the cascades show, which no later section lists again. */
   readonly told: ReadonlySet<ChangeReport>;
+  /** Whether so many plans have changes that each gets little of the page. */
+  readonly amongMany: boolean;
 }

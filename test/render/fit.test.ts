@@ -1,0 +1,154 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { gate } from "../../src/gate/gate.ts";
+import { renderMarkdown, SUMMARY_LIMIT } from "../../src/render/markdown.ts";
+import { renderTerminal } from "../../src/render/terminal.ts";
+import { unreadablePlan } from "../../src/report/queries.ts";
+import { create, destroy, replace, reportOn, update } from "../support/plan.ts";
+import { change, difference, pet, plan, queue, report, riskyDatabase } from "./build.ts";
+import { hostileText } from "./hostile.ts";
+import { accident, analysed, many, mixed } from "./large.ts";
+import { expectInertLog, expectOnlyOurMarkup } from "./parsed.ts";
+
+const within = (most: number) => ({ limit: { most, unit: "characters" } }) as const;
+const noticeOf = (markdown: string) => /Shortened to fit.*/.exec(markdown)?.[0] ?? "";
+const times = (markdown: string, text: string) => markdown.split(text).length - 1;
+const fingerprint = (at: number) => at.toString(16).padStart(16, "0");
+const alone = { follows: [], rootCauses: [] };
+
+describe("the steps", () => {
+  const large = report(analysed(mixed(90)));
+  const shown = { noise: "aws_sns_topic", values: "`30`", lastRow: "team-85", finding: "/plansift approve" };
+
+  it.each([
+    [20_000, ["noise", "values", "lastRow", "finding"], /^$/],
+    [7400, ["values", "lastRow", "finding"], /the noise \(29 spurious changes\)\. For the whole.*--format json/],
+    [6400, ["lastRow", "finding"], /the values in tables\./],
+    [3500, ["finding"], /the end of long tables/],
+    [1200, [], /2 more findings.*leave out 1 blocking change/],
+  ])("within %i characters keep %j", (most, kept, notice) => {
+    const markdown = expectOnlyOurMarkup(large, within(most));
+    expect(markdown.length).toBeLessThanOrEqual(most);
+    expect(Object.keys(shown).filter((name) => markdown.includes(shown[name]))).toEqual(kept);
+    expect(noticeOf(markdown)).toMatch(notice);
+  });
+
+  it("account for every row", () => {
+    const markdown = renderMarkdown(report(plan(many(3000, () => queue))));
+    const missing = Number(/and ([\d,]+) more rows/.exec(markdown)[1].replace(",", ""));
+    expect(times(markdown, queue.address) + missing).toBe(3000);
+  });
+
+  it("leave each plan some rows", () => {
+    const plans = many(40, (at) =>
+      plan(
+        many(at === 0 ? 3000 : 100, () => ({ ...queue, address: `a.p${at}_` })),
+        { name: `p${at}` },
+      ),
+    );
+    const markdown = renderMarkdown(report(plans));
+    expect(many(40, (at) => times(markdown, `a.p${at}_`)).filter((rows) => rows < 10)).toEqual([]);
+  });
+});
+
+describe("any report fits", () => {
+  const huge = "é\u200b@".repeat(100_000);
+  const remedies = [{ kind: "repair-state", summary: "Run it.", snippet: `echo ${huge}` } as const];
+  const risky = (at, rest = {}) => riskyDatabase(`a.db${at}`, { fingerprint: fingerprint(at), ...rest });
+  const withAccident = (...changes) => plan([risky(0, alone), ...changes]);
+
+  it.each([
+    ["an enormous address", () => plan([risky(0, { address: `a.db0${huge}` })])],
+    ["an enormous reason and snippet", () => plan([risky(0, { ...alone, reason: huge, remedies })])],
+    [
+      "an enormous name and noun",
+      () => [plan([risky(0, { loss: { noun: huge, contents: huge, notes: [] } })], { name: huge }), plan([])],
+    ],
+    [
+      "thousands of differences",
+      () => withAccident(change("a.b", { differences: many(20_000, (at) => difference(`k${at}`, "1", "2")) })),
+    ],
+    ["thousands of warnings", () => plan([risky(0, { warnings: many(9000, (at) => `Warning ${at}.`) })])],
+    [
+      "thousands of unreadable plans",
+      () => [...many(5000, (at) => unreadablePlan(`p${at}`, "It is empty.")), withAccident()],
+    ],
+    ["20,000 findings", () => plan(many(20_000, (at) => risky(at, alone)))],
+    ["20,000 followers", () => plan([pet(), ...many(20_000, risky)])],
+  ])(
+    "with %s, and keeps its first finding",
+    (_name, plans) => {
+      const large = report(plans());
+      const markdown = renderMarkdown(large);
+      expect(markdown.length).toBeLessThanOrEqual(63_000);
+      expect(markdown).toContain("`a.db0");
+      expect(markdown).toContain(`/plansift approve ${fingerprint(0)}`);
+      expect(markdown).not.toContain("echo");
+      expect(noticeOf(markdown).includes("blocking changes")).toBe(large.summary.risky > 1);
+    },
+    60_000,
+  );
+
+  it("in the bytes of a job summary", () => {
+    const edit = { ...queue, differences: [difference("note", "null", "語".repeat(300))] };
+    const markdown = renderMarkdown(report(plan(many(2000, () => edit))), { limit: SUMMARY_LIMIT });
+    expect(Buffer.byteLength(markdown)).toBeLessThan(1_048_576);
+    expect(times(markdown, queue.address)).toBe(2000);
+  });
+});
+
+describe("a root cause with 500 followers is told once", () => {
+  it("in a finding, which names and approves them all", () => {
+    const markdown = renderMarkdown(report(analysed(accident(500))));
+    expect([times(markdown, "losing its data"), times(markdown, "username:"), noticeOf(markdown)]).toEqual([1, 3, ""]);
+    expect(new Set(markdown.match(/orders\[\d+\]/g)).size).toBe(500);
+    expect(markdown).toMatch(/^\/plansift approve( \w{16}){500}$/m);
+  });
+
+  it("in the noise", () => {
+    const { changes, ...rest } = analysed(accident(500));
+    const harmless = changes.map((one) => ({ ...one, risky: false, loss: undefined }));
+    const markdown = renderMarkdown(report({ ...rest, changes: harmless }));
+    expect(markdown).toContain("**500 changes** (replace because of `username`) only follow `random_pet.user`:");
+    expect(new Set(markdown.match(/orders\[\d+\]/g)).size).toBe(500);
+  });
+});
+
+it("hostile addresses, keys and values of a plan stay text through every step", () => {
+  const texts = fc.record({ index: hostileText, key: hostileText, before: hostileText, after: hostileText });
+  const planOf = ({ index, key, before, after }, at) => {
+    const address = (type, name = "r") => `${type}.${name}${at}[${JSON.stringify(index)}]`;
+    const values = (value) => ({ id: index, name: value, tags: { [key]: value } });
+    return [
+      replace(address("aws_db_instance"), { ...values(before), username: null }, { ...values(after), username: key }, [
+        "username",
+      ]),
+      update(address("aws_sqs_queue"), values(before), values(`${after}.`)),
+      update(address("aws_sns_topic"), { tags: { [key]: null } }, { tags: { [key]: "" }, policy: null }),
+      update(address("aws_iam_role", "long".repeat(200)), { tags: null }, { tags: {} }),
+      destroy(address("aws_s3_bucket", "old"), { ...values(before), bucket: `b${at}${key}` }),
+      create(address("aws_s3_bucket", "new"), { ...values(before), bucket: `b${at}${key}` }),
+    ];
+  };
+  const reportUrl = "https://example.com/example/infra/actions/runs/1";
+  const notices = new Set<string>();
+  const property = fc.property(
+    fc.array(texts, { minLength: 1, maxLength: 2 }),
+    fc.constantFrom("risky", "spurious"),
+    (all, failOn) => {
+      const gated = gate([reportOn(all.flatMap(planOf), {}, { name: all[0].key }), reportOn([])], [failOn]);
+      // Each limit is below what the last one gave, which walks down the steps.
+      for (let most = 1e6; most > 1300;) {
+        const markdown = expectOnlyOurMarkup(gated, { ...within(most), reportUrl });
+        expect(markdown.length).toBeLessThanOrEqual(most);
+        expectInertLog(renderTerminal(gated, { ...within(most), colour: false }));
+        notices.add(noticeOf(markdown));
+        most = Math.min(markdown.length - 1, Math.floor(most * 0.75));
+      }
+    },
+  );
+  fc.assert(property, { numRuns: 15 });
+  for (const step of ["very long texts", "the noise", "the values", "long tables", "more finding"]) {
+    expect([...notices].join()).toContain(step);
+  }
+}, 120_000);
