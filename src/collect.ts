@@ -66,7 +66,8 @@ async function readFile(file: PlanFile): Promise<{ plan: Plan } | { report: unkn
   const isReport = startsLikeReport(text);
   if (isReport) checkReportSize(text);
   const parsed = parseInput(text, isReport ? damagedReport : undefined);
-  if (!isReport && !isSavedReport(parsed.root)) return { plan: readJsonPlan(parsed) };
+  if (isReport) return { report: parsed.root };
+  if (!isSavedReport(parsed.root)) return { plan: readJsonPlan(parsed) };
   checkReportSize(text);
   return { report: parsed.root };
 }

@@ -131,4 +131,5 @@ test.each([
 test("a report has a largest size", () => {
   expect(() => checkReportSize(SAVED.padEnd(64 * 2 ** 20))).not.toThrow();
   expect(() => checkReportSize(SAVED.padEnd(64 * 2 ** 20 + 1))).toThrow(/more than 64 MiB/);
+  expect(() => checkReportSize(JSON.stringify(Array(1_000_001).fill({})))).toThrow(/2 million values/);
 });
