@@ -6,7 +6,7 @@ export const FAIL_ON = ["risky", "stateful", "spurious", "never"] as const;
 export const COMMENT_MODES = ["on-changes", "on-risk", "always", "never"] as const;
 export const FORMATS = ["text", "markdown", "json"] as const;
 /** In seconds. The verdict does not depend on the comment, so a job is not held up for longer than this. */
-export const DEFAULT_GITHUB_TIMEOUT = 120;
+const DEFAULT_GITHUB_TIMEOUT = 120;
 
 const oneOf = <const T extends readonly string[]>(values: T, more = ""): z.ZodMiniEnum<z.core.util.ToEnum<T[number]>> =>
   z.enum(values, `must be one of ${values.join(", ")}${more}`);

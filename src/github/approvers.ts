@@ -1,7 +1,8 @@
 import type { ApprovalPolicy } from "../config/file-schema.ts";
 import { code, codeList } from "../report/prose.ts";
 import type { Client } from "./client.ts";
-import { statusOf, whyUnread, type Repository } from "./repository.ts";
+import { statusOf } from "./faults.ts";
+import { whyUnread, type Repository } from "./repository.ts";
 
 export type Comment = Awaited<ReturnType<Client["issues"]["listComments"]>>["data"][number];
 

@@ -1,5 +1,4 @@
 import { Octokit } from "@octokit/rest";
-import { DEFAULT_GITHUB_TIMEOUT } from "../config/settings.ts";
 import { Patience } from "./patience.ts";
 import { persistentFetch } from "./retry.ts";
 
@@ -10,7 +9,7 @@ const silent = (): void => undefined;
 const log = { debug: silent, info: silent, warn: silent, error: silent };
 
 /** All the requests of one client share one limit on time, so a run should make only one. */
-export function createClient(token: string, apiUrl: string, timeoutSeconds = DEFAULT_GITHUB_TIMEOUT): Client {
+export function createClient(token: string, apiUrl: string, timeoutSeconds: number): Client {
   const patience = new Patience(timeoutSeconds * 1000);
   const octokit = new Octokit({
     auth: token,

@@ -45,7 +45,8 @@ export function advice(error: unknown, pullRequest: string): string {
   }
 }
 
-function unreachable(error: unknown): string {
+/** Prose: why no usable answer came, and the fix. */
+export function unreachable(error: unknown): string {
   for (let cause = error; cause instanceof Error; cause = cause.cause) {
     if (cause.name === "TimeoutError") {
       return "GitHub did not answer in time. Run the job again, or raise `PLANSIFT_GITHUB_TIMEOUT`.";

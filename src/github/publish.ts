@@ -1,8 +1,10 @@
 import type { Settings } from "../config/settings.ts";
+import { InputError } from "../errors.ts";
 import { allChanges } from "../report/queries.ts";
 import type { PlanReport, Report } from "../report/schema.ts";
 import { ensureComment, type Posted } from "./comment.ts";
 import { advice } from "./faults.ts";
+import type { Repository } from "./repository.ts";
 
 export interface Published {
   readonly url?: string;
@@ -30,23 +32,25 @@ const STARTS_COMMENT: Record<Settings["comment"], (report: Report) => boolean> =
 };
 
 /** Keeps the pull request's comment true. It never throws: a comment that cannot be posted changes no verdict. */
-export async function publish(report: Report, markdown: string, settings: Settings): Promise<Published> {
-  const { prNumber, token, apiUrl, commentKey: key, headSha } = settings;
+export async function publish(
+  report: Report,
+  markdown: string,
+  settings: Settings,
+  open: () => Promise<Repository>,
+): Promise<Published> {
+  const { prNumber, commentKey: key, headSha } = settings;
   const [owner, repo] = settings.repo?.split("/") ?? [];
   if (prNumber === undefined || owner === undefined || repo === undefined) {
     return { note: "This run has no pull request, so there is no comment. Set `pr-number` to name one." };
   }
-  if (token === undefined) {
-    return notPosted("There is no token. Set `GITHUB_TOKEN` for the CLI, or `github-token` for the action.");
-  }
   try {
-    const client = (await import("./client.ts")).createClient(token, apiUrl, settings.githubTimeout);
+    const { client } = await open();
     const draft = { markdown, starts: STARTS_COMMENT[settings.comment](report), blocked: report.blocked };
     const posted = await ensureComment(client, { owner, repo, prNumber, key, headSha }, draft);
     if (!posted) return { note: `Nothing here starts a comment in the mode ${settings.comment}.` };
     return describe(posted);
   } catch (error) {
-    return notPosted(advice(error, `${owner}/${repo}#${prNumber}`));
+    return notPosted(error instanceof InputError ? error.message : advice(error, `${owner}/${repo}#${prNumber}`));
   }
 }
 

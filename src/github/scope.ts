@@ -9,6 +9,8 @@ import { openRepository, type Repository } from "./repository.ts";
 
 /** The pull requests that a run is about. GitHub is asked nothing until one of these is called. */
 export interface Scope {
+  /** The run's one client, so that reading approvals and commenting share a time limit. */
+  readonly open: () => Promise<Repository>;
   /** The settings, with the pull request to comment on if there is one. Throws if it cannot be looked up. */
   forComment(): Promise<Settings>;
   /** The notes, and the faults among them, are prose. It never throws. */
@@ -50,6 +52,7 @@ export function scopeOf(given: Settings, env: Environment): Scope {
   }
 
   return {
+    open,
     forComment,
     async approvals(wanted, policy) {
       if (wanted.length === 0) return { granted: new Map(), notes: [], faults: [] };

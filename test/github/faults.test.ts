@@ -5,7 +5,7 @@ import { freshBundles } from "../support/process.ts";
 
 const run = commenter(freshBundles());
 const OLD = `<!-- plansift:v1 key=default sha=${commit("a")} -->\nold`;
-const QUICK = { PLANSIFT_GITHUB_TIMEOUT: "6" };
+const QUICK = { PLANSIFT_GITHUB_TIMEOUT: "9" };
 const FINE = { code: 1, warnings: "" };
 const warned = (code, pattern) => ({ code, warnings: expect.stringMatching(pattern) });
 const count = (github, route) => github.requests.filter((made) => made === route).length;
@@ -16,9 +16,9 @@ describe("a fault that passes", () => {
     github.addComment(BOT, OLD);
     github.fail(UPDATE, fault, { times: 1 });
     github.fail(LIST, fault, { times: 1 });
-    expect(await run(github, { env: QUICK })).toMatchObject(FINE);
+    expect(await run(github, { plan: PLANS.clear, env: QUICK })).toMatchObject({ ...FINE, code: 0 });
     expect(github.writes()).toEqual([UPDATE, UPDATE]);
-    expect(github.comments).toMatchObject([{ body: expect.stringContaining("aws_db_instance.orders") }]);
+    expect(github.comments).toMatchObject([{ body: expect.stringMatching(/no changes/i) }]);
   });
 
   test.each([

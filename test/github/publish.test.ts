@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { parseSettings } from "../../src/config/settings.ts";
 import { gate } from "../../src/gate/gate.ts";
 import { publish } from "../../src/github/publish.ts";
+import { openRepository } from "../../src/github/repository.ts";
 import { unreadablePlan } from "../../src/report/queries.ts";
 import { change } from "../render/build.ts";
 import { BOT, CREATE, PR, REPO, startGitHub, TOKENS, UPDATE } from "../support/github.ts";
@@ -20,7 +21,8 @@ const MARKER = "<!-- plansift:v1 key=default sha=unknown -->";
 
 function post(github, markdown, { report = REPORTS.blocked, ...given } = {}) {
   const raw = { planFiles: ["-"], repo: REPO, prNumber: String(PR), token: TOKENS.workflow, apiUrl: github.url };
-  return publish(report, markdown, parseSettings({ ...raw, ...given }, String));
+  const settings = parseSettings({ ...raw, ...given }, String);
+  return publish(report, markdown, settings, () => openRepository(settings));
 }
 
 test.each([
