@@ -1,6 +1,6 @@
 import * as core from "@actions/core";
 import { readInputs } from "./config/inputs.ts";
-import { logReport, publishToJob } from "./job.ts";
+import { commentOptions, logReport, publishToJob } from "./job.ts";
 import type { Report } from "./report/schema.ts";
 import { failureLine, run } from "./run.ts";
 import type { Host } from "./run.ts";
@@ -17,7 +17,7 @@ async function show(report: Report): Promise<void> {
 async function main(): Promise<number> {
   // The runner keeps an output's last value, so a run that dies, even out of memory, has said that it is blocked.
   core.setOutput("blocked", true);
-  const settings = readInputs(core.getInput, process.env);
+  const settings = { ...readInputs(core.getInput, process.env), ...commentOptions(process.env) };
   const { exitCode, commentUrl } = await run(settings, { cwd: process.cwd(), env: process.env, show, log });
   core.setOutput("comment-url", commentUrl ?? "");
   if (exitCode === 0) core.setOutput("blocked", false);

@@ -4,8 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as core from "@actions/core";
 import { unlessBlank } from "./config/settings.ts";
-import type { Environment } from "./config/settings.ts";
-import type { FitOptions, Limit } from "./render/fit.ts";
+import type { Environment, Settings } from "./config/settings.ts";
+import type { Limit } from "./render/fit.ts";
 import { inertLine } from "./render/inert.ts";
 import { renderJson } from "./render/json.ts";
 import { renderMarkdown, SUMMARY_LIMIT } from "./render/markdown.ts";
@@ -20,7 +20,7 @@ const LOG_LIMIT: Limit = { most: 250_000, unit: "characters" };
 const IN_OUTPUT = { wholeReport: "report-file" } as const;
 
 /** Where a shortened comment sends its reader. */
-export function commentOptions(env: Environment): FitOptions {
+export function commentOptions(env: Environment): Pick<Settings, "wholeReport" | "reportUrl"> {
   const [server, repository, id] = [env.GITHUB_SERVER_URL, env.GITHUB_REPOSITORY, env.GITHUB_RUN_ID].map(unlessBlank);
   return { ...IN_OUTPUT, reportUrl: server && repository && id && `${server}/${repository}/actions/runs/${id}` };
 }

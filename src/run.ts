@@ -61,7 +61,7 @@ async function judge(
 
 function comment(report: Report, scope: Scope): Promise<Published> {
   return scope.forComment().then(
-    (settings) => publish(report, renderMarkdown(report), settings, scope.open),
+    (settings) => publish(report, renderMarkdown(report, settings), settings, scope.open),
     (error: unknown) => ({
       warning: `The comment was not posted, as its pull request could not be looked up. ${whyUnread(error)}`,
     }),

@@ -31,6 +31,9 @@ const settingsSchema = z.object({
   checkout: z.optional(z.string()),
   /** GITHUB_EVENT_NAME */
   eventName: z.optional(z.string()),
+  /** Where a shortened comment sends its reader. Only the action sets these. */
+  wholeReport: z.optional(z.literal("report-file")),
+  reportUrl: z.optional(z.string()),
   configFile: z.optional(matching(/\S/, "must not be empty")),
   format: z._default(oneOf(FORMATS), "text"),
   failOn: z._default(failOn, ["risky"]),

@@ -95,7 +95,8 @@ export function fit(report: Report, write: Write, options: FitOptions): string {
   for (const { apply, takes } of STEPS) {
     parts = parts.flatMap((part) => {
       const smaller = apply(part);
-      if (smaller[0] !== part && !leftOut.has(takes(part)) && JSON.stringify(smaller) !== JSON.stringify([part])) leftOut.add(takes(part));
+      if (smaller[0] !== part && !leftOut.has(takes(part)) && JSON.stringify(smaller) !== JSON.stringify([part]))
+        leftOut.add(takes(part));
       return smaller;
     });
     if (leftOut.size > 0 && allFit(parts, room, measure)) return write(withNotice(parts, [...leftOut], where));
