@@ -9,7 +9,7 @@ inputs:
     description: The output of `terraform show -json`, or saved JSON reports. Paths or globs, one a line.
     required: true
   github-token:
-    description: "The token that posts the comment. It needs `pull-requests: write`."
+    description: "The token that reads approvals and posts the comment. It needs `pull-requests: write`."
     default: ${{ github.token }}
   fail-on:
     description: What fails the step. One of risky, stateful, spurious and never, or several with commas.
@@ -27,7 +27,7 @@ inputs:
     description: Keeps this step's comment apart from those of other plansift steps on the same pull request.
     default: default
   pr-number:
-    description: The pull request to comment on. By default, the one that started the workflow.
+    description: The pull request to comment on and to take approvals from. By default, the one that started the workflow.
 
 outputs:
   blocked:

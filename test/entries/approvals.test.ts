@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { gatedSteps } from "../support/gated.ts";
-import { GRAPHQL, MEMBERSHIP, PERMISSION, PULL, startGitHubWithPeople } from "../support/github-approvals.ts";
-import { BOT, LIST, PR, TOKENS } from "../support/github.ts";
+import { MEMBERSHIP, PERMISSION, startGitHubWithPeople } from "../support/github-approvals.ts";
+import { BOT, GRAPHQL, LIST, PR, PULL, TOKENS } from "../support/github.ts";
 import { recorded } from "../support/process.ts";
 
 const { action, cli, prints } = gatedSteps();
@@ -140,6 +140,27 @@ test("a passing fault loses no approval", async () => {
   github.fail(PERMISSION, 429, { times: 1, message: "secondary rate limit", headers: { "retry-after": "1" } });
   expect(await action(github)).toMatchObject({ code: 0, notes: "" });
 }, 30_000);
+
+test.each(["silence", "cut", "page", 500])(
+  "%s in answer to a question of access approves nothing",
+  async (fault) => {
+    const github = await approvedBy("writer");
+    github.fail(PERMISSION, fault);
+    const ended = await action(github, { env: { PLANSIFT_GITHUB_TIMEOUT: "6" } });
+    expect(ended).toMatchObject({ code: 1, notes: expect.stringContaining("access could not be checked") });
+  },
+  30_000,
+);
+
+test("on an Enterprise Server, the comment and the summary show who approved and why", async () => {
+  const github = await startGitHubWithPeople({ enterprise: true });
+  await action(github);
+  const [offered] = /\/plansift approve [\da-f ]+/.exec(github.comments[0].body);
+  github.addComment("maintainer", `${offered} nothing in it yet`).editor = "maintainer";
+  const { code, summary } = await action(github);
+  expect(code).toBe(0);
+  for (const text of [summary, github.comments[0].body]) expect(text).toMatch(/maintainer.*nothing in it yet/);
+});
 
 test("a missing token is named", async () => {
   const ended = await action(await approvedBy("writer"), { token: "" });

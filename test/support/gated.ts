@@ -19,10 +19,16 @@ function outcome({ code, stdout, stderr }, json) {
 export function gatedSteps() {
   const bundles = freshBundles();
 
-  async function start(entry, github, { event = ["pull_request", pullRequestEvent(PR, HEAD)], files }, args, env) {
+  async function start(
+    entry,
+    github,
+    { event = ["pull_request", pullRequestEvent(PR, HEAD)], files, env: more },
+    args,
+    env,
+  ) {
     const cwd = folderWith({ output: "", summary: "", "event.json": JSON.stringify(event[1]), ...files });
     const runner = {
-      GITHUB_API_URL: github.url,
+      GITHUB_API_URL: github.apiUrl,
       GITHUB_REPOSITORY: REPO,
       GITHUB_EVENT_NAME: event[0],
       GITHUB_EVENT_PATH: join(cwd, "event.json"),
@@ -30,7 +36,10 @@ export function gatedSteps() {
       GITHUB_STEP_SUMMARY: join(cwd, "summary"),
       RUNNER_TEMP: cwd,
     };
-    const ended = await execute(process.execPath, [join(bundles, entry), ...args], { cwd, env: { ...runner, ...env } });
+    const ended = await execute(process.execPath, [join(bundles, entry), ...args], {
+      cwd,
+      env: { ...runner, ...env, ...more },
+    });
     return { ended, read: (name) => readFileSync(join(cwd, name), "utf8") };
   }
 

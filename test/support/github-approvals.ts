@@ -1,14 +1,12 @@
 import { commentBody, userBody } from "./github-data.ts";
-import { LIST, NOT_FOUND, page, PR, REPO, startGitHub } from "./github.ts";
+import { GRAPHQL, LIST, NOT_FOUND, page, PR, PULL, REPO, startGitHub } from "./github.ts";
 import { bodyOf } from "./openapi.ts";
 
 export const PERMISSION = "GET /repos/{owner}/{repo}/collaborators/{username}/permission";
 export const MEMBERSHIP = "GET /orgs/{org}/teams/{team_slug}/memberships/{username}";
-export const PULL = "GET /repos/{owner}/{repo}/pulls/{pull_number}";
 export const PULLS = "GET /repos/{owner}/{repo}/pulls";
 export const PULLS_OF_COMMIT = "GET /repos/{owner}/{repo}/commits/{commit_sha}/pulls";
 export const REFS = "GET /repos/{owner}/{repo}/git/matching-refs/{ref}";
-export const GRAPHQL = "POST /graphql";
 
 const BASE_ROLES = { admin: "admin", maintain: "write", write: "write", triage: "read", read: "read", none: "none" };
 const EDITED_AT = "2026-01-02T00:00:00Z";
@@ -42,7 +40,8 @@ const ROUTES = {
       (comment) => ({ ...commentBody(github.url, REPO, comment), ...(comment.editor && { updated_at: EDITED_AT }) }),
     ),
 
-  [GRAPHQL]: (github, { body }) => {
+  [GRAPHQL]: (github, { account, body }) => {
+    if (body.query.includes("viewer")) return ok({ data: { viewer: { login: account.login } } });
     const comment = github.comments.find(({ id }) => `IC_${id}` === body.variables.id);
     return ok({ data: { node: { body: comment.body, lastEditedAt: EDITED_AT, editor: { login: comment.editor } } } });
   },
@@ -88,9 +87,9 @@ const ROUTES = {
  * The double, with people and pull requests. `roles` gives each login's role, `teams` each member's state, and `refs`
  * each branch's head. A comment with an `editor` has been edited.
  */
-export async function startGitHubWithPeople() {
+export async function startGitHubWithPeople({ enterprise = false } = {}) {
   const roles = { admin: "admin", maintainer: "maintain", writer: "write", author: "write" };
-  const github = Object.assign(await startGitHub({ routes: ROUTES }), {
+  const github = Object.assign(await startGitHub({ routes: ROUTES, enterprise }), {
     roles: { ...roles, triager: "triage", reader: "read", outsider: "none" },
     teams: {},
     refs: {},

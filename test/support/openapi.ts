@@ -31,15 +31,7 @@ function faults(what, schema, value) {
 
 const jsonSchema = (message) => follow(message)?.content?.["application/json"]?.schema;
 
-const json = (schema) => ({ content: { "application/json": { schema } } });
-/** The description leaves GraphQL out, so only its envelope is checked. */
-const GRAPHQL = {
-  requestBody: json({ required: ["query"], properties: { query: { type: "string" }, variables: { type: "object" } } }),
-  responses: { 200: json({ type: "object", required: ["data"] }) },
-};
-
 function operationOf(route) {
-  if (route === "POST /graphql") return GRAPHQL;
   const [method, path] = route.split(" ");
   return description.paths[path]?.[method.toLowerCase()];
 }
