@@ -14,7 +14,7 @@ const [KEY, CERT] = ["key.pem", "cert.pem"].map((name) => join(folder, name));
 
 beforeAll(() => {
   const request = `req -x509 -newkey rsa:2048 -nodes -subj /CN=${HOST} -addext subjectAltName=DNS:${HOST}`;
-  return succeed("openssl", [...request.split(" "), "-keyout", KEY, "-out", CERT]);
+  return succeed(inLab("node24", "bin", "openssl"), [...request.split(" "), "-keyout", KEY, "-out", CERT]);
 });
 
 describe.each([
