@@ -17,6 +17,12 @@ function releasedAction() {
   return folder;
 }
 
+/** Each job that ran to its end, as `succeeded` or `failed`. A matrix's legs are `plan-1`, `plan-2` and so on. */
+function jobResults(log) {
+  const ends = [...log.matchAll(/^\[[^/\]]+\/(\S+) *\] 🏁 +Job (\w+)/gmu)];
+  return Object.fromEntries(ends.map(([, job, result]) => [job, result]));
+}
+
 /** Runs a workflow file under act, with `cwd` as the checkout. Runs that share `artifacts` see each other's uploads. */
 export async function runWorkflow(github, workflow, options) {
   const { cwd, payload, event = "pull_request", token = TOKENS.workflow, artifacts = folderWith() } = options;
@@ -44,5 +50,6 @@ export async function runWorkflow(github, workflow, options) {
     DOCKER_HOST: `unix://${home}/no-docker.sock`,
   };
   const { code, stdout, stderr } = await execute("act", args, { cwd, env });
-  return { code, log: stdout + stderr };
+  const log = stdout + stderr;
+  return { code, log, jobs: jobResults(log) };
 }
