@@ -44,6 +44,9 @@ jobs:
     # Keep the credentials that can write in this environment, and limit it to main.
     environment: production
     concurrency: apply-production
+    permissions:
+      contents: read
+      pull-requests: read
     steps:
       - uses: actions/checkout@v5
         with:
