@@ -17,7 +17,7 @@ async function show(report: Report): Promise<void> {
 async function main(): Promise<number> {
   // The runner keeps an output's last value, so a run that dies, even out of memory, has said that it is blocked.
   core.setOutput("blocked", true);
-  const settings = { ...readInputs(core.getInput, process.env), ...commentOptions(process.env) };
+  const settings = { ...readInputs(core.getInput, process.env), ...(await commentOptions()) };
   const { exitCode, commentUrl } = await run(settings, { cwd: process.cwd(), env: process.env, show, log });
   core.setOutput("comment-url", commentUrl ?? "");
   if (exitCode === 0) core.setOutput("blocked", false);

@@ -20,9 +20,17 @@ const LOG_LIMIT: Limit = { most: 250_000, unit: "characters" };
 const IN_OUTPUT = { wholeReport: "report-file" } as const;
 
 /** Where a shortened comment sends its reader. */
-export function commentOptions(env: Environment): Pick<Settings, "wholeReport" | "reportUrl"> {
-  const [server, repository, id] = [env.GITHUB_SERVER_URL, env.GITHUB_REPOSITORY, env.GITHUB_RUN_ID].map(unlessBlank);
-  return { ...IN_OUTPUT, reportUrl: server && repository && id && `${server}/${repository}/actions/runs/${id}` };
+export async function commentOptions(): Promise<Pick<Settings, "wholeReport" | "reportUrl">> {
+  try {
+    const { serverUrl, repo, runId } = (await import("@actions/github")).context;
+    return {
+      ...IN_OUTPUT,
+      reportUrl: runId ? `${serverUrl}/${repo.owner}/${repo.repo}/actions/runs/${runId}` : undefined,
+    };
+  } catch {
+    // The package reads the event as it loads. A damaged one is reported where the event is used.
+    return IN_OUTPUT;
+  }
 }
 
 /** Writes the report to the job's log, and says in an annotation why the step fails. */
@@ -42,7 +50,7 @@ export function logReport(report: Report): void {
 
 /** Sets the outputs that describe the report, saves it for later steps, and adds it to the job summary. */
 export async function publishToJob(report: Report, env: Environment): Promise<void> {
-  const markdown = renderMarkdown(report, commentOptions(env));
+  const markdown = renderMarkdown(report, await commentOptions());
   const json = renderJson(report);
   core.setOutput(
     "has-changes",

@@ -10,6 +10,7 @@ import { whyUnread } from "./github/repository.ts";
 import { scopeOf, type Scope } from "./github/scope.ts";
 import { repositoryRoot } from "./input/files.ts";
 import { renderMarkdown } from "./render/markdown.ts";
+import { unreadablePlan } from "./report/queries.ts";
 import type { PlanReport, Report } from "./report/schema.ts";
 
 /** What differs between the action and the CLI. */
@@ -27,10 +28,14 @@ export interface Outcome {
 export async function run(settings: Settings, host: Host): Promise<Outcome> {
   try {
     const scope = scopeOf(settings, host.env);
-    const config = await loadConfig(settings.configFile, host.cwd, repositoryRoot(host.cwd) ?? host.cwd);
-    const plans = await analysePlans(settings, config && teamFacts(config), host);
-    const report = await judge(plans, settings, config, scope, host);
-    await host.show(report);
+    const report = await reportOn(settings, scope, host).catch((error: unknown) => {
+      host.log("error", failureLine(error));
+      // It is only published, so that an earlier all-clear does not stand.
+      return gate(
+        [unreadablePlan(settings.planName ?? settings.planFiles.join(", "), describeFailure(error))],
+        settings.failOn,
+      );
+    });
     if (settings.comment === "never") return { exitCode: exitCode(report) };
 
     const { url, warning, note } = await comment(report, scope);
@@ -41,6 +46,14 @@ export async function run(settings: Settings, host: Host): Promise<Outcome> {
     host.log("error", failureLine(error));
     return { exitCode: 2 };
   }
+}
+
+async function reportOn(settings: Settings, scope: Scope, host: Host): Promise<Report> {
+  const config = await loadConfig(settings.configFile, host.cwd, repositoryRoot(host.cwd) ?? host.cwd);
+  const plans = await analysePlans(settings, config && teamFacts(config), host);
+  const report = await judge(plans, settings, config, scope, host);
+  await host.show(report);
+  return report;
 }
 
 /** The gate runs twice: first to learn what needs an approval, so that a passing plan asks GitHub nothing. */

@@ -116,6 +116,13 @@ test.each([
   expect(bodies(github)).toEqual([marked(A, summary.trimEnd())]);
 });
 
+test("a wrong config file replaces an all-clear", async () => {
+  const github = await startGitHub();
+  github.addComment(BOT, marked(A, "All clear"));
+  const { code } = await run(github, { plan: PLANS.clear, env: { "INPUT_CONFIG-FILE": "missing.yml" } });
+  expect([code, bodies(github)]).toEqual([2, [expect.stringContaining("missing.yml")]]);
+});
+
 test.each(["action", "cli"])("the %s finds and updates its comment on an Enterprise Server", async (entry) => {
   const github = await startGitHub({ enterprise: true });
   for (let i = 0; i < 100; i++) github.addComment("reader", "Looks good");
