@@ -18,6 +18,8 @@ inputs:
     description: The name of a single plan in the report. By default, its path from the repository root.
   expected-plans:
     description: The plans that must be there, with commas, one a line or as a JSON list. `[]` or `none` if there is nothing to plan.
+  working-directory:
+    description: Where the .tf files are. By default, the plan file's folder.
   config-file:
     description: The config file. By default, .github/plansift.yml if it is present.
   comment:

@@ -28,6 +28,20 @@ const rawText = {
   },
 };
 
+const base64Bytes = {
+  name: "base64-bytes",
+  setup(bundler) {
+    bundler.onResolve({ filter: /\?base64$/ }, ({ path }) => ({
+      path: `node_modules/${path.slice(0, -"?base64".length)}`,
+      namespace: "base64",
+    }));
+    bundler.onLoad({ filter: /./, namespace: "base64" }, ({ path }) => ({
+      contents: readFileSync(join(root, path)),
+      loader: "base64",
+    }));
+  },
+};
+
 // An import of one of Node's modules is hoisted to the top of the bundle and evaluated at start-up, with every lazy
 // export. A require() runs only when the code that needs it does.
 const lazyBuiltins = {
@@ -55,7 +69,7 @@ async function bundle(entry) {
     legalComments: "none",
     // Gives the same paths, and so the same bytes, where node_modules is a link.
     preserveSymlinks: true,
-    plugins: [rawText, lazyBuiltins],
+    plugins: [rawText, base64Bytes, lazyBuiltins],
     metafile: true,
     write: false,
   });
@@ -72,7 +86,9 @@ function licence(folder) {
 }
 
 function licences(inputs) {
-  const folders = inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []);
+  const folders = inputs.flatMap(
+    (input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input.replace(/^base64:/, ""))?.[0] ?? [],
+  );
   const texts = [...new Set(folders)].map((folder) => licence(join(root, folder)));
   return `${[...new Set(texts)].sort().join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
 }

@@ -1,11 +1,13 @@
-import { analyse } from "./analysis/analyse.ts";
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import type { TeamFacts } from "./analysis/context.ts";
 import { unique } from "./collections.ts";
 import type { Settings } from "./config/settings.ts";
 import { InputError } from "./errors.ts";
+import { examine } from "./examine.ts";
 import { describeFailure } from "./failure.ts";
 import { missingNames } from "./input/expected.ts";
-import { findPlanFiles, type PlanFile, type Workspace } from "./input/files.ts";
+import { findPlanFiles, repositoryRoot, type PlanFile, type Workspace } from "./input/files.ts";
 import { readJsonPlan } from "./plan/json-plan.ts";
 import type { Plan } from "./plan/plan.ts";
 import { parseInput } from "./plan/read.ts";
@@ -14,6 +16,7 @@ import { code, codeList } from "./report/prose.ts";
 import { unreadablePlan } from "./report/queries.ts";
 import { checkReportSize, damagedReport, isSavedReport, startsLikeReport } from "./report/saved-text.ts";
 import type { PlanReport } from "./report/schema.ts";
+import type { Surroundings } from "./source/load.ts";
 
 export interface Reader extends Workspace {
   /** Each line is already safe to print. */
@@ -41,7 +44,12 @@ export async function analysePlans(
   team: TeamFacts | undefined,
   host: Reader,
 ): Promise<PlanReport[]> {
-  const { planFiles, planName, expectedPlans, checkout } = settings;
+  const { planFiles, planName, expectedPlans, checkout, workingDirectory } = settings;
+  if (workingDirectory !== undefined && !existsSync(resolve(host.cwd, workingDirectory))) {
+    throw new InputError(
+      `The working directory ${code(workingDirectory)} does not exist. Name the folder that holds the \`.tf\` files.`,
+    );
+  }
   const found = await findPlanFiles(planFiles, { ...host, checkout });
   const files = expectsNone(settings) ? found.filter((file) => !file.absent) : found;
   if (planName !== undefined && files.length > 1) {
@@ -81,6 +89,15 @@ async function savedPlans(report: unknown, settings: Settings): Promise<PlanRepo
   return settings.eventName === "workflow_run" ? plans.map(withoutSnippets) : plans;
 }
 
+function surroundingsOf(
+  file: PlanFile,
+  { workingDirectory, checkout, dataFolder }: Settings,
+  { cwd }: Reader,
+): Surroundings {
+  const root = repositoryRoot(resolve(cwd, workingDirectory ?? dirname(file.path ?? "."))) ?? repositoryRoot(cwd);
+  return { planPath: file.path, workingDirectory, cwd, dataFolder, repositoryRoot: root ?? checkout ?? cwd };
+}
+
 async function plansIn(
   file: PlanFile,
   settings: Settings,
@@ -91,7 +108,10 @@ async function plansIn(
   const located = (why: string): string => `${code(file.label)}: ${why}`;
   try {
     const read = await readFile(file);
-    const plans = "plan" in read ? [analyse(read.plan, { name, team })] : await savedPlans(read.report, settings);
+    const plans =
+      "plan" in read
+        ? [await examine(read.plan, { name, team }, surroundingsOf(file, settings, host))]
+        : await savedPlans(read.report, settings);
     for (const plan of plans.filter(({ errored }) => errored)) {
       const which = "plan" in read ? "" : `${code(plan.name)}: `;
       host.log("error", logLine(located(which + (plan.error ?? ERRORED))));

@@ -1,5 +1,6 @@
 import type { Plan } from "../plan/plan.ts";
-import type { PlanReport } from "../report/schema.ts";
+import type { ChangeReport, PlanReport } from "../report/schema.ts";
+import type { Origin } from "../source/source.ts";
 import { Cascade } from "./cascade.ts";
 import { reportChange } from "./changes.ts";
 import { contextOf, type TeamFacts } from "./context.ts";
@@ -10,7 +11,11 @@ import { reportAllSwallowed } from "./swallowed.ts";
 export interface AnalyseOptions {
   readonly name: string;
   readonly team?: TeamFacts | undefined;
+  readonly origin?: Origin | undefined;
 }
+
+const STALE_SOURCE =
+  "The `.tf` files that were found are not the ones that were planned, so the plan was judged without them. Set `working-directory` to the folder in which it was made.";
 
 function notesOn({ errored, complete, deferred, invocations }: Plan): string[] {
   const notes: string[] = [];
@@ -26,8 +31,8 @@ function notesOn({ errored, complete, deferred, invocations }: Plan): string[] {
 }
 
 /** Judges everything in a plan. The result holds no secret. */
-export function analyse(plan: Plan, { name, team }: AnalyseOptions): PlanReport {
-  const context = contextOf(plan, team);
+export function analyse(plan: Plan, { name, team, origin }: AnalyseOptions): PlanReport {
+  const context = contextOf(plan, team, origin ?? { tool: plan.isTofu ? "tofu" : "terraform" });
   const cascade = new Cascade(context);
   const judged = context.lookup.changes.map((resource) => ({ resource, outcome: cascade.outcomeOf(resource) }));
   const changes = judged
@@ -41,10 +46,23 @@ export function analyse(plan: Plan, { name, team }: AnalyseOptions): PlanReport 
     errored: plan.errored,
     complete: plan.complete,
     hasChanges: changes.length + outputs.length + plan.invocations > 0,
-    notes: notesOn(plan),
+    notes: [...notesOn(plan), ...(origin?.isStale === true ? [STALE_SOURCE] : [])],
     changes: withOutputWarnings(changes, outputs),
     outputs,
     drift: reportAllDrift(context),
-    swallowed: reportAllSwallowed(context),
+    swallowed: reportAllSwallowed(context, cascade.unknowns.replay),
   };
+}
+
+/** Whether the source could change a verdict, or give a finding its line and its remedy. */
+export function needsSource({ changes, outputs, swallowed }: PlanReport): boolean {
+  const isOpen = ({ verdict, confidence }: Pick<ChangeReport, "verdict" | "confidence">): boolean =>
+    verdict === "spurious" || confidence === "low";
+  const follows = ({ differences }: Pick<ChangeReport, "differences">): boolean =>
+    differences.some((one) => one.after === "(known after apply)" && isOpen(one));
+  return (
+    swallowed.length > 0 ||
+    outputs.some(follows) ||
+    changes.some((change) => change.loss !== undefined || isOpen(change) || follows(change))
+  );
 }

@@ -5,9 +5,9 @@ import type { Context } from "./context.ts";
 import { allOf, findingAt, ownCause, type Cause, type Finding, type Outcome } from "./finding.ts";
 import { verdictOfMove } from "./move-verdict.ts";
 import { findMoves, type Moves } from "./moves.ts";
-import type { Choice, Group } from "./references.ts";
+import type { Group } from "./references.ts";
 import { differencesOf, isForcedByValues, subjectOf } from "./subject.ts";
-import { Unknowns, type Pending } from "./unknowns.ts";
+import { Unknowns, type Pending, type Triggers } from "./unknowns.ts";
 import { Upstream } from "./upstream.ts";
 import { verdictOfForcing, verdictOfUpdate, type Verdict } from "./verdict.ts";
 
@@ -15,7 +15,7 @@ import { verdictOfForcing, verdictOfUpdate, type Verdict } from "./verdict.ts";
 interface Draft {
   readonly known: readonly Finding[];
   readonly pending: readonly Pending[];
-  readonly trigger?: Choice | undefined;
+  readonly triggers?: Triggers | undefined;
 }
 
 const doubt = (rule: string, reason: string): Cause => ownCause({ verdict: "real", confidence: "low", rule, reason });
@@ -39,7 +39,7 @@ export class Cascade {
 
   constructor(private readonly context: Context) {
     this.moves = findMoves(context);
-    this.unknowns = new Unknowns(context);
+    this.unknowns = new Unknowns(context, this.moves);
     this.#upstream = new Upstream(context, (resource) => this.#outcomes.get(resource));
   }
 
@@ -49,9 +49,9 @@ export class Cascade {
   }
 
   /** The verdict on an unknown value, or undefined if it has no vote. */
-  findingOf({ site, choices, otherwise }: Pending): Finding | undefined {
-    const cause = this.#upstream.ofValue(choices, site.before);
-    return cause ? { ...cause, site } : otherwise;
+  findingOf(pending: Pending): Finding | undefined {
+    const cause = this.#upstream.ofValue(pending);
+    return cause ? { ...cause, site: pending.site } : pending.otherwise;
   }
 
   /** Depth first with a stack of its own, since a cascade may be longer than the call stack. */
@@ -71,7 +71,7 @@ export class Cascade {
       const draft = this.#draft(item);
       this.#drafts.set(item, draft);
       stack.push({ finish: item });
-      const choices = [...draft.pending.flatMap((one) => one.choices), ...(draft.trigger ? [draft.trigger] : [])];
+      const choices = [...draft.pending.flatMap((one) => one.choices), ...(draft.triggers?.choices ?? [])];
       for (const group of choices.flatMap((choice) => choice.groups)) stack.push(group);
     }
   }
@@ -87,7 +87,7 @@ export class Cascade {
     return {
       known: known.map((difference) => findingAt(siteOf(subject, difference))),
       pending: unknown.flatMap((difference) => this.unknowns.ofResource(resource, subject, difference) ?? []),
-      trigger: reason === "replace_by_triggers" ? this.unknowns.bridge.byDependencies(resource, undefined) : undefined,
+      triggers: reason === "replace_by_triggers" ? this.unknowns.triggersOf(resource) : undefined,
     };
   }
 
@@ -99,14 +99,14 @@ export class Cascade {
     return { ...(verdict ?? this.#verdict(resource, findings, draft)), findings };
   }
 
-  #verdict(resource: ResourceChange, findings: readonly Finding[], { trigger }: Draft): Verdict {
+  #verdict(resource: ResourceChange, findings: readonly Finding[], { triggers }: Draft): Verdict {
     if (resource.action !== "replace") return verdictOfUpdate(resource, findings);
     const forcing = verdictOfForcing(resource, findings);
     const isTriggered = resource.reason === "replace_by_triggers";
     if (isForcedByValues(resource)) {
       return forcing ?? UNKNOWN_REASON;
     }
-    const stated = isTriggered ? ((trigger && this.#upstream.ofTrigger(trigger)) ?? NO_TRIGGER) : UNKNOWN_REASON;
+    const stated = isTriggered ? ((triggers && this.#upstream.ofTriggers(triggers)) ?? NO_TRIGGER) : UNKNOWN_REASON;
     return allOf<Verdict>(forcing ? [stated, forcing] : [stated]) ?? stated;
   }
 }

@@ -5,6 +5,7 @@ import type { Context } from "./context.ts";
 import { describeFindings, describeVerdict } from "./describe.ts";
 import type { Finding, Outcome } from "./finding.ts";
 import { fingerprintOf } from "./fingerprint.ts";
+import { locationOfChange } from "./location.ts";
 import { rebuilds, riskOf } from "./loss.ts";
 import { safeguardWarnings } from "./safeguards.ts";
 import { isForcedByValues, isOnPath, lacksPaths } from "./subject.ts";
@@ -32,6 +33,7 @@ export function reportChange(
   };
   const isShown = (finding: Finding): boolean =>
     finding.site === outcome.site || !(isReplaced && (isNoise(finding) || finding.doubtOnly === true));
+  const location = locationOfChange(context, resource, outcome.site?.path);
   const risk = riskOf(context, resource, outcome);
   return {
     address: redact.address(resource.address),
@@ -63,5 +65,6 @@ export function reportChange(
     differences: describeFindings(context, resource, outcome.findings.filter(isShown), isCause),
     warnings: resource.forgetsOld ? [OLD_OBJECT_STAYS] : safeguardWarnings(context, resource),
     remedies: [],
+    ...(location && { location }),
   };
 }

@@ -1,5 +1,5 @@
 import { moduleAddress, moduleCalls } from "../plan/address.ts";
-import type { Expression } from "../plan/configuration.ts";
+import { moduleAt, type Expression } from "../plan/configuration.ts";
 import type { Maybe } from "../plan/value.ts";
 import type { Context } from "./context.ts";
 
@@ -14,10 +14,10 @@ export function constantOf(context: Context, expression: Expression, module: str
   const calls = moduleCalls(module);
   const own = calls.pop();
   const parent = moduleAddress(calls);
-  const input = own && context.lookup.moduleConfig(parent)?.calls.get(own.name)?.body.get(name);
+  const input = own && moduleAt(context.plan.configuration, parent)?.calls.get(own.name)?.body.get(name);
   if (input !== undefined) return Array.isArray(input) ? undefined : constantOf(context, input, parent);
   if (own === undefined && context.plan.variables.has(name)) return context.plan.variables.get(name);
   // The plan leaves out a default of null, and a variable with neither a value nor a default cannot be planned.
-  const variable = context.lookup.moduleConfig(module)?.variables.get(name);
+  const variable = moduleAt(context.plan.configuration, module)?.variables.get(name);
   return variable && (variable.default ?? null);
 }

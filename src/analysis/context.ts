@@ -5,6 +5,7 @@ import type { Plan, ResourceChange } from "../plan/plan.ts";
 import { harvestSecrets } from "../report/harvest.ts";
 import { code } from "../report/prose.ts";
 import { Redactor } from "../report/redactor.ts";
+import type { Origin } from "../source/source.ts";
 import { Lookup } from "./lookup.ts";
 
 /** What a team's config file adds to the catalog. */
@@ -19,17 +20,19 @@ export interface Context {
   readonly plan: Plan;
   readonly catalog: Catalog;
   readonly team: TeamFacts | undefined;
+  readonly origin: Origin;
   readonly lookup: Lookup;
   readonly redact: Redactor;
 }
 
-export function contextOf(plan: Plan, team: TeamFacts | undefined): Context {
+export function contextOf(plan: Plan, team: TeamFacts | undefined, origin: Origin): Context {
   const catalog = new Catalog(team?.facts);
   return {
     plan,
     catalog,
     team,
-    lookup: new Lookup(plan),
+    origin,
+    lookup: new Lookup(plan, origin.source),
     redact: new Redactor(once(() => harvestSecrets(plan, catalog))),
   };
 }

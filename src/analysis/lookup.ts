@@ -11,6 +11,9 @@ import { moduleAt, settingAt, UNCLEAR } from "../plan/configuration.ts";
 import type { BlockConfig, ModuleConfig, Setting } from "../plan/configuration.ts";
 import type { Plan, ResourceChange, StateResource } from "../plan/plan.ts";
 import type { Path, Value } from "../plan/value.ts";
+import type { Source } from "../source/source.ts";
+import type { Block } from "../source/syntax.ts";
+import { enrich } from "./enrich.ts";
 
 const isCurrent = (resource: ResourceChange): boolean => resource.deposed === undefined;
 /** Whether others can take new values from it. */
@@ -31,7 +34,10 @@ export class Lookup {
   readonly #modules = new Map<string, ModuleConfig | null>();
   readonly #values = new Map<string, Value[]>();
 
-  constructor(private readonly plan: Plan) {
+  constructor(
+    private readonly plan: Plan,
+    private readonly source: Source | undefined,
+  ) {
     const listed = plan.resources.filter((one) => one.action !== "no-op" || one.importing || one.previousAddress);
     const sortable = (one: ResourceChange): string =>
       `${one.address.replace(/\d+\]/g, (index) => index.padStart(10, "0"))} ${one.deposed ?? ""}`;
@@ -71,6 +77,15 @@ export class Lookup {
     });
   });
 
+  readonly #instances = once(() => {
+    const planned = this.plan.resources.filter(
+      (one) => isCurrent(one) && one.action !== "delete" && one.action !== "forget",
+    );
+    const read = this.plan.state.filter(({ address }) => !this.resource(address) && /(^|\.)data\./.test(address));
+    const addresses = [...planned, ...read].map(({ address }) => parseAddress(address));
+    return groupBy(addresses, ({ module, resource }) => inModule(module, resource));
+  });
+
   parse(address: string): ResourceAddress {
     return cached(this.#addresses, address, () => parseAddress(address));
   }
@@ -103,12 +118,38 @@ export class Lookup {
   }
 
   moduleConfig(module: string): ModuleConfig | undefined {
-    return cached(this.#modules, module, () => moduleAt(this.plan.configuration, module) ?? null) ?? undefined;
+    const read = (): ModuleConfig | null => {
+      const config = moduleAt(this.plan.configuration, module);
+      const source = config && this.source?.module(module);
+      return source ? enrich(config, source) : (config ?? null);
+    };
+    return cached(this.#modules, withoutKeys(module), read) ?? undefined;
   }
 
   config(address: string): BlockConfig | undefined {
     const { module, resource } = this.parse(address);
     return this.moduleConfig(module)?.resources.get(resource);
+  }
+
+  /** The same without the source, which it would take parsing every module to ask of every resource. */
+  plannedConfig(address: string): BlockConfig | undefined {
+    const { module, resource } = this.parse(address);
+    return moduleAt(this.plan.configuration, module)?.resources.get(resource);
+  }
+
+  /** A resource's block in the source. */
+  block(address: string): Block | undefined {
+    const { module, resource } = this.parse(address);
+    return this.source?.module(module)?.resources.get(resource);
+  }
+
+  /** The keys of the instances that a resource will have. Its address has the keys of its modules only. */
+  instanceKeys(address: string): readonly string[] {
+    return (
+      this.#instances()
+        .get(address)
+        ?.map(({ key }) => key) ?? []
+    );
   }
 
   setting(resource: ResourceChange, path: Path): Setting {

@@ -8,6 +8,7 @@ import type { Cascade } from "./cascade.ts";
 import type { Context } from "./context.ts";
 import { describeFindings, describeVerdict } from "./describe.ts";
 import { doubted, findingAt, ownCause, type Finding } from "./finding.ts";
+import { proofOf, wantedAt } from "./replay/proof.ts";
 import type { Owner } from "./secrecy.ts";
 import { differencesOf, plainSubject } from "./subject.ts";
 import { untraced } from "./unknowns.ts";
@@ -23,12 +24,15 @@ function findingsOf(context: Context, cascade: Cascade, owner: Owner & OutputCha
   return differencesOf(subject).flatMap((difference) => {
     const site = siteOf(subject, difference);
     if (site.kind !== "unknown") return findingAt(site);
-    const choices = cascade.unknowns.choices(expression ? [expression] : [], {
-      module: "",
-      key: "",
-      before: site.before,
-    });
-    return cascade.findingOf({ site, choices, otherwise: untraced(site) }) ?? [];
+    const proof = proofOf(site, cascade.unknowns.replay.ofOutput(owner.name, wantedAt(site)));
+    const choices =
+      proof?.choices ??
+      cascade.unknowns.choices(expression ? [expression] : [], {
+        module: "",
+        key: "",
+        before: site.before,
+      });
+    return cascade.findingOf({ site, choices, proof, otherwise: untraced(site) }) ?? [];
   });
 }
 

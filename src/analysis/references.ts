@@ -24,7 +24,7 @@ export interface Choice {
 /** A value comes from each of the choices. */
 export interface Trace {
   readonly choices: readonly Choice[];
-  /** Some reference leads where the plan cannot follow, such as to a local. */
+  /** Some reference leads where the plan cannot follow, such as to a local without its source. */
   readonly blind: boolean;
 }
 
@@ -97,10 +97,10 @@ export class References {
   #follow(segments: readonly Segment[], scope: Scope, keyed: boolean): Trace {
     const [root, name, ...rest] = segments;
     if (root === undefined || name === undefined || KNOWN_ROOTS.has(root.name)) return NOTHING;
-    if (root.name === "local") return BLIND;
     if (root.name === "module") return this.#call(name, rest, scope, keyed);
-    if (root.name === "var") {
-      const trace = this.#variable(scope.module, name.name);
+    if (root.name === "var" || root.name === "local") {
+      const trace =
+        root.name === "var" ? this.#variable(scope.module, name.name) : this.#local(scope.module, name.name);
       return rest.length > 0 || name.key !== "" ? partOf(trace) : trace;
     }
     if (root.name === "each") return name.name === "value" ? this.#element(rest, scope) : NOTHING;
@@ -126,6 +126,11 @@ export class References {
     const exact = isNarrowed ? undefined : this.lookup.resource(bare + (key === "" && keyed ? scope.key : key));
     if (exact) group = exact.action === "no-op" ? [] : [{ resource: exact, attribute }];
     return group.length === 0 ? NOTHING : { choices: [{ groups: [group] }], blind: false };
+  }
+
+  #local(module: string, name: string): Trace {
+    const local = this.lookup.moduleConfig(module)?.locals?.get(name);
+    return local ? this.#hop(`${module} local.${name}`, () => this.trace(local, { module, key: "" })) : BLIND;
   }
 
   #variable(module: string, name: string): Trace {

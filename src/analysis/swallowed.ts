@@ -7,6 +7,8 @@ import { valueAt, type Path } from "../plan/value.ts";
 import type { SwallowedReport } from "../report/schema.ts";
 import { constantOf } from "./constants.ts";
 import type { Context } from "./context.ts";
+import { isIgnored, locationOf, spanAt } from "./location.ts";
+import type { Replay } from "./replay/replay.ts";
 import { secrecyAt } from "./secrecy.ts";
 
 interface Emptied {
@@ -25,24 +27,34 @@ function emptiedIn(context: Context, body: Body, module: string, path: Path = []
     if (Array.isArray(entry))
       return entry.length === 1 && entry[0] ? emptiedIn(context, entry[0], module, [...path, name, 0]) : [];
     const isLiteral = entry.constant === "";
-    const isEmptied = isLiteral || (!OFTEN_BUILT.test(name) && constantOf(context, entry, module) === "");
+    const isEmptied = isLiteral || constantOf(context, entry, module) === "";
     return isEmptied ? [{ path: [...path, name], isLiteral }] : [];
   });
 }
 
-function reportSwallowed(context: Context, resource: ResourceChange, { path, isLiteral }: Emptied): SwallowedReport[] {
+function reportSwallowed(
+  context: Context,
+  replay: Replay,
+  resource: ResourceChange,
+  { path, isLiteral }: Emptied,
+): SwallowedReport[] {
   const [before, after] = [valueAt(resource.before, path), valueAt(resource.after, path)];
   if (typeof after !== "string" || after === "" || after !== before) return [];
   const facts = context.catalog.at(resource.type, names(path).join("."), resource.before);
-  if (facts.all("default").includes(after)) return [];
+  if (facts.all("default").includes(after) || isIgnored(context, resource.address, path)) return [];
+  const written = isLiteral ? "" : replay.ofResource(resource, { path, before: "", inSet: false })?.value;
+  const isSure = written === "";
+  if (!isSure && (written !== undefined || OFTEN_BUILT.test(String(path.at(-1))))) return [];
+  const block = context.lookup.block(resource.address);
   const at = { path, beforePath: path, before, after, parent: { before: undefined, after: undefined }, documents: [] };
   return [
     {
       address: context.redact.address(resource.address),
       path: context.redact.path(path),
       kept: context.redact.value(after, secrecyAt(context, resource, at)),
-      confidence: isLiteral ? "high" : "low",
-      reason: isLiteral
+      confidence: isSure ? "high" : "low",
+      ...(block && { location: locationOf(spanAt(block, path)) }),
+      reason: isSure
         ? KEPT
         : `${KEPT} The empty value comes from a variable, so check that the expression does not replace it.`,
     },
@@ -50,7 +62,7 @@ function reportSwallowed(context: Context, resource: ResourceChange, { path, isL
 }
 
 /** The strings that the configuration empties and the plan leaves as they are. */
-export function reportAllSwallowed(context: Context): SwallowedReport[] {
+export function reportAllSwallowed(context: Context, replay: Replay): SwallowedReport[] {
   if (context.plan.configuration === undefined) return [];
   const byBlock = new Map<string, Emptied[]>();
   const kept = context.plan.resources.filter(
@@ -58,10 +70,10 @@ export function reportAllSwallowed(context: Context): SwallowedReport[] {
   );
   const found = kept.flatMap((resource) => {
     const emptied = cached(byBlock, withoutKeys(resource.address), () => {
-      const body = context.lookup.config(resource.address)?.body;
+      const body = context.lookup.plannedConfig(resource.address)?.body;
       return body ? emptiedIn(context, body, context.lookup.parse(resource.address).module) : [];
     });
-    return emptied.flatMap((one) => reportSwallowed(context, resource, one));
+    return emptied.flatMap((one) => reportSwallowed(context, replay, resource, one));
   });
   return found.sort(byText(({ address, path }) => `${address} ${path}`));
 }

@@ -8,14 +8,23 @@ import { Bridge, sharesValue } from "./bridge.ts";
 import { constantOf } from "./constants.ts";
 import type { Context } from "./context.ts";
 import { ownCause, type Finding } from "./finding.ts";
+import type { Moves } from "./moves.ts";
+import { proofOf, wantedAt, type Proof } from "./replay/proof.ts";
+import { Replay } from "./replay/replay.ts";
 import { joinTraces, partOf, References, type Choice, type Scope } from "./references.ts";
 
 /** An unknown value whose verdict waits for those of its sources. */
 export interface Pending {
   readonly site: Site;
   readonly choices: readonly Choice[];
+  readonly proof?: Proof | undefined;
   /** What stands if no source explains it. Undefined: the value is computed, and has no vote. */
   readonly otherwise: Finding | undefined;
+}
+
+export interface Triggers {
+  readonly named: boolean;
+  readonly choices: readonly Choice[];
 }
 
 export function untraced(site: Site, doubtOnly = false): Finding {
@@ -36,8 +45,13 @@ function unsetComputed(site: Site): Finding {
 export class Unknowns {
   readonly #references: References;
   readonly bridge: Bridge;
+  readonly replay: Replay;
 
-  constructor(private readonly context: Context) {
+  constructor(
+    private readonly context: Context,
+    moves: Moves,
+  ) {
+    this.replay = new Replay(context, moves);
     this.#references = new References(context.lookup);
     this.bridge = new Bridge(context.lookup, this.#references);
   }
@@ -47,7 +61,7 @@ export class Unknowns {
     const { path, before } = difference;
     const setting = lookup.setting(resource, path);
     const isNamed = path[0] !== "id" && resource.replacePaths.some((forcing) => startsWith(forcing, path));
-    const { module, key } = lookup.parse(resource.address);
+    const { module } = lookup.parse(resource.address);
     const isNullVariable = (expression: Expression): boolean => constantOf(this.context, expression, module) === null;
     // A list that the configuration lacks may come from a dynamic block.
     const isUnset =
@@ -59,7 +73,13 @@ export class Unknowns {
 
     const site = siteOf(subject, difference);
     if (isUnset) return { site, choices: [], otherwise: unsetComputed(site) };
-    const scope = { module, key, forEach: lookup.config(resource.address)?.forEach, before };
+    const replayed = setting.state === "unset" ? undefined : this.replay.ofResource(resource, wantedAt(site));
+    if (replayed?.value === null && replayed.sources.length === 0) {
+      return isNamed ? { site, choices: [], otherwise: unsetComputed(site) } : undefined;
+    }
+    const proof = proofOf(site, replayed);
+    if (proof) return { site, choices: proof.choices, proof, otherwise: untraced(site) };
+    const scope = this.#scopeOf(resource, before);
     if (isNamed || setting.state === "set") {
       return { site, choices: this.choices(setting.expressions, scope, resource), otherwise: untraced(site) };
     }
@@ -70,6 +90,21 @@ export class Unknowns {
         ? this.choices(setting.expressions, scope, resource)
         : this.#byOldValue(resource, before);
     return { site, choices, otherwise: isComputed ? undefined : untraced(site, true) };
+  }
+
+  /** What may have fired `replace_triggered_by`. Only the source names it. */
+  triggersOf(resource: ResourceChange): Triggers {
+    const named = this.context.lookup.config(resource.address)?.triggers ?? [];
+    const scope = this.#scopeOf(resource, undefined);
+    if (named.length > 0)
+      return { named: true, choices: named.flatMap((one) => this.#references.trace(one, scope).choices) };
+    const bridged = this.bridge.byDependencies(resource, undefined);
+    return { named: false, choices: bridged ? [bridged] : [] };
+  }
+
+  #scopeOf({ address }: ResourceChange, before: Maybe): Scope {
+    const { module, key } = this.context.lookup.parse(address);
+    return { module, key, forEach: this.context.lookup.config(address)?.forEach, before };
   }
 
   /** The sources of a value that one of the expressions gives. Without expressions, the bridge alone finds them. */

@@ -27,6 +27,7 @@ function command(): Command {
     .option("--fail-on <levels>", `${FAIL_ON.join(", ")}, or several with commas (default: risky)`)
     .option("--plan-name <name>", "the plan's name in the report (default: its path from the repository root)")
     .option("--expected-plans <names>", 'the plans that must be there, with commas, or "none" if there may be none')
+    .option("--working-directory <dir>", "where the .tf files are (default: the plan file's folder)")
     .option("--config-file <file>", "the config file (default: .github/plansift.yml in the repository, if present)")
     .option("--comment", "read approvals and post the report on a pull request, with GITHUB_TOKEN and GITHUB_API_URL")
     .option("--repo <owner/name>", "the repository, for --comment")
@@ -74,6 +75,7 @@ export function readFlags(args: readonly string[], env: Environment): Settings |
     comment: comment ? commentWhen : "never",
     token: unlessBlank(env.GITHUB_TOKEN),
     checkout: unlessBlank(env.GITHUB_WORKSPACE),
+    dataFolder: unlessBlank(env.TF_DATA_DIR),
     eventName: unlessBlank(env.GITHUB_EVENT_NAME),
     githubTimeout: unlessBlank(env.PLANSIFT_GITHUB_TIMEOUT),
     apiUrl: unlessBlank(env.GITHUB_API_URL),

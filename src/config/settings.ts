@@ -34,6 +34,9 @@ const settingsSchema = z.object({
   /** Where a shortened comment sends its reader. Only the action sets these. */
   wholeReport: z.optional(z.literal("report-file")),
   reportUrl: z.optional(z.string()),
+  workingDirectory: z.optional(matching(/\S/, "must not be empty")),
+  /** TF_DATA_DIR */
+  dataFolder: z.optional(z.string()),
   configFile: z.optional(matching(/\S/, "must not be empty")),
   format: z._default(oneOf(FORMATS), "text"),
   failOn: z._default(failOn, ["risky"]),

@@ -10,6 +10,8 @@ export interface PlanFile {
   readonly label: string;
   /** Its path from the repository root, so that it is the same wherever the command is run from. */
   readonly name: string;
+  /** Undefined for standard input. */
+  readonly path?: string;
   /** Nothing is at its path, or nothing matches its glob. */
   readonly absent: boolean;
   /** Throws InputError. */
@@ -42,7 +44,7 @@ export async function findPlanFiles(patterns: readonly string[], workspace: Work
   const found = new Map<string, PlanFile>();
   const add = (label: string): void => {
     const path = absolutePath(cwd, label, disk);
-    found.set(path, { label, name: nameOf(path, [checkout, cwd], disk), ...contents(path, disk) });
+    found.set(path, { label, path, name: nameOf(path, [checkout, cwd], disk), ...contents(path, disk) });
   };
   for (const pattern of patterns) {
     if (pattern === "-") {

@@ -32,7 +32,20 @@ export function joinAddress(segments: readonly Segment[]): string {
 
 /** An instance's `index` as its address writes it. */
 export function instanceKey(index: unknown): string {
-  return typeof index === "string" || typeof index === "number" ? JSON.stringify([index]) : "";
+  return typeof index === "string" || typeof index === "number"
+    ? JSON.stringify([index]).replace(/([$%])\{/g, "$1$1{")
+    : "";
+}
+
+/** The `index` of an instance's key, or undefined if it has none. */
+export function keyValue(key: string): string | number | undefined {
+  try {
+    // HCL doubles the sign that would start a template.
+    const [value] = JSON.parse(key.replace(/([$%])\1\{/g, "$1{")) as unknown[];
+    return typeof value === "string" || typeof value === "number" ? value : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 export function withoutKeys(address: string): string {

@@ -15,6 +15,8 @@ export interface BlockConfig {
   readonly body: Body;
   readonly forEach?: Expression | undefined;
   readonly dependsOn: readonly string[];
+  /** `replace_triggered_by`, which only the source shows. */
+  readonly triggers?: readonly Expression[];
 }
 
 export interface CallConfig extends BlockConfig {
@@ -24,6 +26,8 @@ export interface CallConfig extends BlockConfig {
 export interface ModuleConfig {
   /** By address within the module. */
   readonly resources: ReadonlyMap<string, BlockConfig>;
+  /** Only the source shows them. */
+  readonly locals?: ReadonlyMap<string, Expression>;
   readonly calls: ReadonlyMap<string, CallConfig>;
   readonly outputs: ReadonlyMap<string, Expression & { readonly sensitive: boolean }>;
   readonly variables: ReadonlyMap<string, { readonly default: Maybe; readonly sensitive: boolean }>;
@@ -105,6 +109,10 @@ function settingWithin(expression: Expression, rest: Path): Setting {
   return isNull(valueAt(expression.constant, rest)) ? UNSET : set;
 }
 
+function expressionsIn(body: Body): Expression[] {
+  return [...body.values()].flatMap((entry) => (Array.isArray(entry) ? entry.flatMap(expressionsIn) : entry));
+}
+
 /** `planned` is the value that the body stands for; it shows where blocks exist that the body lacks. */
 export function settingAt(body: Body, path: Path, planned: Maybe): Setting {
   const [name, ...rest] = path;
@@ -115,7 +123,7 @@ export function settingAt(body: Body, path: Path, planned: Maybe): Setting {
   if (!Array.isArray(entry)) return settingWithin(entry, rest);
   const [index] = rest;
   const inner = typeof index === "number" ? rest.slice(1) : rest;
-  if (inner.length === 0) return { state: "set", expressions: [] };
+  if (inner.length === 0) return { state: "set", expressions: entry.flatMap(expressionsIn) };
   const block = typeof index === "number" ? child(value, index) : value;
   const settings = entry.map((one) => settingAt(one, inner, block));
   const state = settings[0]?.state ?? "unclear";

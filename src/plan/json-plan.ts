@@ -6,7 +6,7 @@ import { readState } from "./json-state.ts";
 import type { ParsedJson } from "./json.ts";
 import { notAPlan } from "./not-a-plan.ts";
 import type { Plan } from "./plan.ts";
-import { child, entries, isObject, type ValueObject } from "./value.ts";
+import { child, children, entries, isObject, stringAt, valueAt, type ValueObject } from "./value.ts";
 
 const list = z.nullish(z.custom<unknown[]>(Array.isArray));
 const object = z.nullish(z.custom<ValueObject>(isObject));
@@ -29,6 +29,14 @@ const planSchema = z.object({
 /** State has `format_version` too, and a plan with nothing to do has no `resource_changes`. */
 const PLAN_KEYS = ["planned_values", "resource_changes", "output_changes", "applyable"];
 
+/** OpenTofu has its own registry, and lacks the `applyable` that Terraform writes from 1.8 on. */
+function madeByTofu(root: ValueObject): boolean {
+  const providers = children(valueAt(root, ["configuration", "provider_config"]));
+  if (providers.some((provider) => stringAt(provider, "full_name")?.includes("opentofu"))) return true;
+  const minor = Number(/^1\.(\d+)\./.exec(stringAt(root, "terraform_version") ?? "")?.[1]);
+  return minor >= 8 && root.timestamp !== undefined && root.applyable === undefined;
+}
+
 /** Reads the output of `terraform show -json` or `tofu show -json`. */
 export function readJsonPlan({ root, toValue }: ParsedJson): Plan {
   if (!isObject(root) || !PLAN_KEYS.some((key) => Object.hasOwn(root, key))) throw notAPlan(root);
@@ -40,6 +48,7 @@ export function readJsonPlan({ root, toValue }: ParsedJson): Plan {
   const deferred = raw.deferred_changes?.length ?? 0;
   return {
     version: raw.terraform_version ?? "",
+    isTofu: madeByTofu(root),
     errored: raw.errored ?? false,
     complete: (raw.complete ?? raw.errored !== true) && deferred === 0,
     deferred,

@@ -48,6 +48,8 @@ export interface StateResource {
 export interface Plan {
   /** The version of Terraform or OpenTofu, or "". */
   readonly version: string;
+  /** False also where the plan does not show which tool made it. */
+  readonly isTofu: boolean;
   readonly errored: boolean;
   readonly complete: boolean;
   /** Changes put off to a later plan. */

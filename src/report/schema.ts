@@ -26,11 +26,21 @@ const difference = z.object({
   upstream: z.optional(z.array(z.string())),
 });
 
+const location = z.object({
+  /** From the repository's root, with forward slashes. */
+  file: z.string(),
+  line: z.int().check(z.positive()),
+  /** False for a downloaded or generated file, to which no link can lead. */
+  inRepository: z.boolean(),
+});
+
 const remedy = z.object({
   kind: z.enum(["edit-config", "moved", "repair-state", "provider-version", "ignore-changes"]),
   /** Prose. */
   summary: z.string(),
   snippet: z.optional(z.string()),
+  /** Where the edit goes. */
+  location: z.optional(location),
 });
 
 const loss = z.object({
@@ -77,6 +87,8 @@ const change = z.object({
   /** Prose: other things that a reviewer should know about this change. */
   warnings: z.array(z.string()),
   remedies: z.array(remedy),
+  /** The line of the source that causes it. */
+  location: z.optional(location),
 });
 
 const output = z.object({
@@ -103,6 +115,7 @@ const swallowed = z.object({
   path: z.string(),
   /** The value that stays, for display. */
   kept: z.string(),
+  location: z.optional(location),
   confidence,
   /** Prose. */
   reason: z.string(),
@@ -143,5 +156,6 @@ export type OutputReport = z.infer<typeof output>;
 export type DriftReport = z.infer<typeof drift>;
 export type SwallowedReport = z.infer<typeof swallowed>;
 export type Remedy = z.infer<typeof remedy>;
+export type Location = z.infer<typeof location>;
 export type Loss = z.infer<typeof loss>;
 export type FailOn = Report["failOn"][number];

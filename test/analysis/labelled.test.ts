@@ -5,25 +5,34 @@ import { renderJson } from "../../src/render/json.ts";
 import { renderMarkdown } from "../../src/render/markdown.ts";
 import { renderTerminal } from "../../src/render/terminal.ts";
 import { misses, recordedCases, reportedCases } from "../support/labelled.ts";
-import { analyseText, changeAt, reportOnRecorded, verdicts } from "../support/plan.ts";
+import { analyseText, changeAt, examineFile, reportOnRecorded, verdicts } from "../support/plan.ts";
+import { recorded, ROOT } from "../support/process.ts";
 
 const cases = recordedCases();
 
 /** The labels that plansift is known to miss. Each case must still miss, so that this list stays true. */
 const KNOWN_MISSES = {
-  // The edit is inside an unknown string, which only the source shows.
-  "cascade-hidden-edit": ["terraform_data.hidden_edit is not real"],
-  "tool-opentofu": ["terraform_data.hidden_edit is not real"],
   // An argument that an update drops is called real, though the service may have supplied it.
   "aiven-kafka-disk-space-dropped": ["aiven_kafka.this is not uncertain"],
 };
 
-test.each([...cases, ...reportedCases(), ...reportedCases("reported-later.jsonl")])(
-  "$name gets its labels",
+test.each([...reportedCases(), ...reportedCases("reported-later.jsonl")])(
+  "$name gets its label",
   ({ name, text, expected }) => {
     expect(misses(analyseText(text), expected)).toEqual(KNOWN_MISSES[name] ?? []);
   },
 );
+
+test.each(cases)("$name gets its labels, with its source", async ({ name, expected }) => {
+  const report = await examineFile(recorded(name), ROOT);
+  expect(misses(report, expected)).toEqual([]);
+  expect(report.notes.join()).not.toContain("not the ones that were planned");
+});
+
+test.each(cases)("$name gets its labels without its source, but for those that need it", ({ text, expected }) => {
+  const needy = Object.entries(expected.resources).filter(([, label]) => label.needs);
+  expect(misses(analyseText(text), expected)).toEqual(needy.map(([address]) => `${address} is not real`));
+});
 
 test.each(cases)("$name gives a valid report with no secret in any format", ({ text, expected }) => {
   const report = gate([analyseText(text)], ["risky"]);

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { analyse } from "../../src/analysis/analyse.ts";
+import { examine } from "../../src/examine.ts";
 import { parseAddress } from "../../src/plan/address.ts";
 import { readPlan } from "../../src/plan/read.ts";
 import { recorded } from "./process.ts";
@@ -84,6 +85,12 @@ export function planText(changes, { module = undefined, ...more } = {}) {
 export const analyseText = (text, options = {}) => analyse(readPlan(text), { name: "plan", ...options });
 export const reportOn = (changes, more = {}, options = {}) => analyseText(planText(changes, more), options);
 export const reportOnRecorded = (name) => analyseText(readFileSync(recorded(name), "utf8"));
+
+/** Judges a plan file with the source that can be found for it. `root` is the repository's root. */
+export function examineFile(planPath, root, more = {}) {
+  const surroundings = { planPath, cwd: root, repositoryRoot: root, ...more };
+  return examine(readPlan(readFileSync(planPath, "utf8")), { name: "plan" }, surroundings);
+}
 
 /** `spurious/high`, with `/risky` where it is. */
 export const said = ({ verdict, confidence, risky = false }) => `${verdict}/${confidence}${risky ? "/risky" : ""}`;

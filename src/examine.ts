@@ -1,0 +1,12 @@
+import { analyse, needsSource, type AnalyseOptions } from "./analysis/analyse.ts";
+import type { Plan } from "./plan/plan.ts";
+import type { PlanReport } from "./report/schema.ts";
+import { loadOrigin, type Surroundings } from "./source/load.ts";
+
+/** Judges a plan, with its source if some change needs that. */
+export async function examine(plan: Plan, options: AnalyseOptions, surroundings: Surroundings): Promise<PlanReport> {
+  // A replacement nearly always needs it, and judging a large plan twice is slow.
+  const alone = plan.resources.some(({ action }) => action === "replace") ? undefined : analyse(plan, options);
+  if (alone && !needsSource(alone)) return alone;
+  return analyse(plan, { ...options, origin: await loadOrigin(plan, surroundings) });
+}

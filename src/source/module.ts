@@ -1,0 +1,72 @@
+import type { ParseHcl } from "./hcl.ts";
+import type { Attribute, Block, SourceFile } from "./syntax.ts";
+import { parseTfJson } from "./tf-json.ts";
+
+export interface ModuleFile extends SourceFile {
+  readonly name: string;
+  read(): string;
+}
+
+/** The blocks of one module, each under the name by which expressions refer to it. */
+export interface SourceModule {
+  /** By address: `aws_instance.a`, `data.aws_ami.b`. */
+  readonly resources: ReadonlyMap<string, Block>;
+  readonly calls: ReadonlyMap<string, Block>;
+  readonly variables: ReadonlyMap<string, Block>;
+  readonly outputs: ReadonlyMap<string, Block>;
+  readonly locals: ReadonlyMap<string, Attribute>;
+}
+
+export const isConfigFile = (name: string): boolean => /^[^.#].*\.(tf|tofu)(\.json)?$/.test(name);
+const isOverride = ({ name }: ModuleFile): boolean => /(^|_)override\.(tf|tofu)(\.json)?$/.test(name);
+
+/** OpenTofu reads `x.tofu` in place of `x.tf`, and Terraform never reads it. Override files come last. */
+function filesInUse(files: readonly ModuleFile[], isTofu: boolean): ModuleFile[] {
+  const names = new Set(files.map(({ name }) => name));
+  const isUsed = ({ name }: ModuleFile): boolean =>
+    /\.tofu(\.json)?$/.test(name) ? isTofu : !(isTofu && names.has(name.replace(/\.tf(\.json)?$/, ".tofu$1")));
+  const used = files.filter(isUsed).sort((a, b) => (a.name < b.name ? -1 : 1));
+  return [...used.filter((file) => !isOverride(file)), ...used.filter(isOverride)];
+}
+
+/** An override replaces arguments one by one, and nested blocks kind by kind, but `lifecycle` by its arguments. */
+function overridden(base: Block, override: Block): Block {
+  const kindOf = ({ type, labels }: Block): string => (type === "dynamic" ? (labels[0] ?? "") : type);
+  const kinds = new Set(override.blocks.map(kindOf));
+  const lifecycle = base.blocks.find(({ type }) => type === "lifecycle");
+  const added = override.blocks.map((block) =>
+    block.type === "lifecycle" && lifecycle ? overridden(lifecycle, block) : block,
+  );
+  const blocks = [...base.blocks.filter((block) => !kinds.has(kindOf(block))), ...added];
+  return { ...base, attributes: new Map([...base.attributes, ...override.attributes]), blocks };
+}
+
+export function readSourceModule(files: readonly ModuleFile[], parse: ParseHcl, isTofu: boolean): SourceModule {
+  const module = {
+    resources: new Map<string, Block>(),
+    calls: new Map<string, Block>(),
+    variables: new Map<string, Block>(),
+    outputs: new Map<string, Block>(),
+    locals: new Map<string, Attribute>(),
+  };
+  const tables = new Map([
+    ["resource", module.resources],
+    ["data", module.resources],
+    ["module", module.calls],
+    ["variable", module.variables],
+    ["output", module.outputs],
+  ]);
+  for (const file of filesInUse(files, isTofu)) {
+    const text = file.read().replace(/^\uFEFF/, "");
+    const origin = { path: file.path, inRepository: file.inRepository };
+    const { blocks } = file.name.endsWith(".json") ? parseTfJson(text, origin, parse) : parse(text, origin);
+    for (const block of blocks) {
+      if (block.type === "locals") for (const [name, attribute] of block.attributes) module.locals.set(name, attribute);
+      const name = [...(block.type === "data" ? ["data"] : []), ...block.labels].join(".");
+      const table = tables.get(block.type);
+      const base = table?.get(name);
+      table?.set(name, base ? overridden(base, block) : block);
+    }
+  }
+  return module;
+}
