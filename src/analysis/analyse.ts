@@ -6,6 +6,7 @@ import { reportChange } from "./changes.ts";
 import { contextOf, type TeamFacts } from "./context.ts";
 import { reportAllDrift } from "./drift.ts";
 import { reportOutputs, withOutputWarnings } from "./outputs.ts";
+import { findRemedies } from "./remedies/index.ts";
 import { reportAllSwallowed } from "./swallowed.ts";
 
 export interface AnalyseOptions {
@@ -34,12 +35,14 @@ function notesOn({ errored, complete, deferred, invocations }: Plan): string[] {
 export function analyse(plan: Plan, { name, team, origin }: AnalyseOptions): PlanReport {
   const context = contextOf(plan, team, origin ?? { tool: plan.isTofu ? "tofu" : "terraform" });
   const cascade = new Cascade(context);
-  const judged = context.lookup.changes.map((resource) => ({ resource, outcome: cascade.outcomeOf(resource) }));
-  const changes = judged
-    .filter(({ resource }) => resource.managed)
-    .map(({ resource, outcome }) =>
-      reportChange(context, resource, outcome, name, cascade.moves.byTarget.get(resource)?.from),
-    );
+  const outcomes = new Map(context.lookup.changes.map((resource) => [resource, cascade.outcomeOf(resource)]));
+  const remediesOf = findRemedies({ context, outcomes, moves: cascade.moves });
+  const changes = [...outcomes]
+    .filter(([resource]) => resource.managed)
+    .map(([resource, outcome]) => ({
+      ...reportChange(context, resource, outcome, name, cascade.moves.byTarget.get(resource)?.from),
+      remedies: remediesOf(resource),
+    }));
   const outputs = reportOutputs(context, cascade);
   return {
     name,
