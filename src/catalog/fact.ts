@@ -22,6 +22,7 @@ export const FACT_KINDS = {
   retention: "How long data is kept. The value says what 0 means: `forever`, `none`, or nothing if that is not known.",
   "fixed-in": "The value is a rule's id and the provider release from which that difference no longer appears.",
   "introduced-in": "The value is a rule's id and the provider release from which that difference appears.",
+  "text-indexed": "The provider sorts its indexes as text, so from eleven elements on no order matches the state.",
   set: "The schema makes it a set.",
   forces: "Any change of it replaces the resource.",
   "in-place": "A change of it never replaces the resource.",
