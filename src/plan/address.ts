@@ -37,11 +37,18 @@ export function instanceKey(index: unknown): string {
     : "";
 }
 
+/** HCL has `\U0001f680`, and older releases print `\x1b`. */
+function asJsonEscape(escape: string, long?: string, short?: string): string {
+  const hex = long ?? short;
+  return hex === undefined ? escape : JSON.stringify(String.fromCodePoint(parseInt(hex, 16))).slice(1, -1);
+}
+
 /** The `index` of an instance's key, or undefined if it has none. */
 export function keyValue(key: string): string | number | undefined {
   try {
     // HCL doubles the sign that would start a template.
-    const [value] = JSON.parse(key.replace(/([$%])\1\{/g, "$1{")) as unknown[];
+    const json = key.replace(/([$%])\1\{/g, "$1{").replace(/\\(?:U(\w{8})|x(\w\w)|.)/gs, asJsonEscape);
+    const [value] = JSON.parse(json) as unknown[];
     return typeof value === "string" || typeof value === "number" ? value : undefined;
   } catch {
     return undefined;

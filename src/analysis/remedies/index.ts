@@ -1,9 +1,11 @@
 import type { ResourceChange } from "../../plan/plan.ts";
 import type { Remedy } from "../../report/schema.ts";
+import { moved } from "./moved.ts";
 import type { FindRemedies, Judged } from "./remedy.ts";
+import { repairState } from "./repair-state.ts";
 
 /** Best first. */
-const KINDS: readonly FindRemedies[] = [];
+const KINDS: readonly FindRemedies[] = [moved, repairState];
 
 export function findRemedies(judged: Judged): (resource: ResourceChange) => Remedy[] {
   const found = KINDS.map((find) => find(judged));

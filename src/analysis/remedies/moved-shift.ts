@@ -1,0 +1,73 @@
+import { inModule, joinAddress, keyValue, parseAddress, splitAddress } from "../../plan/address.ts";
+import type { ResourceChange } from "../../plan/plan.ts";
+import { code, codeList } from "../../report/prose.ts";
+import type { Location } from "../../report/schema.ts";
+import { locationOf, spanAt } from "../location.ts";
+import type { Move } from "../moves.ts";
+import type { OldWorld } from "../replay/old-world.ts";
+import { quoted, type Step } from "./moved-blocks.ts";
+import { keysFromList, keysFromValues } from "./moved-keys.ts";
+import type { Scopes } from "./moved-scopes.ts";
+import type { Judged } from "./remedy.ts";
+
+/** The resource or module call within whose `count` an object only changes its index, if that is all it does. */
+export function shiftedCount({ from, to }: Move): string | undefined {
+  const [old, fresh] = [splitAddress(from.address), splitAddress(to.address)];
+  const depth = old.findIndex(({ key }, index) => key !== fresh[index]?.key);
+  const isIndex = (segments: typeof old): boolean => typeof keyValue(segments[depth]?.key ?? "") === "number";
+  const blanked = (segments: typeof old): typeof old =>
+    segments.map((one, index) => (index === depth ? { ...one, key: "" } : one));
+  if (!isIndex(old) || !isIndex(fresh) || joinAddress(blanked(old)) !== joinAddress(blanked(fresh))) return undefined;
+  return joinAddress(blanked(old).slice(0, depth + 1));
+}
+
+export interface Rekeying {
+  readonly steps: readonly Step[];
+  /** Prose. */
+  readonly advice: string;
+  readonly location: Location | undefined;
+}
+
+/** Terraform refuses a move from an index that still exists, so every instance goes to a `for_each` key. */
+export function rekey(
+  { context }: Judged,
+  tools: { readonly scopes: Scopes; readonly world: OldWorld },
+  counted: string,
+  moves: readonly Move[],
+): Rekeying | undefined {
+  const indexOf = ({ address }: ResourceChange): number => parseInt(address.slice(counted.length + 1), 10);
+  const restOf = ({ address }: ResourceChange): string => address.slice(address.indexOf("]", counted.length) + 1);
+  const members = tools.scopes.within(counted).filter((one) => !Number.isNaN(indexOf(one)));
+  const goesTo = new Map(moves.map(({ from, to }) => [indexOf(from), indexOf(to)]));
+  const taken = new Set(goesTo.values());
+  if (taken.size < goesTo.size || moves.some(({ from, to }) => goesTo.get(indexOf(from)) !== indexOf(to)))
+    return undefined;
+
+  const { module, resource } = parseAddress(counted);
+  const isModule = resource.startsWith("module.");
+  const block = isModule
+    ? context.origin.source?.module(module)?.calls.get(resource.slice("module.".length))
+    : context.lookup.block(counted);
+  const planned = members.filter(({ action }) => action !== "delete" && action !== "forget");
+  const rest = moves[0] && restOf(moves[0].to);
+  const samples = new Map(planned.filter((one) => restOf(one) === rest).map((one) => [indexOf(one), one]));
+  const keys = (block && keysFromList(context, tools.world, module, block)) ?? keysFromValues(context, samples);
+  if (keys === undefined || planned.some((one) => !keys.byIndex.has(indexOf(one)))) return undefined;
+
+  const stored = new Set(members.filter(({ action }) => action !== "create").map(indexOf));
+  const steps: Step[] = [];
+  const dropped: string[] = [];
+  for (const index of [...stored].sort((a, b) => a - b)) {
+    const from = `${counted}[${index}]`;
+    const key = keys.byIndex.get(goesTo.get(index) ?? (taken.has(index) ? -1 : index));
+    if (key === undefined) dropped.push(context.redact.address(from));
+    else steps.push({ from, to: `${counted}[${quoted(key)}]` });
+  }
+  const name = code(context.redact.address(inModule(module, resource)));
+  const loss =
+    dropped.length > 0
+      ? ` ${codeList(dropped)} ${dropped.length === 1 ? "is" : "are"} no longer in the configuration, and will still be destroyed.`
+      : "";
+  const advice = `Terraform refuses to move between the indexes of one \`count\`, so give ${name} keys. Replace its \`count\` with ${keys.edit}, and use the keys wherever its indexes are used.${loss}`;
+  return { steps, advice, location: locationOf(block && spanAt(block, ["count"])) };
+}
