@@ -1,18 +1,22 @@
 import * as core from "@actions/core";
 import { readInputs } from "./config/inputs.ts";
-import { commentOptions, logReport, publishToJob } from "./job.ts";
-import type { Report } from "./report/schema.ts";
+import { JobLog } from "./job/log.ts";
+import { commentOptions, publishToJob } from "./job/outputs.ts";
 import { failureLine, run } from "./run.ts";
 import type { Host } from "./run.ts";
 
+const jobLog = new JobLog();
+
 const log: Host["log"] = (level, line) => {
-  core[level](line);
+  jobLog.write(level, line);
 };
 
-async function show(report: Report): Promise<void> {
-  logReport(report);
-  await publishToJob(report, process.env);
-}
+const show: Host["show"] = async (report, sourceUrl) => {
+  jobLog.report(report);
+  // Such a run belongs to the default branch's commit, whose lines are not the ones that were planned.
+  if (process.env.GITHUB_EVENT_NAME !== "workflow_run") jobLog.annotate(report);
+  await publishToJob(report, sourceUrl, process.env);
+};
 
 async function main(): Promise<number> {
   // The runner keeps an output's last value, so a run that dies, even out of memory, has said that it is blocked.

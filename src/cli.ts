@@ -10,9 +10,9 @@ import type { Host } from "./run.ts";
 
 const { env, stdout } = process;
 
-const RENDERERS: Record<Settings["format"], (report: Report) => string> = {
+const RENDERERS: Record<Settings["format"], (report: Report, sourceUrl?: string) => string> = {
   text: (report) => renderTerminal(report, { colour: stdout.isTTY && !env.NO_COLOR && env.TERM !== "dumb" }),
-  markdown: renderMarkdown,
+  markdown: (report, sourceUrl) => renderMarkdown(report, { sourceUrl }),
   json: renderJson,
 };
 
@@ -36,7 +36,7 @@ async function main(): Promise<number> {
     await print(settings);
     return 0;
   }
-  const show = (report: Report): Promise<void> => print(RENDERERS[settings.format](report));
+  const show: Host["show"] = (report, sourceUrl) => print(RENDERERS[settings.format](report, sourceUrl));
   return (await run(settings, { cwd: process.cwd(), env, stdin: () => process.stdin, show, log })).exitCode;
 }
 

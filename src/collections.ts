@@ -32,3 +32,8 @@ export function byText<T>(textOf: (item: T) => string): (a: T, b: T) => number {
     return left < right ? -1 : Number(left > right);
   };
 }
+
+/** The first item of each key. */
+export function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
+  return [...groupBy(items, keyOf).values()].flatMap((group) => group.slice(0, 1));
+}

@@ -16,7 +16,7 @@ import type { PlanReport, Report } from "./report/schema.ts";
 /** What differs between the action and the CLI. */
 export interface Host extends Reader {
   readonly env: Environment;
-  show(report: Report): Promise<void>;
+  show(report: Report, sourceUrl: string | undefined): Promise<void>;
 }
 
 export interface Outcome {
@@ -52,7 +52,7 @@ async function reportOn(settings: Settings, scope: Scope, host: Host): Promise<R
   const config = await loadConfig(settings.configFile, host.cwd, repositoryRoot(host.cwd) ?? host.cwd);
   const plans = await analysePlans(settings, config && teamFacts(config), host);
   const report = await judge(plans, settings, config, scope, host);
-  await host.show(report);
+  await host.show(report, scope.sourceUrl);
   return report;
 }
 
@@ -74,7 +74,8 @@ async function judge(
 
 function comment(report: Report, scope: Scope): Promise<Published> {
   return scope.forComment().then(
-    (settings) => publish(report, renderMarkdown(report, settings), settings, scope.open),
+    (settings) =>
+      publish(report, renderMarkdown(report, { ...settings, sourceUrl: scope.sourceUrl }), settings, scope.open),
     (error: unknown) => ({
       warning: `The comment was not posted, as its pull request could not be looked up. ${whyUnread(error)}`,
     }),

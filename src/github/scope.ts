@@ -6,11 +6,14 @@ import { readApprovals } from "./approvals.ts";
 import { readTrigger, type Trigger } from "./event.ts";
 import { pullOfHead, pullsOfPush, pullsOfQueue, withPullRequest } from "./pulls.ts";
 import { openRepository, type Repository } from "./repository.ts";
+import { sourceUrlOf } from "./source-url.ts";
 
 /** The pull requests that a run is about. GitHub is asked nothing until one of these is called. */
 export interface Scope {
   /** The run's one client, so that reading approvals and commenting share a time limit. */
   readonly open: () => Promise<Repository>;
+  /** Where links to the source start. */
+  readonly sourceUrl: string | undefined;
   /** The settings, with the pull request to comment on if there is one. Throws if it cannot be looked up. */
   forComment(): Promise<Settings>;
   /** The notes, and the faults among them, are prose. It never throws. */
@@ -53,6 +56,7 @@ export function scopeOf(given: Settings, env: Environment): Scope {
 
   return {
     open,
+    sourceUrl: sourceUrlOf(settings, env),
     forComment,
     async approvals(wanted, policy) {
       if (wanted.length === 0) return { granted: new Map(), notes: [], faults: [] };

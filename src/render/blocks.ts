@@ -9,6 +9,8 @@ export interface Span {
   readonly style: "text" | "code" | "strong" | "link";
   /** For a link, the address of the run's page. */
   readonly text: string;
+  /** On code: the page of that line of the source. */
+  readonly href?: string;
   /** Part of a before and after, which a table that is too large can do without. */
   readonly value?: true;
 }
@@ -61,11 +63,11 @@ export function join(parts: readonly (Line | string)[], separator = " "): Line {
 
 /** Neighbours of one style become one span, so that a writer sees whatever they spell together. */
 export function merged(spans: Line): Line {
-  const result: { style: Span["style"]; text: string }[] = [];
+  const result: { style: Span["style"]; text: string; href?: string }[] = [];
   for (const span of spans) {
     if (span.text === "") continue;
     const last = result.at(-1);
-    if (last?.style === span.style) last.text += span.text;
+    if (last?.style === span.style && last.href === span.href) last.text += span.text;
     else result.push({ ...span });
   }
   return result;

@@ -1,6 +1,7 @@
 import type { PlanReport, Report } from "../report/schema.ts";
 import { code, heading, line, paragraph, type Block, type Plain } from "./blocks.ts";
 import { CAUSES, cascadesOf } from "./cascade.ts";
+import type { ShowPlace } from "./place.ts";
 import { allowedChanges } from "./sections/allowed.ts";
 import { approvedChanges, blockingChanges, realChanges, swallowedChanges } from "./sections/changes.ts";
 import { headline } from "./sections/headline.ts";
@@ -25,19 +26,19 @@ export interface Part {
   readonly plan?: string;
 }
 
-function viewOf(plan: PlanReport, amongMany: boolean): PlanView {
+function viewOf(plan: PlanReport, amongMany: boolean, place: ShowPlace): PlanView {
   const cascades = cascadesOf(plan);
   const told = new Set(cascades.flatMap(({ nodes }) => nodes.flatMap((node) => node.change ?? [])));
-  return { plan, cascades, told, amongMany };
+  return { plan, cascades, told, amongMany, place };
 }
 
 const planLabel = (name: string): Plain => paragraph(line`In ${code(name)}:`);
 const isFilled = ({ blocks }: Part): boolean => blocks.length > 0;
 
 /** The whole report, gravest first over all plans: whoever stops reading has seen the worst. */
-export function compose(report: Report): Part[] {
+export function compose(report: Report, place: ShowPlace): Part[] {
   const amongMany = report.plans.filter((plan) => plan.changes.length > 0).length > MOST_TOLD_APART;
-  const views = report.plans.map((plan) => viewOf(plan, amongMany));
+  const views = report.plans.map((plan) => viewOf(plan, amongMany, place));
   const nameOf = (view: PlanView): string | undefined => (views.length > 1 ? view.plan.name : undefined);
   const section = (rank: Part["rank"], title: string, blocksOf: (view: PlanView) => Block[]): Part[] =>
     views.map((view) => ({ rank, title, plan: nameOf(view), blocks: blocksOf(view) }));

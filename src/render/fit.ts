@@ -3,6 +3,7 @@ import { allChanges } from "../report/queries.ts";
 import type { Report } from "../report/schema.ts";
 import { code, join, line, link, strong, type Block, type Line } from "./blocks.ts";
 import { blocksOf, compose, type Part } from "./compose.ts";
+import { placesUnder } from "./place.ts";
 import { fingerprintsToApprove } from "./sections/approvals.ts";
 import { allFit, share, type Measure } from "./share.ts";
 import { clip, withoutLongTexts, withoutValues } from "./shorten.ts";
@@ -19,6 +20,8 @@ export interface FitOptions {
   readonly wholeReport?: "report-file" | "--format json";
   /** The page of the workflow run, where the job summary is. */
   readonly reportUrl?: string;
+  /** The page of the repository's files at the commit that was planned. */
+  readonly sourceUrl?: string | undefined;
 }
 
 type Write = (blocks: readonly Block[]) => string;
@@ -82,7 +85,7 @@ function approvalAdvice(report: Report, text: string): Line {
 /** Writes the report, shrunk in steps until it is within the limit. */
 export function fit(report: Report, write: Write, options: FitOptions): string {
   const { limit } = options;
-  let parts = compose(report);
+  let parts = compose(report, placesUnder(options.sourceUrl));
   if (!limit) return write(blocksOf(parts));
   const sizeOf = (text: string): number => (limit.unit === "bytes" ? Buffer.byteLength(text) : text.length);
   // One more, for the blank line between parts.

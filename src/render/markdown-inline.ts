@@ -20,20 +20,24 @@ function isPlain(word: string): boolean {
 function quarantined(span: Span): Span[] {
   if (span.style === "link") return [span];
   const text = visible(span.text);
-  if (span.style === "code") return [{ style: "code", text }];
+  if (span.style === "code") return [{ ...span, text }];
   return text
     .split(/( +)/)
     .map((word) => (word.startsWith(" ") ? " " : word))
     .map((word) => ({ style: word === " " || isPlain(word) ? span.style : "code", text: word }));
 }
 
-function written({ style, text }: Span): string {
+const linked = (label: string, url: string): string =>
+  `[${label}](<${url.replace(/[^\w:/.%~#-]/g, encodeURIComponent)}>)`;
+
+function written({ style, text, href }: Span): string {
+  if (href !== undefined) return linked(code(withoutCommands(text)), href);
   if (style === "code") return code(withoutCommands(text));
-  if (style === "link") return `[the run's page](<${text.replace(/[^\w:/.%~-]/g, encodeURIComponent)}>)`;
+  if (style === "link") return linked("the run's page", text);
   return style === "strong" ? `**${text}**` : text;
 }
 
-/** One line of Markdown that opens no block and holds no markup but code spans and bold. */
+/** One line of Markdown that opens no block and holds no markup but code spans, bold and our own links. */
 export function inline(line: Line): string {
   return merged(merged(line).flatMap(quarantined))
     .map(written)

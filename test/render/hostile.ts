@@ -36,6 +36,12 @@ const differences = few(
   }),
 );
 
+const file = fc.oneof(text, fc.constantFrom("../../../other/repo", "/a", "a/./b", "a\\..\\b"));
+const location = fc.option(fc.record({ file, line: fc.integer({ min: 1 }), inRepository: fc.boolean() }), {
+  nil: undefined,
+  freq: 3,
+});
+
 const change = fc.record({
   ...judged,
   address,
@@ -55,7 +61,10 @@ const change = fc.record({
   follows: few(address),
   differences,
   warnings: few(text),
-  remedies: few(fc.record({ kind: fc.constantFrom("moved", "repair-state"), summary: text, snippet: maybe(text) })),
+  remedies: few(
+    fc.record({ kind: fc.constantFrom("moved", "repair-state"), summary: text, snippet: maybe(text), location }),
+  ),
+  location,
 });
 
 const action = fc.constantFrom("update", "delete");
@@ -69,7 +78,7 @@ const plan = fc.record({
   changes: fc.array(change, { maxLength: 4 }),
   outputs: few(fc.record({ ...judged, name: text, action, reason: text, rootCauses: few(address), differences })),
   drift: few(fc.record({ ...judged, address, action, differences })),
-  swallowed: few(fc.record({ address, path: text, kept: text, confidence: judged.confidence, reason: text })),
+  swallowed: few(fc.record({ address, path: text, kept: text, confidence: judged.confidence, reason: text, location })),
 });
 
 /** A Report that fits the schema, with hostile text in every string. */

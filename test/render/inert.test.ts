@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { annotationsOf } from "../../src/render/annotations.ts";
 import { code, prose } from "../../src/render/blocks.ts";
 import { inertLine, plainProse } from "../../src/render/inert.ts";
 import { renderJson } from "../../src/render/json.ts";
@@ -15,7 +16,7 @@ const runs = { numRuns: 150 };
 describe("hostile text in every string of a report", () => {
   it("adds no element, link or command to the Markdown", () => {
     const property = fc.property(hostileReport, (report) => {
-      expectOnlyOurMarkup(report);
+      expectOnlyOurMarkup(report, { sourceUrl: "https://github.example/acme/infra/blob/abc" });
       expect(expectOnlyOurMarkup(report, { limit: { most: 2000, unit: "bytes" } })).toSatisfy(
         (text) => Buffer.byteLength(text) <= 2000,
       );
@@ -29,6 +30,16 @@ describe("hostile text in every string of a report", () => {
       const ours = new RegExp(`${ESCAPE}\\[(1|22|3[1-469])m`, "g");
       expect(renderTerminal(report, { colour: true }).replace(ours, "")).not.toContain(ESCAPE);
       expect(renderTerminal(report, { colour: true })).not.toMatch(/^\s*::|##\[/m);
+    });
+    fc.assert(property, runs);
+  });
+
+  it("adds no command or line to an annotation", () => {
+    const property = fc.property(hostileReport, (report) => {
+      for (const { message, location } of annotationsOf(report)) {
+        expectInertLog(`${message}\n${location.file}`);
+        expect(message + location.file).not.toContain("\n");
+      }
     });
     fc.assert(property, runs);
   });

@@ -54,7 +54,11 @@ function meantTags(block: Block): string[] {
 export function expectOnlyOurMarkup(report: Report, options: FitOptions = {}) {
   let written: readonly Block[] = [];
   const markdown = fit(report, (blocks) => writeMarkdown((written = blocks)), options);
-  const html = toHtml(markdown).replace(`<a href="${options.reportUrl}">the run's page</a>`, "");
+  const html = toHtml(markdown)
+    .replace(`<a href="${options.reportUrl}">the run's page</a>`, "")
+    .replace(/<a href="([^"]*#L\d+)">(<code>[^<]*<\/code>)<\/a>/g, (link, href, label) =>
+      new URL(href).href.startsWith(`${options.sourceUrl}/`) ? label : link,
+    );
   const tags = [...html.matchAll(/<([^/][^\s>]*)/g)].map(([, tag]) => tag);
   expect(tags.filter((tag) => !["p", "code", "strong"].includes(tag))).toEqual(written.flatMap(meantTags));
   expectNothingToLink(html);

@@ -1,8 +1,8 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pullRequestEvent } from "./github-data.ts";
 import { PR, REPO, TOKENS } from "./github.ts";
-import { execute, folderWith, recorded } from "./process.ts";
+import { execute, recorded } from "./process.ts";
+import { inputVariables, runnerFor } from "./runner.ts";
 
 export const PLANS = { blocked: "examples/plans/separator.json", clear: recorded("core-no-changes") };
 export const commit = (digit) => digit.repeat(40);
@@ -13,18 +13,9 @@ const ENTRIES = {
     env: { GITHUB_TOKEN: token },
   }),
   action: ({ plan, token, sha }) => {
-    const temp = folderWith({ output: "", summary: "", event: JSON.stringify(pullRequestEvent(PR, sha)) });
-    const env = {
-      "INPUT_PLAN-FILE": plan,
-      "INPUT_GITHUB-TOKEN": token,
-      GITHUB_REPOSITORY: REPO,
-      GITHUB_EVENT_NAME: "pull_request",
-      GITHUB_EVENT_PATH: join(temp, "event"),
-      GITHUB_OUTPUT: join(temp, "output"),
-      GITHUB_STEP_SUMMARY: join(temp, "summary"),
-      RUNNER_TEMP: temp,
-    };
-    return { args: [], env };
+    const runner = runnerFor(JSON.stringify(pullRequestEvent(PR, sha)));
+    const inputs = inputVariables({ "plan-file": plan, "github-token": token });
+    return { args: [], env: { ...inputs, ...runner.env, GITHUB_EVENT_NAME: "pull_request" }, runner };
   },
 };
 
@@ -33,14 +24,13 @@ export function commenter(bundles) {
   return async (github, options = {}) => {
     const { entry = "action", node = process.execPath, plan = PLANS.blocked, sha = commit("a") } = options;
     const { token = TOKENS.workflow } = options;
-    const { args, env } = ENTRIES[entry]({ plan, token, sha });
+    const { args, env, runner } = ENTRIES[entry]({ plan, token, sha });
     const { code, stdout, stderr } = await execute(node, [join(bundles, `${entry}.js`), ...args], {
       env: { ...env, GITHUB_API_URL: github.apiUrl, PLANSIFT_GITHUB_TIMEOUT: "18", ...options.env },
     });
     const log = stdout + stderr;
     if (token.split("\n").some((line) => log.includes(line))) throw new Error(`The token is in the log:\n${log}`);
     const warnings = log.split("\n").filter((line) => /^(::warning::|plansift: warning)/.test(line));
-    const summary = env.GITHUB_STEP_SUMMARY && readFileSync(env.GITHUB_STEP_SUMMARY, "utf8");
-    return { code, log, summary, warnings: warnings.join("\n") };
+    return { code, log, summary: runner?.summary(), warnings: warnings.join("\n") };
   };
 }

@@ -1,9 +1,10 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll } from "vitest";
 import { pullRequestEvent } from "./github-data.ts";
-import { PR, REPO, TOKENS } from "./github.ts";
-import { execute, folderWith, freshBundles, ROOT } from "./process.ts";
+import { PR, TOKENS } from "./github.ts";
+import { execute, freshBundles, ROOT } from "./process.ts";
+import { inputVariables, runnerFor } from "./runner.ts";
 
 export const HEAD = "a".repeat(40);
 export const RISKY_PLAN = join(ROOT, "examples/plans/separator.json");
@@ -26,29 +27,19 @@ export function gatedSteps() {
     args,
     env,
   ) {
-    const cwd = folderWith({ output: "", summary: "", "event.json": JSON.stringify(event[1]), ...files });
-    const runner = {
-      GITHUB_API_URL: github.apiUrl,
-      GITHUB_REPOSITORY: REPO,
-      GITHUB_EVENT_NAME: event[0],
-      GITHUB_EVENT_PATH: join(cwd, "event.json"),
-      GITHUB_OUTPUT: join(cwd, "output"),
-      GITHUB_STEP_SUMMARY: join(cwd, "summary"),
-      RUNNER_TEMP: cwd,
-    };
+    const runner = runnerFor(JSON.stringify(event[1]), files);
     const ended = await execute(process.execPath, [join(bundles, entry), ...args], {
-      cwd,
-      env: { ...runner, ...env, ...more },
+      cwd: runner.folder,
+      env: { ...runner.env, GITHUB_API_URL: github.apiUrl, GITHUB_EVENT_NAME: event[0], ...env, ...more },
     });
-    return { ended, read: (name) => readFileSync(join(cwd, name), "utf8") };
+    return { ended, runner };
   }
 
   async function action(github, { token = TOKENS.workflow, plan = RISKY_PLAN, inputs = {}, ...job } = {}) {
-    const given = Object.entries({ "plan-file": plan, "plan-name": "prod", "github-token": token, ...inputs });
-    const env = Object.fromEntries(given.map(([name, value]) => [`INPUT_${name.toUpperCase()}`, value]));
-    const { ended, read } = await start("action.js", github, job, [], env);
-    const file = /^report-file<<.*\r?\n(.*)/m.exec(read("output"))?.[1] ?? "";
-    return { ...outcome(ended, existsSync(file) && readFileSync(file, "utf8")), summary: read("summary") };
+    const env = inputVariables({ "plan-file": plan, "plan-name": "prod", "github-token": token, ...inputs });
+    const { ended, runner } = await start("action.js", github, job, [], env);
+    const file = runner.outputs()["report-file"];
+    return { ...outcome(ended, file && readFileSync(file, "utf8")), summary: runner.summary() };
   }
 
   async function cli(

@@ -1,7 +1,9 @@
+import { uniqueBy } from "../../collections.ts";
 import { codeList } from "../../report/prose.ts";
 import type { ChangeReport, Remedy } from "../../report/schema.ts";
 import { code, join, line, paragraph, prose, strong, type Line, type Plain } from "../blocks.ts";
 import { inertPreformatted } from "../inert.ts";
+import { at, type ShowPlace } from "../place.ts";
 import { nameOf } from "../words.ts";
 
 /** Each warning once. Among several changes, it names those that it is about. */
@@ -28,15 +30,21 @@ function snippet({ kind, snippet: text }: Remedy): Plain[] {
   return [block, paragraph(caveat)];
 }
 
-/** The remedies of each change, best first. One that several changes share is given once. */
-export function remedies(changes: readonly ChangeReport[]): Plain[] {
-  const given = new Set<string>();
-  return changes.flatMap((change) =>
-    change.remedies.flatMap((remedy, index) => {
-      const key = JSON.stringify([remedy.summary, remedy.snippet]);
-      if (given.has(key)) return [];
-      given.add(key);
-      return [paragraph(line`${strong(index === 0 ? "Fix:" : "Or:")} ${prose(remedy.summary)}`), ...snippet(remedy)];
-    }),
-  );
+/** The best remedy of each change, and the others. One that several changes share is given once. */
+export function remedies(changes: readonly ChangeReport[], place: ShowPlace): { best: Plain[]; others: Plain[] } {
+  const ranked = changes.flatMap((change) => change.remedies.map((remedy, index) => ({ remedy, isBest: index === 0 })));
+  const given = uniqueBy(ranked, ({ remedy }) => remedy.summary + (remedy.snippet ?? ""));
+  const blocksOf = (best: boolean, label: string): Plain[] =>
+    given
+      .filter(({ isBest }) => isBest === best)
+      .flatMap(({ remedy }) => {
+        const lead = remedy.location ? line`${strong(label)}${at(place, remedy.location)}:` : strong(`${label}:`);
+        return [paragraph(line`${lead} ${prose(remedy.summary)}`), ...snippet(remedy)];
+      });
+  return { best: blocksOf(true, "Fix"), others: blocksOf(false, "Or") };
+}
+
+/** For a place that is folded already, or that no loss is told in. */
+export function bestRemedies(changes: readonly ChangeReport[], place: ShowPlace): Plain[] {
+  return remedies(changes, place).best;
 }

@@ -21,7 +21,7 @@ function row(change: ChangeReport): Cell[] {
 /** An allowance lifts the block. What is lost is still said. */
 export function allowedChanges({ plan }: PlanView): Block[] {
   const changes = plan.changes.filter((change) => change.allowed);
-  const items = changes.filter(destroysData).map(lossLine);
+  const items = changes.filter(destroysData).map((change) => lossLine(change));
   const alert: Block[] = items.length > 0 ? [{ kind: "alert", tone: "warning", items }] : [];
   return [...alert, ...table(["Resource", "Action", "What changes", "Why it is allowed"], changes.map(row))];
 }

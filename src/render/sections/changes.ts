@@ -1,9 +1,10 @@
 import { codeList } from "../../report/prose.ts";
 import type { ChangeReport, DifferenceReport, OutputReport } from "../../report/schema.ts";
 import { code, join, line, prose, strong, table, type Block, type Cell, type Line, type Plain } from "../blocks.ts";
+import type { ShowPlace } from "../place.ts";
 import { causesOf } from "../tree.ts";
 import { actionOf, bareReason, counted, differenceLine, distinct, nameOf } from "../words.ts";
-import { remedies, warnings } from "./advice.ts";
+import { bestRemedies, warnings } from "./advice.ts";
 import { approvedBy, howToApprove } from "./approvals.ts";
 import { withoutCrowds } from "./followers.ts";
 import type { PlanView } from "./view.ts";
@@ -86,7 +87,7 @@ export function outputRows(outputs: readonly OutputReport[]): Cell[][] {
   });
 }
 
-export function realChanges({ plan, told, amongMany }: PlanView): Block[] {
+export function realChanges({ plan, told, amongMany, place }: PlanView): Block[] {
   const changes = plan.changes.filter((change) => !change.allowed);
   const listed = (change: ChangeReport): boolean => isReal(change) && !told.has(change);
   const { single, crowds } = withoutCrowds(changes.filter(listed));
@@ -106,7 +107,7 @@ export function realChanges({ plan, told, amongMany }: PlanView): Block[] {
   const blocks = table(columns, rows.slice(shown));
   const summary = counted(rows.length - shown, shown > 0 ? "more real change" : "real change");
   const fold: Block[] = blocks.length > 0 ? [{ kind: "fold", summary, open: false, blocks }] : [];
-  return [...table(columns, rows.slice(0, shown)), ...fold, ...crowds, ...remedies(changes.filter(listed))];
+  return [...table(columns, rows.slice(0, shown)), ...fold, ...crowds, ...bestRemedies(changes.filter(listed), place)];
 }
 
 type Standing = "blocking" | "approved" | "noise";
@@ -122,7 +123,7 @@ export function spuriousChanges({ plan, told }: PlanView, standing: Standing): C
   );
 }
 
-export function spuriousTable(changes: readonly ChangeReport[]): Plain[] {
+export function spuriousTable(changes: readonly ChangeReport[], place: ShowPlace): Plain[] {
   const { single, crowds } = withoutCrowds(changes);
   const rows = single.map((change) => {
     const causes = causesOf(change).filter((difference) => !isReal(difference));
@@ -138,22 +139,22 @@ export function spuriousTable(changes: readonly ChangeReport[]): Plain[] {
     ...table(["Resource", "Action", "Why it is spurious"], rows),
     ...crowds,
     ...howToApprove(changes),
-    ...remedies(changes),
+    ...bestRemedies(changes, place),
   ];
 }
 
 export function blockingChanges(view: PlanView): Plain[] {
-  return spuriousTable(spuriousChanges(view, "blocking"));
+  return spuriousTable(spuriousChanges(view, "blocking"), view.place);
 }
 
 export function approvedChanges(view: PlanView): Plain[] {
   const changes = spuriousChanges(view, "approved");
-  return [...approvedBy(changes), ...spuriousTable(changes)];
+  return [...approvedBy(changes), ...spuriousTable(changes, view.place)];
 }
 
-export function swallowedChanges({ plan }: PlanView): Plain[] {
+export function swallowedChanges({ plan, place }: PlanView): Plain[] {
   const rows = plan.swallowed.map((swallowed) => [
-    [code(swallowed.address)],
+    [code(swallowed.address), ...(swallowed.location ? [place(swallowed.location)] : [])],
     [line`${code(swallowed.path)} stays ${code(swallowed.kept)}`, ...reasonLines(swallowed)],
   ]);
   return table(["Resource", "What does not change"], rows);

@@ -1,8 +1,9 @@
-import { groupBy } from "../../collections.ts";
+import { groupBy, uniqueBy } from "../../collections.ts";
 import { codeList } from "../../report/prose.ts";
 import type { ChangeReport } from "../../report/schema.ts";
 import { code, join, line, paragraph, points, prose, strong, type Block, type Line, type Plain } from "../blocks.ts";
-import type { Cascade, Cause } from "../cascade.ts";
+import { destroysData, type Cascade, type Cause } from "../cascade.ts";
+import { at, type ShowPlace } from "../place.ts";
 import { causesOf, drawTree } from "../tree.ts";
 import { actionOf, bareReason, counted, differenceLine, distinct, MOST_TOLD_APART, nameOf } from "../words.ts";
 import { remedies, warnings } from "./advice.ts";
@@ -30,8 +31,8 @@ function nextStep(cause: Cause, roots: readonly ChangeReport[], changes: readonl
   return line`Do not apply this plan. Make the configuration and the state of ${where} agree, then plan again.`;
 }
 
-export function lossLine(change: ChangeReport): Line {
-  return lossOf(code(nameOf(change)), change);
+export function lossLine(change: ChangeReport, where: Line = []): Line {
+  return lossOf(line`${code(nameOf(change))}${where}`, change);
 }
 
 function lossOf(name: Line, change: ChangeReport): Line {
@@ -44,14 +45,28 @@ function lossOf(name: Line, change: ChangeReport): Line {
   return join([sentence, ...notes.map(prose)]);
 }
 
+/** The lines of several changes. The instances of one block share theirs. */
+function placesOf(changes: readonly ChangeReport[], place: ShowPlace): Line {
+  const all = changes.flatMap(({ location }) => location ?? []);
+  const lines = uniqueBy(all, (location) => `${location.file}:${location.line}`);
+  const more = lines.length > MOST_TOLD_APART ? "…" : "";
+  return lines.length > 0 ? line` at ${join([...lines.slice(0, MOST_TOLD_APART).map(place), more], ", ")}` : [];
+}
+
 /** Many losses of one kind are one sentence. */
-function lossLines(lost: readonly ChangeReport[]): Line[] {
+function lossLines(lost: readonly ChangeReport[], place: ShowPlace): Line[] {
   const kinds = groupBy(lost, ({ action, loss }) => JSON.stringify([action, loss]));
   return [...kinds.values()].flatMap((group) => {
     const [first] = group;
-    if (!first || group.length <= MOST_TOLD_APART) return group.map(lossLine);
+    if (!first || group.length <= MOST_TOLD_APART)
+      return group.map((change) => lossLine(change, at(place, change.location)));
     const noun = first.action === "update" ? "resource" : (first.loss?.noun ?? "resource");
-    return [lossOf(line`Each of ${counted(group.length, noun)} (${prose(codeList(group.map(nameOf)))})`, first)];
+    return [
+      lossOf(
+        line`Each of ${counted(group.length, noun)} (${prose(codeList(group.map(nameOf)))}${placesOf(group, place)})`,
+        first,
+      ),
+    ];
   });
 }
 
@@ -70,12 +85,17 @@ function roll(changes: readonly ChangeReport[]): Block {
   return { kind: "fold", summary: `All ${counted(changes.length, "change")} of this finding`, open: false, blocks };
 }
 
-/** Among several root causes, a reason is of no use without the name of its change. */
-function reasons(roots: readonly ChangeReport[]): Line[] {
-  if (distinct(roots.map((root) => root.reason)).length === 1) return roots.slice(0, 1).map(bareReason);
-  return [...groupBy(roots, (root) => root.reason).values()].flatMap((group) =>
-    group.slice(0, 1).map((root) => line`${prose(codeList(group.map(nameOf)))}: ${bareReason(root)}`),
-  );
+/** Among several root causes, a reason is of no use without the name of its change. A loss has shown its own line. */
+function reasons(roots: readonly ChangeReport[], place: ShowPlace): Line[] {
+  const groups = [...groupBy(roots, (root) => root.reason).values()];
+  return groups.flatMap((group) => {
+    const where = placesOf(
+      group.filter((root) => !destroysData(root)),
+      place,
+    );
+    const names = groups.length > 1 || where.length > 0 ? line`${prose(codeList(group.map(nameOf)))}${where}: ` : "";
+    return group.slice(0, 1).map((root) => line`${names}${bareReason(root)}`);
+  });
 }
 
 function labelled(label: string, items: readonly Line[]): Plain[] {
@@ -83,7 +103,7 @@ function labelled(label: string, items: readonly Line[]): Plain[] {
   return items.map((item) => paragraph(line`${strong(label)} ${item}`));
 }
 
-function finding(cascades: readonly Cascade[], cause: Cause): Finding {
+function finding(cascades: readonly Cascade[], cause: Cause, place: ShowPlace): Finding {
   const nodes = cascades.flatMap((cascade) => cascade.nodes);
   const lost = cascades.flatMap((cascade) => cascade.losses);
   const changes = nodes.flatMap((node) => node.change ?? []);
@@ -91,12 +111,14 @@ function finding(cascades: readonly Cascade[], cause: Cause): Finding {
   const doubts = nodes.flatMap(({ change, parents }) =>
     change?.confidence === "low" && parents.length > 0 && change.renamedFrom === undefined ? [change.reason] : [],
   );
-  const fixes = remedies(changes);
+  const { best, others } = remedies(changes, place);
+  const alternatives: Block = { kind: "fold", summary: "Other ways to fix it", open: false, blocks: others };
+  const fixes = others.length > 0 ? [...best, alternatives] : best;
   const blocking = changes.some((change) => change.blocking);
   const danger = blocking || lost.some((change) => change.risky && !change.approved);
   const settled = !blocking && lost.every((change) => change.approved);
   const { lines: tree, drawn } = drawTree(nodes);
-  const items = lossLines(lost);
+  const items = lossLines(lost, place);
   // With no cascade and no difference, as for a plain delete, the tree would only repeat the alert.
   const drawing: Plain[] =
     tree.length > lost.length || drawn.size < nodes.length
@@ -107,7 +129,7 @@ function finding(cascades: readonly Cascade[], cause: Cause): Finding {
     { kind: "alert", tone: danger ? "danger" : "warning", items },
     ...approvedBy(changes),
     ...drawing,
-    ...labelled("Why:", reasons(roots)),
+    ...labelled("Why:", reasons(roots, place)),
     ...labelled("Not certain:", distinct(doubts).map(prose)),
     ...warnings(changes).map(paragraph),
     ...(settled ? fixes : advice),
@@ -117,8 +139,8 @@ function finding(cascades: readonly Cascade[], cause: Cause): Finding {
 }
 
 /** One finding for each risky cascade, and one for all of a plan's real destruction. */
-export function findings({ cascades }: PlanView, cause: Cause): Finding[] {
+export function findings({ cascades, place }: PlanView, cause: Cause): Finding[] {
   const chosen = cascades.filter((cascade) => cascade.cause === cause);
-  if (cause === "real" && chosen.length > 0) return [finding(chosen, cause)];
-  return chosen.map((cascade) => finding([cascade], cause));
+  if (cause === "real" && chosen.length > 0) return [finding(chosen, cause, place)];
+  return chosen.map((cascade) => finding([cascade], cause, place));
 }

@@ -17,7 +17,7 @@ function spuriousOutputs({ plan }: PlanView): OutputReport[] {
 export function noise(view: PlanView): Plain[] {
   const drift = table(["Resource", "Drift", "What the refresh found"], view.plan.drift.map(driftRow));
   return [
-    ...spuriousTable(spuriousChanges(view, "noise")),
+    ...spuriousTable(spuriousChanges(view, "noise"), view.place),
     ...table(["Output", "Action", "Why it is spurious"], outputRows(spuriousOutputs(view))),
     ...(drift.length > 0 ? [paragraph("Drift, or what differs from the last saved state:"), ...drift] : []),
   ];

@@ -1,5 +1,6 @@
 import type { ChangeReport, PlanReport } from "../../report/schema.ts";
 import type { Cascade } from "../cascade.ts";
+import type { ShowPlace } from "../place.ts";
 
 export interface PlanView {
   readonly plan: PlanReport;
@@ -8,4 +9,5 @@ export interface PlanView {
   readonly told: ReadonlySet<ChangeReport>;
   /** Whether so many plans have changes that each gets little of the page. */
   readonly amongMany: boolean;
+  readonly place: ShowPlace;
 }
