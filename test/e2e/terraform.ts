@@ -18,9 +18,11 @@ export function terraformEnvironment(providers) {
   const mirror = folderWith();
   const platform = `linux_${process.arch === "x64" ? "amd64" : process.arch}`;
   for (const [name, version] of Object.entries(providers)) {
-    const folder = join(mirror, "registry.terraform.io/hashicorp", name, version, platform);
-    mkdirSync(folder, { recursive: true });
-    symlinkSync(providerBinary(name, version), join(folder, `terraform-provider-${name}_v${version}`));
+    for (const registry of ["registry.terraform.io", "registry.opentofu.org"]) {
+      const folder = join(mirror, registry, "hashicorp", name, version, platform);
+      mkdirSync(folder, { recursive: true });
+      symlinkSync(providerBinary(name, version), join(folder, `terraform-provider-${name}_v${version}`));
+    }
   }
   const config = join(mirror, "terraformrc");
   writeFileSync(config, `provider_installation {\n  filesystem_mirror { path = ${JSON.stringify(mirror)} }\n}\n`);
