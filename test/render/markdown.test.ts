@@ -66,12 +66,12 @@ describe("the headline", () => {
     [plan([], { complete: false }), "⚠️ No changes, but the plan is incomplete"],
     [plan([], { swallowed: [swallowed] }), "⚠️ No changes, but the plan leaves out 1 edit"],
     [plan([], { errored: true }), "⛔ Blocked: the plan failed"],
-    [unreadable, "⛔ Blocked: the plan could not be read"],
+    [unreadable, "⛔ Blocked: the plan could not be checked"],
     [
       [unreadable, plan([deletedDatabase])],
-      "⛔ Blocked: 1 database would be destroyed, and 1 of 2 plans could not be read",
+      "⛔ Blocked: 1 database would be destroyed, and 1 of 2 plans could not be checked",
     ],
-    [[], "⚠️ No plan was checked"],
+    [[], "✅ There is nothing to plan"],
   ])("%#: says the worst first", (plans, headline) => {
     expect(render(plans).split("\n")[0]).toBe(`### ${headline}`);
   });

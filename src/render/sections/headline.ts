@@ -26,7 +26,7 @@ function errorClause({ plans }: Report): string {
   const errored = plans.filter((plan) => plan.errored);
   if (errored.length === 0) return "";
   const which = plans.length === 1 ? "the plan" : `${errored.length} of ${plans.length} plans`;
-  if (errored.every((plan) => plan.error !== undefined)) return `${which} could not be read`;
+  if (errored.every((plan) => plan.error !== undefined)) return `${which} could not be checked`;
   return `${which} failed`;
 }
 
@@ -43,7 +43,7 @@ function realCount(real: number, doubts: number): string {
 /** The headline of a report with no error and no loss. */
 function calmHeadline(report: Report, changes: readonly ChangeReport[]): [Tone, string] {
   const { plans, summary } = report;
-  if (plans.length === 0) return ["warning", "no plan was checked"];
+  if (plans.length === 0) return ["good", "there is nothing to plan"];
   const swallowed = plans.flatMap((plan) => plan.swallowed).length;
   const unknown = changes.filter((change) => change.action === "unknown").length;
   const outputs = plans.flatMap((plan) => plan.outputs);
