@@ -7,6 +7,8 @@ import type { Site } from "../rules/site.ts";
 export interface Cause extends Judgement {
   readonly follows: readonly ResourceChange[];
   readonly roots: readonly ResourceChange[];
+  /** The data source or module whose `depends_on` puts off the read that it comes from. */
+  readonly heldBy?: string | undefined;
 }
 
 /** The verdict on one difference. */

@@ -4,6 +4,7 @@ import type { Body, Expression } from "../plan/configuration.ts";
 import { names } from "../plan/path.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { valueAt, type Path } from "../plan/value.ts";
+import { code } from "../report/prose.ts";
 import type { SwallowedReport } from "../report/schema.ts";
 import { constantOf } from "./constants.ts";
 import type { Context } from "./context.ts";
@@ -20,6 +21,12 @@ interface Emptied {
 const OFTEN_BUILT =
   /^(name|identifier|bucket|id|description|display_name|path|key|.*_prefix|(function|table|cluster)_(name|identifier))$/;
 const KEPT = 'The configuration sets it to `""`, but the provider reads that as "not set" and keeps the old value.';
+const FROM_VARIABLE = "The empty value comes from a variable, so check that the expression does not replace it.";
+
+function instead(fallback: string | undefined): string {
+  const reset = fallback ? `the default, ${code(JSON.stringify(fallback))}` : "the service's default";
+  return `To change it, write the new value out, even if that is ${reset}. To keep it, write \`null\`.`;
+}
 
 function emptiedIn(context: Context, body: Body, module: string, path: Path = []): Emptied[] {
   return [...body].flatMap(([name, entry]: [string, Expression | Body[]]) => {
@@ -54,9 +61,7 @@ function reportSwallowed(
       kept: context.redact.value(after, secrecyAt(context, resource, at)),
       confidence: isSure ? "high" : "low",
       ...(block && { location: locationOf(spanAt(block, path)) }),
-      reason: isSure
-        ? KEPT
-        : `${KEPT} The empty value comes from a variable, so check that the expression does not replace it.`,
+      reason: [KEPT, ...(isSure ? [] : [FROM_VARIABLE]), instead(facts.text("default"))].join(" "),
     },
   ];
 }

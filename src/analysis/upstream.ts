@@ -151,11 +151,12 @@ export class Upstream {
       return { ...outcome, confidence: "low", rule, reason };
     }
     const held = deferringDependency(this.context, read);
+    const heldBy = outcome.heldBy ?? held?.owner;
     const why =
       held &&
       ` because ${mention(this.context, { address: held.owner })} has ${code("depends_on")} ${codeList(held.targets)}`;
     const reason = `It comes from ${name}, whose read is put off until the apply${why ?? ""}. The value will probably be the same, yet Terraform acts on it as if it had changed.`;
-    return { verdict: "real", confidence: "low", rule, reason, follows: [], roots: [] };
+    return { verdict: "real", confidence: "low", rule, reason, follows: [], roots: [], heldBy };
   }
 }
 

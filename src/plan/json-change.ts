@@ -26,6 +26,7 @@ const resourceSchema = z.object({
   deposed: z.nullish(z.string()),
   mode: z.optional(z.string()),
   type: z.string(),
+  provider_name: anything,
   action_reason: z.nullish(z.string()),
   change: changeSchema,
 });
@@ -126,6 +127,7 @@ export function readResourceChanges(list: readonly unknown[], where: string, toV
       previousAddress: raw.previous_address === raw.address ? undefined : (raw.previous_address ?? undefined),
       managed: isManaged(raw),
       type: raw.type,
+      provider: typeof raw.provider_name === "string" ? raw.provider_name : undefined,
       action,
       reason: raw.action_reason ?? undefined,
       importing: Boolean(raw.change.importing),

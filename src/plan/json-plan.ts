@@ -58,6 +58,12 @@ export function readJsonPlan({ root, toValue }: ParsedJson): Plan {
     outputs: entries(raw.output_changes).map(([name, entry]) => readOutputChange(String(name), entry, toValue)),
     variables: new Map(entries(raw.variables).map(([name, entry]) => [String(name), toValue(child(entry, "value"))])),
     configuration: rootModule === undefined ? undefined : readModule(toValue(rootModule)),
+    providers: children(child(raw.configuration, "provider_config")).map((one) => ({
+      name: stringAt(one, "name") ?? "",
+      source: stringAt(one, "full_name"),
+      constraint: stringAt(one, "version_constraint"),
+      isRoot: child(one, "module_address") === undefined,
+    })),
     ...readState(raw.prior_state, toValue),
   };
 }

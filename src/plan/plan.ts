@@ -21,6 +21,8 @@ export interface ResourceChange extends Sides {
   /** False for data sources and ephemeral resources. */
   readonly managed: boolean;
   readonly type: string;
+  /** Its provider's source address or, before 0.13, its name. */
+  readonly provider?: string | undefined;
   readonly action: Action;
   /** Terraform's `action_reason`. */
   readonly reason?: string | undefined;
@@ -44,6 +46,14 @@ export interface StateResource {
   readonly dependsOn: readonly string[];
 }
 
+/** A provider as one module requires it. */
+export interface ProviderConfig {
+  readonly name: string;
+  readonly source: string | undefined;
+  readonly constraint: string | undefined;
+  readonly isRoot: boolean;
+}
+
 /** What every input format is read into. */
 export interface Plan {
   /** The version of Terraform or OpenTofu, or "". */
@@ -65,6 +75,7 @@ export interface Plan {
   readonly priorOutputs?: ReadonlyMap<string, { readonly value: Value; readonly sensitive: boolean }> | undefined;
   readonly variables: ReadonlyMap<string, Value>;
   readonly configuration?: ModuleConfig | undefined;
+  readonly providers?: readonly ProviderConfig[];
 }
 
 /** How many steps of the path lead to its outermost marked value, or undefined if none is marked. */

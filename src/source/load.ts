@@ -2,6 +2,7 @@ import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import type { Plan } from "../plan/plan.ts";
 import { folderTree } from "./folder.ts";
 import { findCandidates, hasConfig, type Candidate, type Whereabouts } from "./locate.ts";
+import { readLockFile } from "./lock-file.ts";
 import { Source, type Origin, type SourceTree } from "./source.ts";
 
 export interface Surroundings extends Whereabouts {
@@ -36,7 +37,12 @@ export async function loadOrigin(plan: Plan, surroundings: Surroundings): Promis
     // A plan does not always show that OpenTofu made it, but its `.tofu` files do.
     for (const isTofu of new Set([plan.isTofu, true])) {
       const source = new Source(tree, parse, plan, isTofu);
-      if (source.module("")) return { ...originAt(candidate, isTofu, root), source };
+      if (source.module(""))
+        return {
+          ...originAt(candidate, isTofu, root),
+          source,
+          locked: candidate && readLockFile(candidate.folder, parse),
+        };
     }
   }
   const unit = candidates.find((one) => one.unit !== undefined);

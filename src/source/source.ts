@@ -72,6 +72,8 @@ export interface Origin {
   /** Where its commands are run, from the repository's root. Undefined if that is not known. */
   readonly directory?: string | undefined;
   readonly source?: Source | undefined;
+  /** The release of each provider in the lock file, by its source address. */
+  readonly locked?: ReadonlyMap<string, string> | undefined;
   /** Files were found, but they are not the ones that were planned. */
   readonly isStale?: boolean;
 }

@@ -1,11 +1,15 @@
 import type { ResourceChange } from "../../plan/plan.ts";
 import type { Remedy } from "../../report/schema.ts";
+import { dropDependsOn } from "./depends-on.ts";
+import { editConfig } from "./edit-config.ts";
+import { ignoreChanges } from "./ignore-changes.ts";
 import { moved } from "./moved.ts";
+import { providerVersion } from "./provider-version.ts";
 import type { FindRemedies, Judged } from "./remedy.ts";
 import { repairState } from "./repair-state.ts";
 
 /** Best first. */
-const KINDS: readonly FindRemedies[] = [moved, repairState];
+const KINDS: readonly FindRemedies[] = [dropDependsOn, editConfig, moved, repairState, providerVersion, ignoreChanges];
 
 export function findRemedies(judged: Judged): (resource: ResourceChange) => Remedy[] {
   const found = KINDS.map((find) => find(judged));

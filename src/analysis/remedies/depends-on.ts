@@ -1,0 +1,41 @@
+import { cached, unique } from "../../collections.ts";
+import { moduleAddress, moduleCalls, withoutKeys } from "../../plan/address.ts";
+import type { ResourceChange } from "../../plan/plan.ts";
+import { code } from "../../report/prose.ts";
+import type { Remedy } from "../../report/schema.ts";
+import type { Context } from "../context.ts";
+import { locationOf } from "../location.ts";
+import { ailingBlocks } from "./causes.ts";
+import type { FindRemedies } from "./remedy.ts";
+
+function remedyFor({ lookup, origin }: Context, owner: string): Remedy {
+  const isModule = lookup.parse(owner).resource.startsWith("module.");
+  const calls = moduleCalls(owner);
+  const block = isModule
+    ? origin.source?.module(moduleAddress(calls.slice(0, -1)))?.calls.get(calls.at(-1)?.name ?? "")
+    : lookup.block(owner);
+  const location = locationOf(block?.attributes.get("depends_on"));
+  const advice = isModule
+    ? "so that its data sources are read during the plan. If a resource in it must wait, pass that one a value from what it waits for."
+    : "so that it is read during the plan. That works if what it reads already exists.";
+  return {
+    kind: "edit-config",
+    summary: `Drop the \`depends_on\` of ${code(owner)}, ${advice} The next plan shows whether the value really changes.`,
+    snippet: "depends_on = []",
+    ...(location && { location }),
+  };
+}
+
+/** Drop the `depends_on` that puts off a data source's read. */
+export const dropDependsOn: FindRemedies = (judged) => {
+  const byOwner = new Map<string, Remedy>();
+  const remedies = new Map<ResourceChange, Remedy[]>();
+  for (const { resource, causes } of ailingBlocks(judged).flatMap(({ all }) => all)) {
+    const owners = unique(causes.flatMap(({ heldBy }) => (heldBy === undefined ? [] : withoutKeys(heldBy))));
+    remedies.set(
+      resource,
+      owners.map((owner) => cached(byOwner, owner, () => remedyFor(judged.context, owner))),
+    );
+  }
+  return remedies;
+};

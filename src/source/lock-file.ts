@@ -1,0 +1,20 @@
+import { join } from "node:path";
+import { readSourceText } from "./folder.ts";
+import type { ParseHcl } from "./hcl.ts";
+
+const NAME = ".terraform.lock.hcl";
+
+/** The release of each provider in a folder's lock file, by its source address. Undefined if it cannot be read. */
+export function readLockFile(folder: string, parse: ParseHcl): Map<string, string> | undefined {
+  try {
+    const { blocks } = parse(readSourceText(join(folder, NAME)), { path: NAME, inRepository: false });
+    return new Map(
+      blocks.flatMap(({ labels: [address = ""], attributes }) => {
+        const version = attributes.get("version")?.expression;
+        return version?.kind === "literal" && typeof version.value === "string" ? [[address, version.value]] : [];
+      }),
+    );
+  } catch {
+    return undefined;
+  }
+}
