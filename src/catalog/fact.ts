@@ -7,6 +7,7 @@ export const FACT_KINDS = {
   "legacy-sdk": "On a type: the provider cannot tell an unset attribute from an empty, zero or false one.",
   "state-only": "On a type: no service stands behind it, so a refresh leaves its state as it is.",
   "no-blocks": "On a type: its nested objects are written as arguments, never as blocks.",
+  derived: "The provider works it out from other arguments, so no remedy writes or ignores it.",
   applies: "The rule that the value names holds for this attribute.",
   matters: "The difference that the named rule looks for is real for this attribute.",
   verbatim: "It is text of the user's own, such as a tag, so any respelling of it is real.",

@@ -13,7 +13,7 @@ it.each(globSync("*/plan.json", { cwd }))("%s: every change is named, and no los
   const plan = analyse(readPlan(readFileSync(`${cwd}/${file}`, "utf8")), { name: "plan" });
   const markdown = renderMarkdown(report(plan, "never")).replaceAll("\\|", "|");
   for (const { address, loss } of plan.changes) {
-    expect(loss ? markdown.split("<details")[0] : markdown).toContain(address);
+    expect(loss ? markdown.replace(/<details[^]*?<\/details>/g, "") : markdown).toContain(address);
     if (loss) expect(markdown).toMatch(/^### (⚠️|⛔) .* would be (destroyed|dropped)/);
   }
 });

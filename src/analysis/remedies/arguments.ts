@@ -24,9 +24,9 @@ export function isBlockList(context: Context, resource: ResourceChange, path: Pa
   if (!values.some((value) => isList(value) && value.some(isObject))) return false;
   let bodies = [context.lookup.plannedConfig(resource.address)?.body];
   for (const name of names(path)) {
-    const written = bodies.flatMap((body) => body?.get(name) ?? []);
-    if (written.some((one) => "references" in one)) return false;
-    bodies = written.flatMap((one) => ("references" in one ? [] : [one]));
+    const written = bodies.map((body) => body?.get(name) ?? []);
+    if (!written.every((one) => Array.isArray(one))) return false;
+    bodies = written.flat();
   }
   return !context.catalog.at(resource.type, "", resource.before).has("no-blocks");
 }

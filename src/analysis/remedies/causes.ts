@@ -1,7 +1,7 @@
 import { cached, groupBy, unique } from "../../collections.ts";
 import { withoutKeys } from "../../plan/address.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
-import { placeNamed } from "../../rules/site.ts";
+import { placeNamed, type Site } from "../../rules/site.ts";
 import { isProvenReal, type Finding, type Outcome } from "../finding.ts";
 import { rebuilds, riskOf } from "../loss.ts";
 import { lacksPaths } from "../subject.ts";
@@ -23,6 +23,13 @@ export interface AilingBlock {
   readonly all: readonly Ailing[];
 }
 
+export const isLegacy = ({ subject }: Site): boolean => placeNamed(subject, "").facts.has("legacy-sdk");
+
+function isDerived({ site }: Finding): boolean {
+  const { facts } = placeNamed(site.subject, String(site.path[0]));
+  return facts.has("mirrors") || facts.has("derived");
+}
+
 function causesOf(resource: ResourceChange, outcome: Outcome): Finding[] {
   const counts = (finding: Finding): boolean => {
     const { site } = finding;
@@ -30,10 +37,12 @@ function causesOf(resource: ResourceChange, outcome: Outcome): Finding[] {
     if (site === outcome.site) return true;
     return site.forces && !isNoise(finding) && !(lacksPaths(resource) && site.facts.has("in-place"));
   };
-  const isCopy = ({ site }: Finding): boolean => placeNamed(site.subject, String(site.path[0])).facts.has("mirrors");
-  return outcome.findings.filter(
-    (one) => one.roots.length === 0 && !one.doubtOnly && !isProvenReal(one) && counts(one) && !isCopy(one),
+  const causes = outcome.findings.filter(
+    (one) => one.roots.length === 0 && !one.doubtOnly && !isProvenReal(one) && counts(one) && !isDerived(one),
   );
+  // The legacy SDK shows `0` → null beside another difference in a block, and never plans it alone.
+  const telling = causes.filter((one) => !(isNoise(one) && isLegacy(one.site)));
+  return telling.length > 0 ? telling : causes;
 }
 
 function findAiling({ context, outcomes, moves }: Judged): AilingBlock[] {

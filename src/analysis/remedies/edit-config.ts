@@ -2,20 +2,22 @@ import { groupBy, once, unique } from "../../collections.ts";
 import { keyValue, withoutKeys } from "../../plan/address.ts";
 import { formatPath, names, startsWith } from "../../plan/path.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
-import { children, equal, isEmpty, isNull, isZero, keyOf, valueAt } from "../../plan/value.ts";
+import { children, equal, isNull, isZero, keyOf, valueAt } from "../../plan/value.ts";
 import { code, codeList } from "../../report/prose.ts";
 import type { Remedy } from "../../report/schema.ts";
-import type { Span } from "../../source/syntax.ts";
+import { inDocument } from "../../rules/site.ts";
+import type { Attribute, Span } from "../../source/syntax.ts";
 import { mention, type Context } from "../context.ts";
-import { isProvenReal, type Finding } from "../finding.ts";
+import { isProvenReal } from "../finding.ts";
 import { locationOf, spanAt } from "../location.ts";
 import { argumentOf, holdsSecret, storedAt, type Argument } from "./arguments.ts";
 import { BodyWriter } from "./body.ts";
 import { advise, ailingBlocks, attributesOf, type Ailing, type AilingBlock } from "./causes.ts";
 import { assignments, comment, hclArgument, hclValue, INDENT, quoted } from "./hcl.ts";
 import { homeOf, isDownloaded, type Home } from "./home.ts";
-import { canMatch } from "./matchable.ts";
 import type { FindRemedies } from "./remedy.ts";
+import { share } from "./share.ts";
+import { isWritable, writableIn } from "./writable.ts";
 
 const MOST_CHARACTERS = 4000;
 const MOST_ARGUMENTS = 20;
@@ -32,14 +34,6 @@ interface Edit {
   readonly keyed: string | undefined;
   readonly home: Home | undefined;
   readonly withheld: "secret" | "long" | undefined;
-}
-
-/** To write down what a refresh lost, or a placeholder, would only hide the loss. */
-function isWritable(finding: Finding): boolean {
-  const { site, rule, verdict, heldBy } = finding;
-  if (site.kind === "unknown") return heldBy === undefined && !isEmpty(site.before);
-  const isLost = rule === "lost-at-refresh" && (verdict === "spurious" || isZero(site.before));
-  return !isLost && canMatch(finding);
 }
 
 function keyedExpression(
@@ -71,6 +65,8 @@ function spanOfArgument(context: Context, resource: ResourceChange, { path }: Ar
   return named ? spanAt(named, path.slice(2)) : block && spanAt(block, path);
 }
 
+const isAttribute = (span: Span | undefined): span is Attribute => span !== undefined && "expression" in span;
+
 function editOf(
   context: Context,
   resource: ResourceChange,
@@ -80,7 +76,7 @@ function editOf(
   const stored = storedAt(resource, argument);
   const differs = instances.some((one) => one.before !== null && !equal(storedAt(one, argument), stored));
   const span = spanOfArgument(context, resource, argument);
-  const isPassedOn = !differs && argument.form === "value" && span !== undefined && "expression" in span;
+  const isPassedOn = !differs && argument.form === "value" && isAttribute(span);
   const isSecret = !isNull(stored) && holdsSecret(context, resource, argument);
   const { module } = context.lookup.parse(resource.address);
   return {
@@ -98,8 +94,9 @@ function editOf(
 /** One for each argument, from the first instance that has a cause in it. */
 function argumentsIn(context: Context, all: readonly Ailing[]): [ResourceChange, Argument][] {
   const found = new Map<string, [ResourceChange, Argument]>();
-  for (const { resource, causes } of all) {
-    for (const { site } of causes.filter(isWritable)) {
+  for (const ailing of all) {
+    const { resource } = ailing;
+    for (const { site } of writableIn(context, ailing)) {
       const argument = argumentOf(context, resource, site);
       const key = formatPath(argument.path) + (argument.form === "block" ? site.kind : "");
       if (!found.has(key)) found.set(key, [resource, argument]);
@@ -135,7 +132,7 @@ function actionOf(edits: readonly Edit[], block: string): string {
     return !differs && (argument.form === "value" ? isNull(stored) : children(stored).length === 0);
   };
   const [dropped, written] = [edits.filter(isDropped), edits.filter((edit) => !isDropped(edit))];
-  const how = written.every(({ argument }) => argument.site.kind === "order")
+  const how = written.every(({ argument }) => argument.site.kind === "order" && !inDocument(argument.site))
     ? "in the order that the state has"
     : "as the state has it";
   const actions = [
@@ -178,6 +175,10 @@ function notesOn(context: Context, { all }: AilingBlock, edits: readonly Edit[])
     ({ withheld }) => withheld === "long",
     (list) => `${list} is too long to show: copy it from \`before\` in the plan's JSON.`,
   );
+  note(
+    ({ resource, argument }) => storedAt(resource, argument) === "" && !isZero(argument.site.after),
+    (list) => `If the provider refuses an empty ${list}, leave it out.`,
+  );
   const undone = new Set(
     all.flatMap(({ outcome }) =>
       outcome.findings
@@ -193,7 +194,9 @@ function notesOn(context: Context, { all }: AilingBlock, edits: readonly Edit[])
     ({ span, home }) => isDownloaded(home?.span ?? span),
     () => "The block is in a downloaded module, so the edit needs an input of it, or a copy of your own.",
   );
-  const left = attributesOf(all.flatMap(({ causes }) => causes.filter((one) => !isWritable(one))));
+  const left = attributesOf(
+    all.flatMap(({ resource, causes }) => causes.filter((one) => !isWritable(context, resource, one))),
+  );
   return left.length > 0 ? [...notes, `That is not enough alone: ${codeList(left)} needs another remedy.`] : notes;
 }
 
@@ -204,7 +207,7 @@ function remedyFor(context: Context, block: AilingBlock, instances: readonly Res
     .map(([resource, argument]) => editOf(context, resource, argument, instances));
   const [first] = edits;
   if (first === undefined) return undefined;
-  const causes = block.all.flatMap((one) => one.causes.filter(isWritable));
+  const causes = block.all.flatMap((one) => writableIn(context, one));
   const more = found.length - edits.length;
   const summary = [
     advise(causes, actionOf(edits, block.address)),
@@ -232,7 +235,8 @@ export const editConfig: FindRemedies = (judged) => {
   for (const block of ailingBlocks(judged)) {
     const remedy = remedyFor(context, block, instances().get(block.address) ?? []);
     if (remedy === undefined) continue;
-    for (const { resource, causes } of block.all) if (causes.some(isWritable)) remedies.set(resource, [remedy]);
+    const helped = block.all.filter((one) => writableIn(context, one).length > 0).map(({ resource }) => resource);
+    share(context, remedies, helped, remedy);
   }
   return remedies;
 };

@@ -12,10 +12,15 @@ export interface Home {
   readonly isRootVariable: boolean;
 }
 
+interface Reference {
+  readonly scope: string;
+  readonly name: string;
+}
+
 const MOST_STEPS = 32;
 
 /** `var.x` or `local.x`, with nothing around it. */
-function plainReference({ expression }: Attribute): { scope: string; name: string } | undefined {
+function plainReference({ expression }: Attribute): Reference | undefined {
   const only = expression.kind === "template" && expression.parts.length === 1 ? expression.parts[0] : expression;
   const traversal = only && only.kind !== "splat" ? traversalOf(only) : undefined;
   const key = traversal?.keys.length === 1 ? traversal.keys[0] : undefined;
@@ -29,7 +34,7 @@ export function homeOf({ origin }: Context, inModule: string, argument: Attribut
   let [module, attribute]: [string, Attribute | undefined] = [withoutKeys(inModule), argument];
   let home: Home | undefined;
   for (let step = 0; attribute && step < MOST_STEPS; step++) {
-    const { scope, name = "" } = plainReference(attribute) ?? {};
+    const { scope, name }: Reference = plainReference(attribute) ?? { scope: "", name: "" };
     const source = origin.source?.module(module);
     const calls = moduleCalls(module);
     const call = calls.pop();

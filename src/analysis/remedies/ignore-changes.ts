@@ -4,13 +4,13 @@ import type { ResourceChange } from "../../plan/plan.ts";
 import { isObject, textOf, valueAt, type Path } from "../../plan/value.ts";
 import { code, codeList } from "../../report/prose.ts";
 import type { Remedy } from "../../report/schema.ts";
-import { placeNamed, placeOf, type Site } from "../../rules/site.ts";
+import { placeOf, type Site } from "../../rules/site.ts";
 import { blocksNamed, elementsOf, traversalOf, type Expr } from "../../source/syntax.ts";
 import type { Context } from "../context.ts";
 import { isProvenReal, type Finding } from "../finding.ts";
 import { isIgnored, locationOf } from "../location.ts";
 import { secretDepth } from "../secrecy.ts";
-import { advise, ailingBlocks, attributesOf, type Ailing, type AilingBlock } from "./causes.ts";
+import { advise, ailingBlocks, attributesOf, isLegacy, type Ailing, type AilingBlock } from "./causes.ts";
 import { comment, hclPath, INDENT } from "./hcl.ts";
 import { isDownloaded } from "./home.ts";
 import { canMatch } from "./matchable.ts";
@@ -18,8 +18,6 @@ import type { FindRemedies } from "./remedy.ts";
 
 /** With more paths than this, their attributes are ignored whole. */
 const MOST_PATHS = 10;
-
-const isLegacy = ({ subject }: Site): boolean => placeNamed(subject, "").facts.has("legacy-sdk");
 
 /**
  * Terraform puts the stored value into the configuration, where a provider takes null for "not set" and fills it in.
