@@ -13,21 +13,15 @@ import { terraformEnvironment } from "./terraform.ts";
 async function initialisedRoot() {
   const cwd = folderWith(databaseRoot("."));
   const env = { PATH: pathWith("tf115"), HOME: cwd, ...terraformEnvironment({ random: "3.4.3", aws: "6.46.0" }) };
-  const terraform = (args, input = undefined) => succeed("terraform", args, { cwd, env, input });
+  const terraform = (args) => succeed("terraform", args, { cwd, env });
   await terraform(["init"]);
-  return { terraform, cwd };
+  return { terraform, cwd, paste: (command) => succeed("sh", ["-c", command], { cwd, env }) };
 }
 
 async function plan(terraform) {
   // The database exists only in the state, so there is nothing to refresh it from.
   await terraform(["plan", "-refresh=false", "-out=tfplan"]);
   return terraform(["show", "-json", "tfplan"]);
-}
-
-async function repairState(terraform) {
-  const state = JSON.parse(await terraform(["state", "pull"]));
-  state.resources.find(({ type }) => type === "random_pet").instances[0].attributes.separator = "";
-  await terraform(["state", "push", "-"], JSON.stringify({ ...state, serial: state.serial + 1 }));
 }
 
 /** Another database, in the configuration and the state, that is named after the same pet. */
@@ -49,7 +43,7 @@ function check(github, planJson, sha) {
 
 test("a spurious database replacement fails the step with a comment, and the fix updates it and passes", async () => {
   const github = await startGitHubWithPeople();
-  const { terraform } = await initialisedRoot();
+  const { terraform, paste } = await initialisedRoot();
   const url = `${github.url}/${REPO}/pull/${PR}#issuecomment-1000`;
 
   const blocked = await check(github, await plan(terraform), "a".repeat(40));
@@ -62,7 +56,7 @@ test("a spurious database replacement fails the step with a comment, and the fix
   }
   expect(warning + blocked.log).not.toContain(PASSWORD);
 
-  await repairState(terraform);
+  await paste(/^```sh\n(.*?)\n```$/ms.exec(warning)[1]);
 
   const passed = await check(github, await plan(terraform), "b".repeat(40));
   expect(passed.log).toContain(`outcome=success blocked=false risky=0 url=${url}`);

@@ -1,5 +1,5 @@
 import { cached, groupBy, once, unique } from "../../collections.ts";
-import { inModule, joinAddress, splitAddress } from "../../plan/address.ts";
+import { inModule, joinAddress, splitAddress, withoutKeys } from "../../plan/address.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import type { Context } from "../context.ts";
 import type { Move } from "../moves.ts";
@@ -33,6 +33,16 @@ export class Scopes {
 
   within(scope: string): ResourceChange[] {
     return (this.#members().get(scope) ?? []).map(({ one }) => one);
+  }
+
+  readonly #byBlock = once(() => {
+    const bare = [...this.#members().keys()].filter((scope) => !scope.endsWith("]"));
+    return groupBy(bare, withoutKeys);
+  });
+
+  /** A resource block or module call, in each instance of the modules around it. */
+  copiesOf(scope: string): readonly string[] {
+    return this.#byBlock().get(withoutKeys(scope)) ?? [scope];
   }
 
   /** The move of the outermost module or block that takes this one along, as it does those that nothing pairs. */

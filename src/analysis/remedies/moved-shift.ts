@@ -1,14 +1,16 @@
-import { inModule, joinAddress, keyValue, parseAddress, splitAddress } from "../../plan/address.ts";
+import { groupBy, unique } from "../../collections.ts";
+import { joinAddress, keyValue, parseAddress, splitAddress, withoutKeys } from "../../plan/address.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { code, codeList } from "../../report/prose.ts";
 import type { Location } from "../../report/schema.ts";
+import type { Block } from "../../source/syntax.ts";
+import type { Context } from "../context.ts";
 import { locationOf, spanAt } from "../location.ts";
 import type { Move } from "../moves.ts";
 import type { OldWorld } from "../replay/old-world.ts";
 import { quoted, type Step } from "./moved-blocks.ts";
 import { keysFromList, keysFromValues } from "./moved-keys.ts";
 import type { Scopes } from "./moved-scopes.ts";
-import type { Judged } from "./remedy.ts";
 
 /** The resource or module call within whose `count` an object only changes its index, if that is all it does. */
 export function shiftedCount({ from, to }: Move): string | undefined {
@@ -28,13 +30,25 @@ export interface Rekeying {
   readonly location: Location | undefined;
 }
 
-/** Terraform refuses a move from an index that still exists, so every instance goes to a `for_each` key. */
-export function rekey(
-  { context }: Judged,
-  tools: { readonly scopes: Scopes; readonly world: OldWorld },
-  counted: string,
-  moves: readonly Move[],
-): Rekeying | undefined {
+interface Tools {
+  readonly scopes: Scopes;
+  readonly world: OldWorld;
+}
+
+/** What becomes of one `count` in one module instance. */
+interface Rekeyed {
+  readonly steps: readonly Step[];
+  readonly dropped: readonly string[];
+  readonly edit: string;
+}
+
+function blockOf({ origin, lookup }: Context, counted: string): Block | undefined {
+  const { module, resource } = parseAddress(counted);
+  if (!resource.startsWith("module.")) return lookup.block(counted);
+  return origin.source?.module(module)?.calls.get(resource.slice("module.".length));
+}
+
+function rekeyOne(context: Context, tools: Tools, counted: string, moves: readonly Move[]): Rekeyed | undefined {
   const indexOf = ({ address }: ResourceChange): number => parseInt(address.slice(counted.length + 1), 10);
   const restOf = ({ address }: ResourceChange): string => address.slice(address.indexOf("]", counted.length) + 1);
   const members = tools.scopes.within(counted).filter((one) => !Number.isNaN(indexOf(one)));
@@ -43,11 +57,8 @@ export function rekey(
   if (taken.size < goesTo.size || moves.some(({ from, to }) => goesTo.get(indexOf(from)) !== indexOf(to)))
     return undefined;
 
-  const { module, resource } = parseAddress(counted);
-  const isModule = resource.startsWith("module.");
-  const block = isModule
-    ? context.origin.source?.module(module)?.calls.get(resource.slice("module.".length))
-    : context.lookup.block(counted);
+  const { module } = parseAddress(counted);
+  const block = blockOf(context, counted);
   const planned = members.filter(({ action }) => action !== "delete" && action !== "forget");
   const rest = moves[0] && restOf(moves[0].to);
   const samples = new Map(planned.filter((one) => restOf(one) === rest).map((one) => [indexOf(one), one]));
@@ -63,11 +74,34 @@ export function rekey(
     if (key === undefined) dropped.push(context.redact.address(from));
     else steps.push({ from, to: `${counted}[${quoted(key)}]` });
   }
-  const name = code(context.redact.address(inModule(module, resource)));
+  return { steps, dropped, edit: keys.edit };
+}
+
+/**
+ * Terraform refuses a move from an index that still exists, so every instance goes to a `for_each` key.
+ * The edit reaches each instance of the modules around the block, so those in which nothing shifts get keys too.
+ */
+export function rekey(context: Context, tools: Tools, moves: readonly Move[]): Rekeying | undefined {
+  const shifts = groupBy(moves, shiftedCount);
+  const [counted] = shifts.keys();
+  if (counted === undefined) return undefined;
+  const isLive = (scope: string): boolean => tools.scopes.within(scope).some(({ action }) => action !== "delete");
+  const copies = tools.scopes.copiesOf(counted).filter(isLive);
+  const all = copies.flatMap((scope) => rekeyOne(context, tools, scope, shifts.get(scope) ?? []) ?? []);
+  const [edit, ...rivals] = unique(all.map((one) => one.edit));
+  if (edit === undefined || rivals.length > 0 || all.length < copies.length) return undefined;
+
+  const dropped = all.flatMap((one) => one.dropped);
+  const name = code(withoutKeys(counted));
   const loss =
     dropped.length > 0
       ? ` ${codeList(dropped)} ${dropped.length === 1 ? "is" : "are"} no longer in the configuration, and will still be destroyed.`
       : "";
-  const advice = `Terraform refuses to move between the indexes of one \`count\`, so give ${name} keys. Replace its \`count\` with ${keys.edit}, and use the keys wherever its indexes are used.${loss}`;
-  return { steps, advice, location: locationOf(block && spanAt(block, ["count"])) };
+  const calls =
+    parseAddress(counted).module === ""
+      ? ""
+      : " Any other call of that module needs blocks too, which its next plan gives.";
+  const advice = `Terraform refuses to move between the indexes of one \`count\`, so give ${name} keys. Replace its \`count\` with ${edit}, and use the keys wherever its indexes are used.${calls}${loss}`;
+  const block = blockOf(context, counted);
+  return { steps: all.flatMap(({ steps }) => steps), advice, location: locationOf(block && spanAt(block, ["count"])) };
 }

@@ -137,9 +137,8 @@ export const moved: FindRemedies = (judged) => {
   const world = new OldWorld(context, judged.moves);
   const isFree = ({ from, to }: Move): boolean => from.action === "delete" && to.action === "create";
   const others: Move[] = [];
-  for (const [counted, moves] of groupBy(all, shiftedCount)) {
-    const shift =
-      counted === undefined || moves.every(isFree) ? undefined : rekey(judged, { scopes, world }, counted, moves);
+  for (const moves of groupBy(all, (move) => withoutKeys(shiftedCount(move) ?? "")).values()) {
+    const shift = moves.every(isFree) ? undefined : rekey(context, { scopes, world }, moves);
     if (shift === undefined) {
       for (const move of moves) others.push(move);
       continue;

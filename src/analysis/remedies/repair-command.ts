@@ -15,7 +15,7 @@ export interface Repair {
 export const EVERY = "[*]";
 
 /** Leaves nothing that could end the shell's quotes, or that a log or a comment would have to escape. */
-const inert = (json: string): string =>
+export const inert = (json: string): string =>
   json.replace(/[^ -~]|['`#<]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
 function lineOf({ at, count, path, from, to }: Repair): string {

@@ -93,5 +93,10 @@ export function editsFor(context: Context, resource: ResourceChange, outcome: Ou
     const both = { isSecret: edit.isSecret || other.isSecret, isProven: edit.isProven && other.isProven };
     edits.set(formatPath(edit.path), { ...edit, ...both });
   }
-  return [...edits.values()];
+  // An import leaves other empty values behind, which would turn the replacement into an update.
+  const leftovers = outcome.findings
+    .filter((one) => !one.site.forces && isStateOnly(one.site) && isNoise(one))
+    .flatMap((one) => editOf(context, resource, one) ?? [])
+    .filter(({ path, isProven, isSecret }) => isProven && !isSecret && !edits.has(formatPath(path)));
+  return [...edits.values(), ...leftovers];
 }

@@ -6,7 +6,7 @@ import { code, codeList } from "../../report/prose.ts";
 import type { Remedy } from "../../report/schema.ts";
 import { mention, type Context } from "../context.ts";
 import type { FindRemedies } from "./remedy.ts";
-import { EVERY, repairCommand, type Repair } from "./repair-command.ts";
+import { EVERY, inert, repairCommand, type Repair } from "./repair-command.ts";
 import { editsFor, type Edit } from "./repair-edits.ts";
 import { share } from "./share.ts";
 
@@ -75,8 +75,9 @@ function batchesOf(targets: readonly Target[]): Target[][] {
   let written = new Set<string>();
   for (const target of targets) {
     const keys = target.edits.map(editKey);
+    const line = inert(keyOf(target.at)).length + 6;
     const size = (): number =>
-      keys.reduce((sum, key) => sum + target.at.length + 8 + (written.has(key) ? 0 : key.length + 50), 0);
+      keys.reduce((sum, key) => sum + line + (written.has(key) ? 0 : inert(key).length + 50), 0);
     if (size() > room) {
       batches.push([]);
       [room, written] = [MOST_DATA, new Set<string>()];
@@ -139,7 +140,7 @@ export const repairState: FindRemedies = ({ context, outcomes, moves }) => {
     share(context, given, members, { kind: "repair-state", summary, ...(snippet !== undefined && { snippet }) });
   };
   const holders = holderCounter(context);
-  const run = `Run this ${place(context)}, with the plan's workspace selected, and plan again. It saves a backup first, and stops if the state no longer has the old value.`;
+  const run = `Run this ${place(context)}, with the plan's workspace selected, and plan again. It needs Node, saves a backup first, and stops if the state no longer has the old value.`;
   // What is in doubt gets a command for each block, so that nobody accepts it along with what is proven.
   const trust = (one: Patient): string => (isProven(one) ? "" : withoutKeys(one.resource.address));
   for (const group of groupBy(patients, trust).values()) {
