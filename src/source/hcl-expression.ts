@@ -55,20 +55,22 @@ function readDirective(node: Node): Expr {
 /** The grammar leaves space out of a template's literals, so they are cut from the text between the interpolations. */
 function readTemplate(node: Node): Expr {
   const nodes = partsOf(node);
-  const holes = ofType(nodes, "template_interpolation");
+  const { text, startIndex } = node;
+  const startOf = (hole: Node): number => hole.startIndex - startIndex + hole.text.indexOf("${");
+  // The grammar finds an interpolation in `$$${`, where HCL has an escape.
+  const holes = ofType(nodes, "template_interpolation").filter((hole) => text[startOf(hole) - 1] !== "$");
   if (
     ofType(nodes, "template_directive").length > 0 ||
     holes.some((hole) => ofType(partsOf(hole), "strip_marker").length > 0)
   ) {
     return readDirective(node);
   }
-  const { text, startIndex } = node;
   const isHeredoc = node.type === "heredoc_template";
   const [first, last] = isHeredoc
     ? [text.indexOf("\n") + 1, text.lastIndexOf("\n") + 1]
     : [text.indexOf('"') + 1, text.length - 1];
   const starts = [first, ...holes.map((hole) => hole.endIndex - startIndex)];
-  const ends = [...holes.map((hole) => hole.startIndex - startIndex + hole.text.indexOf("${")), last];
+  const ends = [...holes.map(startOf), last];
   const raw = starts.map((start, index) => text.slice(start, ends[index]));
   const spaced = isHeredoc ? (text.trimStart().startsWith("<<-") ? dedent(raw) : raw) : raw.map(unescape);
   const texts = spaced.map((one) => one.replace(/([$%])\1\{/g, "$1{"));

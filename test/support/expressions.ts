@@ -1,5 +1,6 @@
 /** Expressions with their values. The end-to-end tests check each value against real Terraform. */
 export const EXPRESSIONS = [
+  ['"$$${c} ${"d"}"', "$${c} d"],
   ['" a ${ "b" } \\t\\u00e9 $${c} %%{d} "', " a b \té ${c} %{d} "],
   ['"${1 + 2 * 3}-${true}"', "7-true"],
   ['"a #b /* c */ ${"d"} // e"', "a #b /* c */ d // e"],
