@@ -111,9 +111,10 @@ function argumentsIn(context: Context, all: readonly Ailing[]): [ResourceChange,
 function snippetOf(context: Context, edits: readonly Edit[]): string {
   const shown = edits.filter(({ withheld }) => withheld === undefined);
   const inPlace = shown.filter(({ home, keyed }) => home === undefined && keyed === undefined);
-  const lines = [...groupBy(inPlace, ({ resource }) => resource)].flatMap(([resource, own]) =>
-    new BodyWriter(context, resource).lines(own.map(({ argument }) => argument)),
-  );
+  const lines = [...groupBy(inPlace, ({ resource }) => resource)].flatMap(([resource, own]) => [
+    ...(own.some(({ differs }) => differs) ? [comment(`Only for ${context.redact.address(resource.address)}:`)] : []),
+    ...new BodyWriter(context, resource).lines(own.map(({ argument }) => argument)),
+  ]);
   for (const { name, keyed } of shown) if (keyed !== undefined) lines.push(`${name} = ${keyed}`);
   for (const { home, resource, argument } of shown) {
     if (home === undefined) continue;
