@@ -17,7 +17,9 @@ const fingerprint = (at: number) => at.toString(16).padStart(16, "0");
 const alone = { follows: [], rootCauses: [] };
 
 describe("the steps", () => {
-  const large = report(analysed(mixed(90)));
+  const whole = analysed(mixed(90));
+  // The limits below would otherwise depend on the length of each remedy.
+  const large = report({ ...whole, changes: whole.changes.map((one) => ({ ...one, remedies: [] })) });
   const shown = { noise: "aws_sns_topic", values: "`30`", lastRow: "team-85", finding: "/plansift approve" };
 
   it.each([

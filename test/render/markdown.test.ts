@@ -156,6 +156,22 @@ describe("a cascade", () => {
     expect(markdown).not.toContain("escaped");
   });
 
+  it.each([
+    ["repair-state", 1],
+    ["moved", 1],
+    ["ignore-changes", 2],
+  ] as const)("shows the %s snippet of two findings %i time(s)", (kind, shown) => {
+    const remedies = [{ kind, summary: "Do this.", snippet: "the snippet" }];
+    const markdown = render(
+      plan(
+        ["a", "b"].map((name) => riskyDatabase(`aws_db_instance.${name}`, { remedies, follows: [], rootCauses: [] })),
+      ),
+    );
+    expect(times(markdown, "[!CAUTION]")).toBe(2);
+    expect(times(markdown, "the snippet")).toBe(shown);
+    expect(times(markdown, "**Fix:** The fix for `aws_db_instance.a` covers this one too.")).toBe(2 - shown);
+  });
+
   it("says so when a snippet had to be altered", () => {
     const remedies = [{ kind: "moved", summary: "Move it.", snippet: 'to = a.b["##[x]"]' } as const];
     expect(render(plan([riskyDatabase(undefined, { remedies })]))).toContain("Some characters above are escaped.");

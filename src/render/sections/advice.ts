@@ -1,4 +1,4 @@
-import { uniqueBy } from "../../collections.ts";
+import { cached, uniqueBy } from "../../collections.ts";
 import { codeList } from "../../report/prose.ts";
 import type { ChangeReport, Remedy } from "../../report/schema.ts";
 import { code, join, line, paragraph, prose, strong, type Line, type Plain } from "../blocks.ts";
@@ -30,14 +30,31 @@ function snippet({ kind, snippet: text }: Remedy): Plain[] {
   return [block, paragraph(caveat)];
 }
 
-/** The best remedy of each change, and the others. One that several changes share is given once. */
-export function remedies(changes: readonly ChangeReport[], place: ShowPlace): { best: Plain[]; others: Plain[] } {
-  const ranked = changes.flatMap((change) => change.remedies.map((remedy, index) => ({ remedy, isBest: index === 0 })));
-  const given = uniqueBy(ranked, ({ remedy }) => remedy.summary + (remedy.snippet ?? ""));
+const textOf = ({ summary, snippet: text }: Remedy): string => summary + (text ?? "");
+/** The same edit of the configuration may be due in many places, but a snippet with addresses is applied once. */
+const namesItsTargets = ({ kind, snippet: text }: Remedy): boolean =>
+  text !== undefined && (kind === "moved" || kind === "repair-state");
+
+/**
+ * The best remedy of each change, and the others. One that several changes share is given once.
+ * `told` holds the snippets that earlier findings show, each with the change that it was given for.
+ */
+export function remedies(
+  changes: readonly ChangeReport[],
+  place: ShowPlace,
+  told = new Map<string, ChangeReport>(),
+): { best: Plain[]; others: Plain[] } {
+  const ranked = changes.flatMap((change) =>
+    change.remedies.map((remedy, index) => ({ change, remedy, isBest: index === 0 })),
+  );
+  const given = uniqueBy(ranked, ({ remedy }) => textOf(remedy));
   const blocksOf = (best: boolean, label: string): Plain[] =>
     given
       .filter(({ isBest }) => isBest === best)
-      .flatMap(({ remedy }) => {
+      .flatMap(({ change, remedy }) => {
+        const first = namesItsTargets(remedy) ? cached(told, textOf(remedy), () => change) : change;
+        if (first !== change)
+          return [paragraph(line`${strong(`${label}:`)} The fix for ${code(nameOf(first))} covers this one too.`)];
         const lead = remedy.location ? line`${strong(label)}${at(place, remedy.location)}:` : strong(`${label}:`);
         return [paragraph(line`${lead} ${prose(remedy.summary)}`), ...snippet(remedy)];
       });

@@ -103,7 +103,12 @@ function labelled(label: string, items: readonly Line[]): Plain[] {
   return items.map((item) => paragraph(line`${strong(label)} ${item}`));
 }
 
-function finding(cascades: readonly Cascade[], cause: Cause, place: ShowPlace): Finding {
+function finding(
+  cascades: readonly Cascade[],
+  cause: Cause,
+  place: ShowPlace,
+  told?: Map<string, ChangeReport>,
+): Finding {
   const nodes = cascades.flatMap((cascade) => cascade.nodes);
   const lost = cascades.flatMap((cascade) => cascade.losses);
   const changes = nodes.flatMap((node) => node.change ?? []);
@@ -111,7 +116,7 @@ function finding(cascades: readonly Cascade[], cause: Cause, place: ShowPlace): 
   const doubts = nodes.flatMap(({ change, parents }) =>
     change?.confidence === "low" && parents.length > 0 && change.renamedFrom === undefined ? [change.reason] : [],
   );
-  const { best, others } = remedies(changes, place);
+  const { best, others } = remedies(changes, place, told);
   const alternatives: Block = { kind: "fold", summary: "Other ways to fix it", open: false, blocks: others };
   const fixes = others.length > 0 ? [...best, alternatives] : best;
   const blocking = changes.some((change) => change.blocking);
@@ -142,5 +147,8 @@ function finding(cascades: readonly Cascade[], cause: Cause, place: ShowPlace): 
 export function findings({ cascades, place }: PlanView, cause: Cause): Finding[] {
   const chosen = cascades.filter((cascade) => cascade.cause === cause);
   if (cause === "real" && chosen.length > 0) return [finding(chosen, cause, place)];
-  return chosen.map((cascade) => finding([cascade], cause, place));
+  // Those that block are shown first, so a remedy that several share goes with one of them.
+  const blocks = ({ nodes }: Cascade): number => Number(nodes.some(({ change }) => change?.blocking));
+  const told = new Map<string, ChangeReport>();
+  return chosen.sort((a, b) => blocks(b) - blocks(a)).map((cascade) => finding([cascade], cause, place, told));
 }
