@@ -89,6 +89,9 @@ test.each(["terraform", "tofu"])("%s: only the separator and the serial change, 
   expect(await root.shell(snippet)).toMatchObject({ code: 1, stderr: expect.stringContaining("Nothing was pushed") });
   expect(root.read("terraform.tfstate")).toBe(repaired);
   expect(backups(root)).toEqual([backup]);
+
+  await root.run("state", "push", "-force", backup);
+  expect(Object.values((await root.plan()).actions)).toEqual([REPLACE, REPLACE]);
 });
 
 test("one command repairs instances in a module under any key, and runs nothing that a key holds", async () => {

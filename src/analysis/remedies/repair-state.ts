@@ -103,7 +103,10 @@ const isProven = ({ edits }: Patient): boolean => edits.every((edit) => edit.isP
 function task(context: Context, patients: readonly Patient[]): string {
   const paths = codeList(unique(patients.flatMap(({ edits }) => edits.map(({ shown }) => shown))));
   const [first] = patients;
-  const whom = first && patients.length === 1 ? mention(context, first.resource) : `${patients.length} instances`;
+  const whom =
+    first && patients.length === 1
+      ? mention(context, first.resource)
+      : `${patients.length.toLocaleString("en-US")} instances`;
   const what = `the planned ${paths} into the state of ${whom}.`;
   return patients.every(isProven) ? `Write ${what}` : `If the object really has these settings already, write ${what}`;
 }
