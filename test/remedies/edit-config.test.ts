@@ -48,7 +48,7 @@ describe("the stored value", () => {
   });
 
   test("is kept for an instance that does not change", () => {
-    const [{ snippet }] = edits([recased(`${DB}["a"]`), keep(`${DB}["b"]`, { db_name: "other" })]);
+    const [{ snippet }] = edits([keep(`${DB}["b"]`, { db_name: "other" }), recased(`${DB}["a"]`)]);
     expect(snippet).toBe('db_name = {\n  "a" = "ORCL"\n  "b" = "other"\n}[each.key]');
   });
 

@@ -1,4 +1,4 @@
-import { groupBy, once, unique } from "../../collections.ts";
+import { byText, groupBy, once, unique } from "../../collections.ts";
 import { keyValue, withoutKeys } from "../../plan/address.ts";
 import { formatPath, names, startsWith } from "../../plan/path.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
@@ -231,7 +231,11 @@ export const editConfig: FindRemedies = (judged) => {
   const stays = ({ deposed, action }: ResourceChange): boolean =>
     deposed === undefined && action !== "delete" && action !== "forget";
   // An edit reaches every instance of a block, those that do not change too.
-  const instances = once(() => groupBy(context.plan.resources.filter(stays), ({ address }) => withoutKeys(address)));
+  const instances = once(() =>
+    groupBy(context.plan.resources.filter(stays).sort(byText(({ address }) => address)), ({ address }) =>
+      withoutKeys(address),
+    ),
+  );
   const remedies = new Map<ResourceChange, Remedy[]>();
   for (const block of ailingBlocks(judged)) {
     const remedy = remedyFor(context, block, instances().get(block.address) ?? []);

@@ -61,7 +61,12 @@ function rekeyOne(context: Context, tools: Tools, counted: string, moves: readon
   const block = blockOf(context, counted);
   const planned = members.filter(({ action }) => action !== "delete" && action !== "forget");
   const rest = moves[0] && restOf(moves[0].to);
-  const samples = new Map(planned.filter((one) => restOf(one) === rest).map((one) => [indexOf(one), one]));
+  const samples = new Map(
+    planned
+      .filter((one) => restOf(one) === rest)
+      .sort((a, b) => indexOf(a) - indexOf(b))
+      .map((one) => [indexOf(one), one]),
+  );
   const keys = (block && keysFromList(context, tools.world, module, block)) ?? keysFromValues(context, samples);
   if (keys === undefined || planned.some((one) => !keys.byIndex.has(indexOf(one)))) return undefined;
 
