@@ -9,6 +9,7 @@ import { describeFailure } from "./failure.ts";
 import { missingNames } from "./input/expected.ts";
 import { findPlanFiles, repositoryRoot, type PlanFile, type Workspace } from "./input/files.ts";
 import { readJsonPlan } from "./plan/json-plan.ts";
+import { readLog } from "./plan/log/log.ts";
 import type { Plan } from "./plan/plan.ts";
 import { parseInput } from "./plan/read.ts";
 import { inertLine, plainProse } from "./render/inert.ts";
@@ -71,6 +72,8 @@ function expectsNone({ expectedPlans }: Settings): boolean {
 /** The text is parsed once, and is let go before the analysis starts. */
 async function readFile(file: PlanFile): Promise<{ plan: Plan } | { report: unknown }> {
   const text = await file.read();
+  const [part] = /^\s*\{\s*"[^@]/.test(text) ? [] : readLog(text);
+  if (part) return { plan: part.read() };
   const isReport = startsLikeReport(text);
   if (isReport) checkReportSize(text);
   const parsed = parseInput(text, isReport ? damagedReport : undefined);

@@ -5,6 +5,8 @@ import { loadOrigin, type Surroundings } from "./source/load.ts";
 
 /** Judges a plan, with its source if some change needs that. */
 export async function examine(plan: Plan, options: AnalyseOptions, surroundings: Surroundings): Promise<PlanReport> {
+  // Without all of a plan's values, nothing shows that the files are the ones that were planned.
+  if (plan.format !== "json") return analyse(plan, options);
   // A replacement nearly always needs it, and judging a large plan twice is slow.
   const alone = plan.resources.some(({ action }) => action === "replace") ? undefined : analyse(plan, options);
   if (alone && !needsSource(alone)) return alone;

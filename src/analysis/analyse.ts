@@ -6,6 +6,7 @@ import { reportChange } from "./changes.ts";
 import { contextOf, type TeamFacts } from "./context.ts";
 import { reportAllDrift } from "./drift.ts";
 import { reportOutputs, withOutputWarnings } from "./outputs.ts";
+import { notesOnFormat } from "./partial.ts";
 import { findRemedies } from "./remedies/index.ts";
 import { reportAllSwallowed } from "./swallowed.ts";
 
@@ -46,10 +47,11 @@ export function analyse(plan: Plan, { name, team, origin }: AnalyseOptions): Pla
   const outputs = reportOutputs(context, cascade);
   return {
     name,
+    format: plan.format,
     errored: plan.errored,
     complete: plan.complete,
     hasChanges: changes.length + outputs.length + plan.invocations > 0,
-    notes: [...notesOn(plan), ...(origin?.isStale === true ? [STALE_SOURCE] : [])],
+    notes: [...notesOn(plan), ...notesOnFormat(plan), ...(origin?.isStale === true ? [STALE_SOURCE] : [])],
     changes: withOutputWarnings(changes, outputs),
     outputs,
     drift: reportAllDrift(context),

@@ -43,9 +43,15 @@ export class Bridge {
   constructor(
     private readonly lookup: Lookup,
     private readonly references: References,
+    /** The plan has no references and no dependencies, as with text. */
+    private readonly hasOnlyValues: boolean,
   ) {}
 
-  readonly #byOwnValue = once(() => {
+  readonly #byOwnValue = once(() => this.#index((name) => OWN_VALUE.test(name)));
+  /** Other objects may have these values too, so a match is only a guess. */
+  readonly #byOtherValue = once(() => this.#index((name) => !OWN_VALUE.test(name)));
+
+  #index(isWanted: (name: string) => boolean): Map<string, Source[]> {
     const index = new Map<string, Source[]>();
     for (const resource of this.lookup.changes.filter((change) => change.action === "replace")) {
       const forcing = new Set(resource.replacePaths.map(([name]) => name).filter((name) => name !== "id"));
@@ -55,13 +61,13 @@ export class Bridge {
             name !== undefined && child(resource.before, name) === value && child(resource.after, name) === UNKNOWN,
         );
       for (const [name, value] of entries(resource.before)) {
-        if (typeof value !== "string" || value.length < SHORTEST_MATCH || !OWN_VALUE.test(String(name))) continue;
+        if (typeof value !== "string" || value.length < SHORTEST_MATCH || !isWanted(String(name))) continue;
         if (child(resource.after, name) !== UNKNOWN || isBorrowed(value)) continue;
         cached(index, value, (): Source[] => []).push({ resource, attribute: String(name) });
       }
     }
     return index;
-  });
+  }
 
   /** The changes that the state records a resource as depending on, or undefined if it records nothing. */
   byDependencies(resource: ResourceChange, before: Maybe): Choice | undefined {
@@ -78,15 +84,18 @@ export class Bridge {
 
   /** The replaced resources whose old id or name is the value, or a part of it. */
   byValue(before: Maybe, follower?: ResourceChange): Choice {
-    const find = (texts: readonly string[]): Group[] =>
+    const find = (texts: readonly string[], index = this.#byOwnValue()): Group[] =>
       [...new Set(texts)].flatMap((text) => {
-        const group = this.#byOwnValue().get(text);
+        const group = index.get(text);
         return group && group.some(({ resource }) => resource !== follower) ? [group] : [];
       });
     const texts = stringsIn(before);
     const groups = find(texts);
-    return groups.length > 0
-      ? { groups }
-      : { groups: find(texts.slice(0, MOST_WORDS).flatMap(wordRuns)), guessed: true };
+    if (groups.length > 0) return { groups };
+    const inPart = find(texts.slice(0, MOST_WORDS).flatMap(wordRuns));
+    return {
+      groups: inPart.length > 0 || !this.hasOnlyValues ? inPart : find(texts, this.#byOtherValue()),
+      guessed: true,
+    };
   }
 }

@@ -5,8 +5,9 @@ import type { Context } from "./context.ts";
 import { allOf, findingAt, ownCause, type Cause, type Finding, type Outcome } from "./finding.ts";
 import { verdictOfMove } from "./move-verdict.ts";
 import { findMoves, type Moves } from "./moves.ts";
+import { NO_VALUES, verdictOfUnmarked } from "./partial.ts";
 import type { Group } from "./references.ts";
-import { differencesOf, isForcedByValues, subjectOf } from "./subject.ts";
+import { differencesOf, isForcedByValues, lacksPaths, subjectOf } from "./subject.ts";
 import { Unknowns, type Pending, type Triggers } from "./unknowns.ts";
 import { Upstream } from "./upstream.ts";
 import { verdictOfForcing, verdictOfUpdate, type Verdict } from "./verdict.ts";
@@ -100,8 +101,11 @@ export class Cascade {
   }
 
   #verdict(resource: ResourceChange, findings: readonly Finding[], { triggers }: Draft): Verdict {
+    const { plan } = this.context;
+    if (plan.format === "stream") return NO_VALUES;
     if (resource.action !== "replace") return verdictOfUpdate(resource, findings);
-    const forcing = verdictOfForcing(resource, findings);
+    const isUnmarked = plan.format === "text" && lacksPaths(resource);
+    const forcing = isUnmarked ? verdictOfUnmarked(plan, findings) : verdictOfForcing(resource, findings);
     const isTriggered = resource.reason === "replace_by_triggers";
     if (isForcedByValues(resource)) {
       return forcing ?? UNKNOWN_REASON;

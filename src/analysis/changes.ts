@@ -33,6 +33,8 @@ export function reportChange(
   };
   const isShown = (finding: Finding): boolean =>
     finding.site === outcome.site || !(isReplaced && (isNoise(finding) || finding.doubtOnly === true));
+  const supportsVerdict = (finding: Finding): boolean =>
+    outcome.verdict === "spurious" && (!isReplaced || isCause(finding));
   const location = locationOfChange(context, resource, outcome.site?.path);
   const risk = riskOf(context, resource, outcome);
   return {
@@ -62,7 +64,7 @@ export function reportChange(
     }),
     rootCauses: outcome.roots.map(({ address }) => redact.address(address)),
     follows: outcome.follows.map(({ address }) => redact.address(address)),
-    differences: describeFindings(context, resource, outcome.findings.filter(isShown), isCause),
+    differences: describeFindings(context, resource, outcome.findings.filter(isShown), isCause, supportsVerdict),
     warnings: resource.forgetsOld ? [OLD_OBJECT_STAYS] : safeguardWarnings(context, resource),
     remedies: [],
     ...(location && { location }),

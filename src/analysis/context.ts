@@ -33,7 +33,10 @@ export function contextOf(plan: Plan, team: TeamFacts | undefined, origin: Origi
     team,
     origin,
     lookup: new Lookup(plan, origin.source),
-    redact: new Redactor(once(() => harvestSecrets(plan, catalog))),
+    redact: new Redactor(
+      once(() => harvestSecrets(plan, catalog)),
+      plan.format !== "json",
+    ),
   };
 }
 

@@ -1,16 +1,18 @@
 import { formatPath } from "../plan/path.ts";
 import { keyOf } from "../plan/value.ts";
 import { code } from "../report/prose.ts";
+import { NOT_SHOWN } from "../report/redactor.ts";
 import type { DifferenceReport } from "../report/schema.ts";
 import { placeNamed, type Site } from "../rules/site.ts";
 import type { Context } from "./context.ts";
 import type { Finding } from "./finding.ts";
+import { plainDepth, restsOnValues } from "./partial.ts";
 import { secrecyAt, secretDepth, type Owner } from "./secrecy.ts";
 import type { Verdict } from "./verdict.ts";
 
 /** A difference's path, cut short where the keys themselves are secret. */
 export function shownPath(context: Context, owner: Owner, site: Site): string {
-  const depth = secretDepth(context, owner, site);
+  const depth = secretDepth(context, owner, site) ?? (context.redact.isWary ? plainDepth(site) : undefined);
   const isResource = owner.type !== "";
   return context.redact.path(
     depth === undefined ? site.path : site.path.slice(0, Math.max(depth, Number(isResource))),
@@ -38,12 +40,25 @@ function withoutResorting(findings: readonly Finding[]): Finding[] {
   return findings.filter((finding) => !isOrder(finding) || !edited.has(formatPath(finding.site.path)));
 }
 
+function sidesOf(
+  context: Context,
+  owner: Owner,
+  finding: Finding,
+  supportsVerdict: boolean,
+): Pick<DifferenceReport, "before" | "after"> {
+  const { site } = finding;
+  const isEvidence = context.redact.isWary && supportsVerdict && restsOnValues(finding);
+  const sides = context.redact.sides(site.before, site.after, { ...secrecyAt(context, owner, site), isEvidence });
+  return sides.before === NOT_SHOWN && sides.after === NOT_SHOWN ? {} : sides;
+}
+
 /** The findings as the Report holds them: redacted, and with those that `isCause` picks first. */
 export function describeFindings(
   context: Context,
   owner: Owner,
   findings: readonly Finding[],
   isCause: (finding: Finding) => boolean = () => false,
+  supportsVerdict: (finding: Finding) => boolean = () => false,
 ): DifferenceReport[] {
   const rank = (finding: Finding): number => Number(!isCause(finding)) * 2 + Number(finding.verdict === "spurious");
   const seen = new Set<string>();
@@ -57,7 +72,7 @@ export function describeFindings(
         confidence,
         rule,
         forcesReplacement: isCause(finding),
-        ...context.redact.sides(site.before, site.after, secrecyAt(context, owner, site)),
+        ...sidesOf(context, owner, finding, supportsVerdict(finding)),
         ...(reason && { reason }),
         ...(follows.length > 0 && { upstream: follows.map(({ address }) => context.redact.address(address)) }),
       };

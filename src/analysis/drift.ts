@@ -6,6 +6,7 @@ import { siteOf, wasUnset, type Site, type Subject } from "../rules/site.ts";
 import type { Context } from "./context.ts";
 import { describeFindings } from "./describe.ts";
 import { findingAt } from "./finding.ts";
+import { NO_VALUES } from "./partial.ts";
 import { differencesOf, isOnPath, plainSubject } from "./subject.ts";
 import { verdictOfUpdate } from "./verdict.ts";
 
@@ -31,7 +32,7 @@ function reportDrift(context: Context, drift: ResourceChange): DriftReport {
     };
     return findingAt(site);
   });
-  const { verdict, confidence } = verdictOfUpdate(drift, findings);
+  const { verdict, confidence } = context.plan.format === "stream" ? NO_VALUES : verdictOfUpdate(drift, findings);
   const differences = describeFindings(context, undone, findings).map((one) => ({
     ...one,
     before: one.after,

@@ -19,7 +19,7 @@ export interface Risk {
 }
 
 /** The noun for what a resource holds, or undefined if it is not stateful. */
-export function statefulNoun({ catalog, team }: Context, resource: ResourceChange): string | undefined {
+export function statefulNoun({ catalog, team, plan }: Context, resource: ResourceChange): string | undefined {
   const { address, type, before, after } = resource;
   const declared = team?.isStateful(address);
   if (declared === false) return undefined;
@@ -27,7 +27,9 @@ export function statefulNoun({ catalog, team }: Context, resource: ResourceChang
   const fact = catalog.at(type, "", values).first(["stateful", "stateless"]);
   if (fact?.kind === "stateful") return typeof fact.value === "string" ? fact.value : UNNAMED;
   const guess = fact === undefined || declared ? guessStateful(type, values) : undefined;
-  return guess ?? (declared ? UNNAMED : undefined);
+  // A type may hold data only with some value, which text and streams need not show.
+  const mayBe = plan.format !== "json" && catalog.dependsOnMissing(type, "stateful", values);
+  return guess ?? (declared === true || mayBe ? UNNAMED : undefined);
 }
 
 const lossOf = (noun: string, notes: string[]): Loss => ({ noun, contents: LOSSES.get(noun) ?? "its data", notes });

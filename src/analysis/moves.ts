@@ -2,7 +2,8 @@ import { cached, groupBy, unique } from "../collections.ts";
 import type { Difference } from "../diff/diff.ts";
 import { names } from "../plan/path.ts";
 import type { ResourceChange } from "../plan/plan.ts";
-import { entries, isScalar, isZero, keyOf, valueAt, type Path } from "../plan/value.ts";
+import { entries, isEmpty, isScalar, isZero, keyOf, valueAt, type Path } from "../plan/value.ts";
+import { holdsUnshown } from "../plan/unshown.ts";
 import { judge } from "../rules/judge.ts";
 import { isDefault } from "../rules/null-vs-default.ts";
 import { becomesUnset, placeNamed, siteOf, type Site } from "../rules/site.ts";
@@ -43,7 +44,7 @@ const MOST_SHAPES = 64;
 
 const isSet = (resource: ResourceChange, path: Path): boolean => {
   const value = valueAt(resource.after, path);
-  return isScalar(value) && !isZero(value);
+  return isScalar(value) && !isZero(value) && !holdsUnshown(value, "value");
 };
 
 class Matcher {
@@ -59,6 +60,9 @@ class Matcher {
     const destroyed = changes.filter((one) => one.action === "delete" || slides(one));
     const created = changes.filter((one) => one.action === "create" || slides(one));
     if (destroyed.length === 0 || created.length === 0) return;
+    // Streams, and the text of 0.11, show nothing of what is destroyed.
+    for (const from of destroyed.filter(({ action, before }) => action === "delete" && isEmpty(before)))
+      this.doubtful.set(from, created[0] ?? from);
     const declared = this.context.catalog.attributesWith(type, "identity").filter((name) => !name.includes("."));
     const namePaths = [...declared.map((name) => [name]), ...NAMES];
     const shapes = new Map<string, { paths: Path[]; named: boolean; members: ResourceChange[] }>();
@@ -107,8 +111,12 @@ class Matcher {
   #compare(from: ResourceChange, to: ResourceChange, named: boolean): Move | undefined {
     const subject = plainSubject(this.context, { ...to, before: from.before, beforeSensitive: from.beforeSensitive });
     const differences = differencesOf(subject);
+    // The text of a replacement leaves out what stays the same at its own address.
+    const hidesSome = subject.isPartial && (from.action === "replace" || to.action === "replace");
+    const isUnshown = ({ before, after }: Difference): boolean =>
+      subject.isPartial && [before, after].some((side) => holdsUnshown(side, "value") || (hidesSome && isEmpty(side)));
     const edits = differences
-      .filter(({ kind }) => kind !== "unknown")
+      .filter((difference) => difference.kind !== "unknown" && !isUnshown(difference))
       .map((difference) => siteOf(subject, difference))
       .filter((site) => judge(site).verdict === "real");
     const isScope = (site: Site): boolean =>
@@ -128,7 +136,8 @@ class Matcher {
     }
     const isOpen = ({ kind, path }: Difference): boolean =>
       kind === "unknown" && this.context.lookup.setting(to, path).state === "set";
-    const proven = named && edits.length === 0 && !differences.some(isOpen);
+    const proven =
+      named && !hidesSome && edits.length === 0 && !differences.some((one) => isOpen(one) || isUnshown(one));
     return { from, to, proven, edits: unique(edits.flatMap(({ path }) => names(path).slice(0, 1))) };
   }
 

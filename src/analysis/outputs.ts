@@ -8,6 +8,7 @@ import type { Cascade } from "./cascade.ts";
 import type { Context } from "./context.ts";
 import { describeFindings, describeVerdict } from "./describe.ts";
 import { doubted, findingAt, ownCause, type Finding } from "./finding.ts";
+import { NO_VALUES } from "./partial.ts";
 import { proofOf, wantedAt } from "./replay/proof.ts";
 import type { Owner } from "./secrecy.ts";
 import { differencesOf, plainSubject } from "./subject.ts";
@@ -64,9 +65,10 @@ function reportOutput(context: Context, cascade: Cascade, output: OutputChange):
   const action =
     output.action === "delete" ? "delete" : output.action === "create" && before === null ? "create" : "update";
   const findings = findingsOf(context, cascade, owner);
+  const hasValues = plan.format !== "stream";
 
   let verdict = listsAllAsCreated ? phantomVerdict(context, output) : undefined;
-  if (verdict === undefined && action !== "update" && !(isEmpty(before) && isEmpty(output.after))) {
+  if (verdict === undefined && action !== "update" && !(hasValues && isEmpty(before) && isEmpty(output.after))) {
     verdict = ownCause({
       verdict: "real",
       confidence: "high",
@@ -76,7 +78,7 @@ function reportOutput(context: Context, cascade: Cascade, output: OutputChange):
     if (listsAllAsCreated && plan.priorOutputs === undefined && plan.resources.some((one) => one.action !== "create"))
       verdict = doubted(verdict, PHANTOM);
   }
-  verdict ??= verdictOfUpdate({ ...output, before }, findings);
+  verdict ??= hasValues ? verdictOfUpdate({ ...output, before }, findings) : NO_VALUES;
   return {
     name: output.name,
     action: listsAllAsCreated && verdict.verdict === "spurious" ? "create" : action,

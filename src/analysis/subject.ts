@@ -29,6 +29,7 @@ export function plainSubject(context: Context, owner: Owner): Subject {
     before: owner.before,
     after: owner.after,
     catalog: context.catalog,
+    isPartial: context.plan.format !== "json",
     setting: () => "unclear",
     forces: () => false,
     stored: () => undefined,

@@ -53,7 +53,7 @@ export class Unknowns {
   ) {
     this.replay = new Replay(context, moves);
     this.#references = new References(context.lookup);
-    this.bridge = new Bridge(context.lookup, this.#references);
+    this.bridge = new Bridge(context.lookup, this.#references, context.plan.format === "text");
   }
 
   ofResource(resource: ResourceChange, subject: Subject, difference: Difference): Pending | undefined {

@@ -110,7 +110,7 @@ export class Upstream {
       );
     const cause = matched.length > 0 && matched.every(isProvenReal) ? allOf(matched) : oneOf([...matched, ...all()]);
     return cause && guessed === true
-      ? doubted(cause, "Only a part of the old value links the two, so check the expression.")
+      ? doubted(cause, "Only a likeness of their old values links the two, so check the expression.")
       : cause;
   }
 

@@ -40,7 +40,7 @@ export function verdictOfAll(findings: readonly Finding[]): Verdict | undefined 
 }
 
 /** The verdict on findings of which at least one forces the replacement. */
-function verdictOfAny(findings: readonly Finding[], replacePath: Path): Verdict | undefined {
+export function verdictOfAny(findings: readonly Finding[], replacePath: Path): Verdict | undefined {
   const candidates = findings.filter(({ site }) => replacePath.length > 0 || !site.facts.has("in-place"));
   const merged = verdictOfAll(candidates);
   if (merged === undefined) return undefined;

@@ -36,11 +36,19 @@ function specificity({ type, attribute, when }: Fact): number {
   return exactness(type) * 100 + exactness(attribute) * 2 + Number(when !== "");
 }
 
-function holds({ when }: Fact, resource: Maybe): boolean {
-  if (when === "") return true;
-  const [attribute = "", pattern = ""] = when.split("=");
-  const path = attribute.split(".").map((step) => (/^\d+$/.test(step) ? Number(step) : step));
-  return matches(pattern, textOf(valueAt(resource, path)) ?? "");
+/** The value that a fact's condition tests. */
+function tested({ when }: Fact, resource: Maybe): string | undefined {
+  const [attribute = ""] = when.split("=");
+  return textOf(
+    valueAt(
+      resource,
+      attribute.split(".").map((step) => (/^\d+$/.test(step) ? Number(step) : step)),
+    ),
+  );
+}
+
+function holds(fact: Fact, resource: Maybe): boolean {
+  return fact.when === "" || matches(fact.when.split("=")[1] ?? "", tested(fact, resource) ?? "");
 }
 
 const curatedLines = once(() =>
@@ -84,6 +92,12 @@ export class Catalog {
       facts.filter((fact) => (fact.attribute === "") === (attribute === "") && matches(fact.attribute, attribute)),
     );
     return new Facts(found.filter((fact) => holds(fact, resource)));
+  }
+
+  /** Whether a type has facts of this kind with conditions, and `resource` has none of the values that they test. */
+  dependsOnMissing(type: string, kind: FactKind, resource: Maybe): boolean {
+    const conditional = this.about(type).filter((fact) => fact.kind === kind && fact.when !== "");
+    return conditional.length > 0 && conditional.every((fact) => tested(fact, resource) === undefined);
   }
 
   #entry(type: string): { facts: Fact[]; attributes: Map<string, Fact[]> } {

@@ -28,6 +28,7 @@ export const FACT_KINDS = {
   "text-indexed": "The provider sorts its indexes as text, so from eleven elements on no order matches the state.",
   set: "The schema makes it a set.",
   forces: "Any change of it replaces the resource.",
+  unmarked: "Terraform's text does not say that it forces a replacement, as it has no fixed type.",
   "in-place": "A change of it never replaces the resource.",
   rebuilds: "An update of it destroys a part of the resource. The value is a noun from losses.ts.",
   identity: "It names the resource, or the element of a list.",

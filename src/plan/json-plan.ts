@@ -47,6 +47,7 @@ export function readJsonPlan({ root, toValue }: ParsedJson): Plan {
   const rootModule = child(raw.configuration, "root_module");
   const deferred = raw.deferred_changes?.length ?? 0;
   return {
+    format: "json",
     version: raw.terraform_version ?? "",
     isTofu: madeByTofu(root),
     errored: raw.errored ?? false,

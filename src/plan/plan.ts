@@ -56,6 +56,12 @@ export interface ProviderConfig {
 
 /** What every input format is read into. */
 export interface Plan {
+  /** Text shows only some values, and a stream none. */
+  readonly format: "json" | "text" | "stream";
+  /** Nothing in it shows whether it is all there. */
+  readonly uncounted?: boolean;
+  /** Text that would say what forces a replacement. Before 0.15, `show` does not. */
+  readonly marksCauses?: boolean;
   /** The version of Terraform or OpenTofu, or "". */
   readonly version: string;
   /** False also where the plan does not show which tool made it. */

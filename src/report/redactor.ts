@@ -2,12 +2,14 @@ import { cached } from "../collections.ts";
 import { joinAddress, splitAddress } from "../plan/address.ts";
 import { decodeBase64Text } from "../plan/encoding.ts";
 import { formatPath } from "../plan/path.ts";
-import { child, entries, isList, isNull, isObject, keyOf, textOf, UNKNOWN } from "../plan/value.ts";
+import { isStandIn, UNCHANGED } from "../plan/unshown.ts";
+import { child, entries, isEmpty, isList, isNull, isObject, keyOf, textOf, UNKNOWN } from "../plan/value.ts";
 import type { Maybe, Path } from "../plan/value.ts";
 import { holdsCredential, isSecretMember, isSettingWord } from "./secret-names.ts";
 import type { SecretSet } from "./secret-set.ts";
 
 export const HIDDEN = "(sensitive)";
+export const NOT_SHOWN = "(not shown)";
 const MOST_SHOWN = 160;
 /** How much of two long strings is shown before the place where they part. */
 const LEAD = 30;
@@ -18,6 +20,8 @@ const SHORTEST_IN_ADDRESS = 8;
 export interface Secrecy {
   readonly masks: readonly Maybe[];
   readonly named: boolean;
+  /** A spurious verdict rests on it, which is the only reason to show a value from text. */
+  readonly isEvidence?: boolean;
 }
 
 export const PLAIN: Secrecy = { masks: [], named: false };
@@ -33,7 +37,11 @@ export class Redactor {
   readonly #leaks = new Map<string, boolean>();
   readonly #hiddenKeys = new Map<string, string>();
 
-  constructor(private readonly secrets: () => SecretSet) {}
+  constructor(
+    private readonly secrets: () => SecretSet,
+    /** The plan does not show its secrets, so any of its values may be a copy of one. */
+    readonly isWary = false,
+  ) {}
 
   /** Whether the text is a secret or holds one. */
   leaks(text: string): boolean {
@@ -78,6 +86,7 @@ export class Redactor {
     if (value === UNKNOWN) return "(known after apply)";
     if (value === null) return "null";
     if (this.hides(value, secrecy)) return HIDDEN;
+    if (this.#withholds(value, secrecy)) return NOT_SHOWN;
     if (typeof value === "string") return cut(value, 0);
     return isList(value) || isObject(value)
       ? this.#container(value, secrecy)
@@ -90,6 +99,7 @@ export class Redactor {
     const both = hidden ? { masks: [true], named: true } : secrecy;
     if (
       hidden ||
+      [before, after].some((side) => this.#withholds(side, secrecy)) ||
       typeof before !== "string" ||
       typeof after !== "string" ||
       Math.max(before.length, after.length) <= MOST_SHOWN
@@ -115,18 +125,24 @@ export class Redactor {
     return isList(value) ? `[${parts.join()}]` : `{${parts.sort().join()}}`;
   }
 
-  #container(value: Maybe, { masks, named }: Secrecy): string {
+  #withholds(value: Maybe, { isEvidence }: Secrecy): boolean {
+    if (!this.isWary || typeof value === "boolean" || isEmpty(value)) return false;
+    return isEvidence !== true || (typeof value === "string" && (isStandIn(value) || value.includes("\n")));
+  }
+
+  #container(value: Maybe, { masks, named, isEvidence }: Secrecy): string {
     const shown: string[] = [];
     let length = 0;
     for (const [step, inner] of entries(value)) {
-      if (typeof step === "string" && isNull(inner)) continue;
+      if (typeof step === "string" && (isNull(inner) || step === UNCHANGED)) continue;
       if (length > MOST_SHOWN) {
         shown.push("…");
         break;
       }
       const label = typeof step === "string" ? `${this.leaks(step) ? HIDDEN : cut(step, 0)}: ` : "";
       const secret = typeof step === "string" ? isSecretMember(value, step, named) : named;
-      const text = label + this.value(inner, { masks: masks.map((mask) => child(mask, step)), named: secret });
+      const text =
+        label + this.value(inner, { masks: masks.map((mask) => child(mask, step)), named: secret, isEvidence });
       shown.push(text);
       length += text.length + 2;
     }

@@ -123,6 +123,8 @@ const swallowed = z.object({
 
 const plan = z.object({
   name: z.string(),
+  /** What it was read from. A binary plan is read as its JSON. */
+  format: z.optional(z.enum(["json", "text", "stream"])),
   errored: z.boolean(),
   /** Prose: why the plan could not be read. An errored plan without it was read, but Terraform failed part-way. */
   error: z.optional(z.string()),

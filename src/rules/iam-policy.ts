@@ -1,4 +1,5 @@
 import { parseJsonDocument } from "../plan/json.ts";
+import { hidesAttributes, isStandIn } from "../plan/unshown.ts";
 import {
   child,
   children,
@@ -42,8 +43,12 @@ function normalStatement(statement: Value): Value {
   const said = entries(statement).filter(
     ([key, value]) => !(key === "Sid" && value === "") && !(key === "Condition" && equal(value, {})),
   );
-  return mapObject(Object.fromEntries(said), normalElement);
+  return isObject(statement) ? mapObject(Object.fromEntries(said), normalElement) : statement;
 }
+
+/** Text leaves out an `Effect` or a whole statement that does not change. */
+const isStatement = (one: Value): boolean =>
+  child(one, "Effect") !== undefined || hidesAttributes(one) || isStandIn(textOf(one) ?? "");
 
 const isEveryone = (a: Maybe, b: Maybe): boolean => a === "*" && equal(b, { AWS: ["*"] });
 
@@ -66,7 +71,7 @@ export const iamPolicy = defineRule({
     const policy = text.includes('"Statement"') && !bytesMatter(place) ? parseJsonDocument(text) : undefined;
     const given = child(policy, "Statement");
     const statements = isList(given) ? given : [given ?? null];
-    if (policy === undefined || !statements.every((one) => child(one, "Effect") !== undefined)) return undefined;
+    if (policy === undefined || !statements.every(isStatement)) return undefined;
     return mapObject(policy, (value, key) => (key === "Statement" ? children(statements).map(normalStatement) : value));
   },
   compare(site) {

@@ -1,5 +1,6 @@
 import { equal, isScalar, type Scalar } from "../plan/value.ts";
 import { RULES } from "./index.ts";
+import { judgePartly } from "./partial.ts";
 import { catalogSays, type Opinion, type Rule, type Standing } from "./rule.ts";
 import { becomesUnset, inDocument, placeOf, wasUnset, type Site } from "./site.ts";
 
@@ -111,6 +112,10 @@ function doubtAboutUnset(site: Site): string | undefined {
 
 /** The verdict on one difference whose two sides are known. */
 export function judge(site: Site): Judgement {
+  return site.subject.isPartial ? judgePartly(site, judgeValues) : judgeValues(site);
+}
+
+function judgeValues(site: Site): Judgement {
   const match = bestMatch(site);
   if (match && match.standing !== "matters") return judgementOf(match);
   const reason = doubtAboutUnset(site);

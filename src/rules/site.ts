@@ -9,6 +9,8 @@ export interface Subject extends Both {
   /** Empty for an output. */
   readonly type: string;
   readonly catalog: Catalog;
+  /** Its values come from text, which leaves out what does not change, and has stand-ins for what it hides. */
+  readonly isPartial: boolean;
   setting(path: Path): Setting["state"];
   /** Whether Terraform names the difference as a cause of a replacement. */
   forces(at: Cursor): boolean;

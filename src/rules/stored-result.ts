@@ -1,3 +1,4 @@
+import { isStandIn } from "../plan/unshown.ts";
 import { child, isEmpty, stringAt, type Maybe } from "../plan/value.ts";
 import { defineRule, type Opinion } from "./rule.ts";
 import { placeNamed, type Site } from "./site.ts";
@@ -10,6 +11,8 @@ const numberAt = (value: Maybe, name: string): number | undefined => {
 /** A name made of words: only a separator that the state lacks is in question. */
 function judgeWords(site: Site, result: string): Opinion | undefined {
   if (site.attribute !== "separator" || !isEmpty(site.before) || typeof site.after !== "string") return undefined;
+  // The name cannot be taken apart without its length and its prefix, which text hides.
+  if (site.subject.isPartial && result.includes(site.after)) return { standing: "likely", final: true };
   const prefix = stringAt(site.subject.before, "prefix") ?? "";
   const name = result.startsWith(prefix) ? result.slice(prefix.length) : result;
   const words = site.after === "" ? [name] : name.split(site.after);
@@ -54,8 +57,11 @@ export const storedResult = defineRule({
     for (const name of ["id", "result"]) {
       const kind = placeNamed(site.subject, name).facts.text("generates");
       const result = stringAt(site.subject.before, name);
-      if (kind !== undefined && result !== undefined)
-        return (kind === "words" ? judgeWords : judgeCharacters)(site, result);
+      if (kind === undefined || result === undefined) continue;
+      const judgeResult = kind === "words" ? judgeWords : judgeCharacters;
+      if (!isStandIn(result)) return judgeResult(site, result);
+      const reason = "The text hides the stored result. Check whether it already satisfies the new setting.";
+      return judgeResult(site, "") && { standing: "unlikely", reason, final: true };
     }
     return undefined;
   },

@@ -11,7 +11,10 @@ import { repairState } from "./repair-state.ts";
 /** Best first. */
 const KINDS: readonly FindRemedies[] = [dropDependsOn, editConfig, moved, repairState, providerVersion, ignoreChanges];
 
+/** The others write values, and so need all of them. */
+const FOR_TEXT: readonly FindRemedies[] = [moved, providerVersion, ignoreChanges];
+
 export function findRemedies(judged: Judged): (resource: ResourceChange) => Remedy[] {
-  const found = KINDS.map((find) => find(judged));
+  const found = (judged.context.plan.format === "json" ? KINDS : FOR_TEXT).map((find) => find(judged));
   return (resource) => found.flatMap((remedies) => remedies.get(resource) ?? []);
 }

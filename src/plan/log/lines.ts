@@ -1,0 +1,66 @@
+import { cached } from "../../collections.ts";
+
+/** What one program wrote, without the decoration that a CI or Terragrunt adds. */
+export interface Channel {
+  /** The Terragrunt unit, or whatever else labels each line. Empty if nothing does. */
+  readonly label: string;
+  readonly lines: string[];
+  /** For each line, its number in the file. */
+  readonly numbers: number[];
+}
+
+/** Colour and cursor codes, the same as `gh run view --log` spells them, and Buildkite's and Jenkins' hidden notes. */
+// eslint-disable-next-line no-control-regex
+const ESCAPES = /\x1b\[8mha:[\w+/=]*|\x1b\[[\d;?]*[A-Za-z]|\^\[\[[\d;]*m|\x1b_bk;[\w=;]*\x07/g;
+
+const DATE = String.raw`\d{4}[-/]\d\d[-/]\d\d[T ]`;
+const TIME = String.raw`\[?(?:${DATE})?\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?\]?`;
+/** `gh run view --log` puts the job and the step first. GitLab adds the stream's number. */
+const STAMP = new RegExp(String.raw`^(?:([^\t]{1,300})\t[^\t]{1,300}\t)?\ufeff?${TIME}(?: \d\d[OE][ +]| |$)`);
+const LEVEL = /^(STDOUT|STDERR|INFO|WARN|ERROR|DEBUG|TRACE)(?: +|$)/;
+/** Terragrunt's `[unit] `, act's `[workflow/job]   | ` and Docker Compose's `service-1  | `. */
+const LABEL = /^(?:\[([^\]]{1,500})\](?: {1,9}\|)?|([\w.-]{1,200}) {1,99}\|)(?: |$)/;
+const PROGRAM = /^[\w./\\:-]{0,300}(?:terraform|tofu)[\w.-]{0,40}:(?: |$)/;
+/** Terragrunt's `--log-format key-value`. */
+const KEY_VALUE = /^time=\S+ level=(\w+) (?:prefix=\[?([^\s\]]+)\]? )?(?:[\w-]+=\S* ){0,5}?msg=/;
+
+/** A line of Terraform's own never starts like any of these, so nothing of a plan is taken for decoration. */
+export function undecorate(raw: string): { label: string; line: string } {
+  let line = raw.endsWith("\r") ? raw.replace(/\r{1,3}$/, "") : raw;
+  if (line.includes("\x1b") || line.includes("^[[")) line = line.replace(ESCAPES, "");
+  const labels: string[] = [];
+  const take = (pattern: RegExp): RegExpExecArray | null => {
+    const found = line.startsWith(" ") ? null : pattern.exec(line);
+    if (found) line = line.slice(found[0].length);
+    return found;
+  };
+  // Each layer that passed the line on may have added its own.
+  for (let layer = 0; layer < 3; layer++) {
+    const length = line.length;
+    const job = take(STAMP)?.[1];
+    const [, level, prefix] = take(KEY_VALUE) ?? take(LEVEL) ?? [];
+    const [, bracketed, service] = take(LABEL) ?? [];
+    labels.push(...[job, prefix, bracketed, service].filter((label) => label !== undefined));
+    const isFromProgram = level !== undefined && take(PROGRAM) !== null;
+    if (level !== undefined && !isFromProgram && !/^std/i.test(level)) {
+      return { label: labels.join("/"), line: /^error$/i.test(level) ? "Error: Terragrunt" : "" };
+    }
+    if (line.length === length) break;
+  }
+  return { label: labels.join("/"), line };
+}
+
+/** Sorts the lines of a log by who wrote them, since Terragrunt's units print at the same time. */
+export function channelsOf(text: string): Channel[] {
+  const channels = new Map<string, Channel>();
+  for (let start = 0, number = 1; start < text.length; number++) {
+    const found = text.indexOf("\n", start);
+    const end = found < 0 ? text.length : found;
+    const { label, line } = undecorate(text.slice(start, end));
+    start = end + 1;
+    const channel = cached(channels, label, (): Channel => ({ label, lines: [], numbers: [] }));
+    channel.lines.push(line);
+    channel.numbers.push(number);
+  }
+  return [...channels.values()];
+}

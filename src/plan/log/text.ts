@@ -1,0 +1,147 @@
+import { InputError } from "../../errors.ts";
+import type { Action } from "../plan.ts";
+import { Draft, NO_CHANGES } from "./draft.ts";
+import { isFlatHeader, readFlatResource } from "./flat-resource.ts";
+import type { Channel } from "./lines.ts";
+import { isOpening, readHeader, readResource, type Header } from "./resource.ts";
+import { Rows } from "./rows.ts";
+import { rebuild } from "./sides.ts";
+import { Parser } from "./syntax.ts";
+
+const TOOL = "(?:Terraform|OpenTofu)";
+const sentence = (...starts: string[]): RegExp => new RegExp(`^(?:${starts.join("|")})`);
+
+const REFRESHES = /^[\w-]+\..{0,2000}?: Refreshing state\.\.\.|^Refreshing Terraform state in-memory/;
+const DRIFTS = sentence(`Note: Objects have changed outside of ${TOOL}`);
+const INTRODUCES = sentence(`${TOOL} used the selected providers`, "An execution plan has been generated");
+const LISTS = sentence(`${TOOL} (?:will perform|planned) the following actions`);
+const FINDS_NOTHING = sentence(
+  String.raw`No changes\. (?:Your infrastructure|Infrastructure is up-to-date|No objects need)`,
+  String.raw`This plan does nothing\.`,
+  "This is a refresh-only plan",
+);
+/** Without a `Plan:` line, only this shows that no resources were listed before the outputs. */
+const ONLY_OUTPUTS = sentence("You can apply this plan to save these new output");
+const COUNTS = /^Plan: (?:(\d+) to import, )?(\d+) to add, (\d+) to change, (\d+) to destroy(?:, (\d+) to forget)?[.,]/;
+const TARGETS = /^(?:│ )?(?:Warning: Resource targeting is in effect|Note: You used the -target option)/;
+/** Exit code 2 is how `-detailed-exitcode` says that there are changes. */
+const FAILS = /^(?:│ )?Error: (?!.{0,40}exit(?:ed with)? (?:code|status):? 2\b)|^Planning failed\./;
+
+const OUTPUT_ACTIONS: Record<string, Action> = { "+": "create", "-": "delete" };
+
+/** Finds the plans in the lines of one channel. */
+class Scanner {
+  readonly drafts: Draft[] = [];
+  #section: "none" | "drift" | "changes" | "outputs" = "none";
+  #failed = false;
+
+  constructor(private readonly rows: Rows) {}
+
+  scan(): void {
+    for (let line = this.rows.raw(); line !== undefined; line = this.rows.raw()) {
+      try {
+        this.#read(line.trimEnd());
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        this.#open().fault ??= error;
+      }
+    }
+    // The error may be that of a unit which printed no plan at all.
+    const last = this.drafts.at(-1);
+    if (this.#failed) (last ?? this.#open()).errored = true;
+  }
+
+  /** The plan that has not ended yet, or a new one. */
+  #open(): Draft {
+    const last = this.drafts.at(-1);
+    if (last && last.tally === undefined) return last;
+    const draft = new Draft("text");
+    this.drafts.push(draft);
+    return draft;
+  }
+
+  /** A plan that starts while another is listing its changes shows that the other was cut off. */
+  #start(line: string, section: "none" | "drift" | "changes"): Draft {
+    if (this.#open().resources.length > 0) this.drafts.push(new Draft("text"));
+    const draft = this.#open();
+    draft.uncounted = false;
+    draft.isTofu ||= line.includes("OpenTofu");
+    this.#section = section;
+    return draft;
+  }
+
+  #read(line: string): void {
+    const text = line.trimStart();
+    if (text === "") return;
+    const header = readHeader(line);
+    if (this.#section === "outputs" && (header || !/^(?:[-+~] [^=]+= |# )/.test(text))) this.#section = "none";
+    if (header) this.#resource(header);
+    else if (this.#section === "outputs") this.#output(line);
+    else if (isOpening(line)) throw this.rows.damaged();
+    else if (isFlatHeader(line)) this.#flat(line);
+    else this.#prose(text);
+  }
+
+  #flat(line: string): void {
+    const last = this.drafts.at(-1);
+    // Outside a plan's list, this is 0.11's `show` only if nothing else was found. Warnings list addresses like this.
+    if (this.#section !== "changes" && last !== undefined && !last.uncounted) return;
+    const draft = this.#open();
+    draft.uncounted ||= this.#section !== "changes";
+    draft.resources.push(readFlatResource(line, this.rows));
+  }
+
+  #resource(header: Header): void {
+    const resource = readResource(header, this.rows);
+    const isDrift = this.#section === "drift" || /^has (changed|been)/.test(header.phrase);
+    if (header.phrase.startsWith("was deferred")) this.#open().deferred++;
+    else this.#open()[isDrift ? "drift" : "resources"].push(resource);
+  }
+
+  #output(line: string): void {
+    if (line.trimStart().startsWith("#")) return;
+    const entry = new Parser(this.rows).attribute(line);
+    const action = OUTPUT_ACTIONS[entry.marker] ?? "update";
+    this.drafts.at(-1)?.outputs.push({ name: entry.name, action, ...rebuild(entry) });
+  }
+
+  #prose(text: string): void {
+    const last = this.drafts.at(-1);
+    const counts = COUNTS.exec(text);
+    if (counts) this.#end(counts);
+    else if (FINDS_NOTHING.test(text)) this.#start(text, "none").tally = NO_CHANGES;
+    else if (LISTS.test(text)) this.#start(text, "changes").errored ||= text.includes("but then");
+    else if (INTRODUCES.test(text)) this.#start(text, "changes").isRecent = text.includes("selected providers");
+    else if (DRIFTS.test(text)) this.#start(text, "drift");
+    else if (text === "Changes to Outputs:") {
+      if (!this.#justEnded()) this.#open();
+      this.#section = "outputs";
+    } else if (ONLY_OUTPUTS.test(text) && last) last.tally ??= NO_CHANGES;
+    else if (TARGETS.test(text) && last) last.targeted = true;
+    else if (FAILS.test(text)) this.#failed = true;
+    else if (REFRESHES.test(text)) this.#open().uncounted = false;
+  }
+
+  #end({ 1: imported = "0", 2: add, 3: change, 4: destroy, 5: forget, input }: RegExpExecArray): void {
+    const draft = this.#open();
+    const counts = { add: Number(add), change: Number(change), destroy: Number(destroy), import: Number(imported) };
+    draft.tally = forget === undefined ? counts : { ...counts, forget: Number(forget) };
+    draft.invocations = Number(/ Actions: (\d+) to invoke/.exec(input)?.[1] ?? 0);
+    draft.uncounted = false;
+    this.#section = "none";
+  }
+
+  /** Whether outputs would be those of the plan before them. */
+  #justEnded(): boolean {
+    const last = this.drafts.at(-1);
+    return (
+      last?.tally !== undefined && last.outputs.length === 0 && (last.tally !== NO_CHANGES || last.drift.length > 0)
+    );
+  }
+}
+
+export function readText(channel: Channel): Draft[] {
+  const scanner = new Scanner(new Rows(channel));
+  scanner.scan();
+  return scanner.drafts;
+}
