@@ -1,11 +1,12 @@
-import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import path, { type PlatformPath } from "node:path";
+import { readBounded } from "./bytes.ts";
 
 /** The file system, and the way that its paths are written. */
 export interface Disk {
   readonly path: PlatformPath;
   exists(path: string): boolean;
-  read(path: string): string;
+  read(path: string): Buffer;
   /** With links followed, and in the letter case that the disk keeps. */
   realPath(path: string): string;
   /** The files under a folder that a pattern matches. Both the pattern and the results have forward slashes. */
@@ -18,7 +19,7 @@ const NEVER_SEARCHED = ["**/.git/**", "**/.terraform/**"];
 export const localDisk: Disk = {
   path,
   exists: existsSync,
-  read: (file) => readFileSync(file, "utf8"),
+  read: readBounded,
   realPath: (file) => realpathSync.native(file),
   async glob(pattern, cwd) {
     const { glob } = await import("tinyglobby");

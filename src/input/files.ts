@@ -1,4 +1,5 @@
 import { InputError } from "../errors.ts";
+import { drainBounded } from "./bytes.ts";
 import { localDisk, type Disk } from "./disk.ts";
 import { absolutePath, expand, isGlob, nameOf, withSlashes } from "./paths.ts";
 
@@ -15,7 +16,7 @@ export interface PlanFile {
   /** Nothing is at its path, or nothing matches its glob. */
   readonly absent: boolean;
   /** Throws InputError. */
-  read(): string | Promise<string>;
+  read(): Buffer | Promise<Buffer>;
 }
 
 export interface Workspace {
@@ -28,14 +29,11 @@ export interface Workspace {
 
 const MAKE_ONE = "`terraform show -json tfplan > plan.json`";
 const MISSING = `There is no such file. Check the path, and that an earlier step runs ${MAKE_ONE}.`;
-const TOO_LARGE = "The file is larger than the 512 MiB that can be read. Split the configuration into smaller roots.";
 const CAUSES: Partial<Record<string, string>> = {
   ENOENT: MISSING,
   ENOTDIR: MISSING,
   EISDIR: `This is a folder. Name the plan file in it, which ${MAKE_ONE} writes.`,
   EACCES: "Permission to read the file was denied. Make it readable for the user that runs this step.",
-  ERR_STRING_TOO_LONG: TOO_LARGE,
-  ERR_FS_FILE_TOO_LARGE: TOO_LARGE,
 };
 
 /** The plans that paths, globs and "-" stand for, each once, in the order given. */
@@ -71,7 +69,7 @@ function unmatched(pattern: string, disk: Disk): PlanFile {
 }
 
 function contents(path: string, disk: Disk): Pick<PlanFile, "absent" | "read"> {
-  const read = (): string => {
+  const read = (): Buffer => {
     try {
       return disk.read(path);
     } catch (error) {
@@ -81,12 +79,10 @@ function contents(path: string, disk: Disk): Pick<PlanFile, "absent" | "read"> {
   return { absent: !disk.exists(path), read };
 }
 
-async function readStdin({ stdin }: Workspace): Promise<string> {
+async function readStdin({ stdin }: Workspace): Promise<Buffer> {
   if (!stdin) throw new InputError(`An action has no standard input. Name the file that ${MAKE_ONE} writes.`);
   try {
-    const chunks: Uint8Array[] = [];
-    for await (const chunk of stdin()) chunks.push(chunk);
-    return Buffer.concat(chunks).toString("utf8");
+    return await drainBounded(stdin());
   } catch (error) {
     throw explained(error);
   }

@@ -46,7 +46,7 @@ export function repositoryRoot(folder: string, disk: Disk = localDisk): string |
 /** In a submodule, `.git` is a file that points into the `modules` folder of the repository around it. */
 function isSubmodule(root: string, disk: Disk): boolean {
   try {
-    return /^gitdir: .*[/\\]modules[/\\]/.test(disk.read(disk.path.join(root, ".git")));
+    return /^gitdir: .*[/\\]modules[/\\]/.test(disk.read(disk.path.join(root, ".git")).toString());
   } catch {
     return false;
   }

@@ -50,7 +50,7 @@ test.each([
   [["\\\\server\\share\\infra\\*\\plan.json"], { "net/plan.json": "net" }],
 ])("%j is read, and named with forward slashes", async (patterns, expected) => {
   const files = await find(patterns);
-  expect(files.map((file) => [file.name, file.read()])).toEqual(Object.entries(expected));
+  expect(files.map((file) => [file.name, String(file.read())])).toEqual(Object.entries(expected));
 });
 
 test("what is not there is named with forward slashes too", async () => {

@@ -1,0 +1,80 @@
+import { isAscii } from "node:buffer";
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { InputError } from "../errors.ts";
+
+const MOST_MIB = 511;
+/** V8's longest string is a little under 512 MiB. */
+export const MOST_BYTES = MOST_MIB * 2 ** 20;
+const CHUNK = 2 ** 20;
+const SMALLER = "Split the configuration into smaller roots, or save one plan a file.";
+
+function tooLarge(when = ""): InputError {
+  return new InputError(`It is larger${when} than the ${MOST_MIB} MiB that can be read. ${SMALLER}`);
+}
+
+function joined(chunks: readonly Buffer[]): Buffer {
+  return chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks);
+}
+
+/** A pipe or a device states no size and may never end, so `readFileSync` would not do. */
+export function readBounded(path: string): Buffer {
+  const file = openSync(path, "r");
+  try {
+    const { size } = fstatSync(file);
+    if (size > MOST_BYTES) throw tooLarge();
+    const chunks: Buffer[] = [];
+    let [room, total] = [Buffer.allocUnsafeSlow(size + 1), 0];
+    for (let count = readSync(file, room); count > 0; count = readSync(file, room)) {
+      total += count;
+      if (total > MOST_BYTES) throw tooLarge();
+      chunks.push(room.subarray(0, count));
+      room = count < room.length ? room.subarray(count) : Buffer.allocUnsafeSlow(CHUNK);
+    }
+    return joined(chunks);
+  } finally {
+    closeSync(file);
+  }
+}
+
+export async function drainBounded(stream: AsyncIterable<Uint8Array>): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let total = 0;
+  for await (const chunk of stream) {
+    total += chunk.length;
+    if (total > MOST_BYTES) throw tooLarge();
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** The bytes themselves, unless they are gzip. */
+export async function unpacked(bytes: Buffer): Promise<Buffer> {
+  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
+  const { gunzipSync } = await import("node:zlib");
+  try {
+    return gunzipSync(bytes, { maxOutputLength: MOST_BYTES, chunkSize: CHUNK });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE") throw tooLarge(", once unpacked,");
+    throw new InputError("Its gzip data is cut off or damaged. Check that the step that writes it finished.");
+  }
+}
+
+/** Windows PowerShell writes UTF-16. Without a byte order mark, it shows in the zero half of the first characters. */
+function utf16Order(bytes: Buffer): "le" | "be" | undefined {
+  const start = bytes.toString("hex", 0, 4);
+  if (/^(fffe|(?!00)..00(?!00)..00)/.test(start)) return "le";
+  return /^(feff|00(?!00)..00(?!00)..)/.test(start) ? "be" : undefined;
+}
+
+/** UTF-8 or UTF-16, without its byte order mark. */
+export function decode(bytes: Buffer): string {
+  const order = utf16Order(bytes);
+  if (order === undefined) {
+    const body = bytes.toString("hex", 0, 3) === "efbbbf" ? bytes.subarray(3) : bytes;
+    // Several times as fast as decoding UTF-8.
+    return body.toString(isAscii(body) ? "latin1" : "utf8");
+  }
+  const even = bytes.subarray(0, bytes.length - (bytes.length % 2));
+  const little = order === "le" ? even : Buffer.from(even).swap16();
+  return little.toString("utf16le", little.readUInt16LE() === 0xfeff ? 2 : 0);
+}

@@ -1,0 +1,11 @@
+import type { Workspace } from "./input/files.ts";
+import { inertLine, plainProse } from "./render/inert.ts";
+
+export interface Reader extends Workspace {
+  /** Each line is already safe to print. */
+  log(level: "info" | "warning" | "error", line: string): void;
+}
+
+export function logLine(prose: string): string {
+  return inertLine(plainProse(prose));
+}
