@@ -17,8 +17,13 @@ function judgeWords(site: Site, result: string): Opinion | undefined {
   const name = result.startsWith(prefix) ? result.slice(prefix.length) : result;
   const words = site.after === "" ? [name] : name.split(site.after);
   const count = (numberAt(site.subject.before, "length") ?? 2) + Number(prefix !== "");
-  if (words.some((word) => /[^a-z]/.test(word)) || (site.after !== "" && words.length !== count)) {
+  if (words.some((word) => /[^A-Za-z\d]/.test(word)) || (site.after !== "" && words.length !== count)) {
     return { standing: "refuted", reason: "The stored name has another separator, so the name really changes." };
+  }
+  // The provider's words have only small letters. A digit or a capital is weak evidence of a separator.
+  if (words.some((word) => /[^a-z]/.test(word))) {
+    const reason = "The stored name seems to have this separator or none. Check that no digit or capital in it is one.";
+    return { standing: "likely", reason, final: true };
   }
   const none =
     'The stored name has no separator, so null and `""` mean the same, yet the provider takes them for a change. Terraform\'s own output hides this difference.';

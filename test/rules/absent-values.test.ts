@@ -12,10 +12,15 @@ testRule("stored-result", {
     { at: "random_pet.separator", before: null, after: "-", beside: { id: "calm-otter", length: 2 } },
     { at: "random_string.length", before: null, after: 4, beside: { result: "ab1c" } },
   ],
-  likely: [{ at: "random_string.upper", before: true, after: false, beside: { result: "ab1c" } }],
+  likely: [
+    { at: "random_string.upper", before: true, after: false, beside: { result: "ab1c" } },
+    { at: "random_pet.separator", before: null, after: "", beside: { id: "calm2otter", length: 2 } },
+    { at: "random_pet.separator", before: null, after: "-", beside: { id: "calm-otter2", length: 2 } },
+  ],
   real: [
     { at: "random_pet.separator", before: null, after: "", beside: { id: "calm-otter", length: 2 } },
     { at: "random_pet.separator", before: null, after: "-", beside: { id: "calmotter", length: 2 } },
+    { at: "random_pet.separator", before: null, after: "", beside: { id: "calm_otter2", length: 2 } },
     { at: "random_string.upper", before: true, after: false, beside: { result: "aB1c" } },
     { at: "random_string.length", before: null, after: 8, beside: { result: "ab1c" } },
   ],
