@@ -15,7 +15,7 @@ testRule("stored-result", {
   likely: [
     { at: "random_string.upper", before: true, after: false, beside: { result: "ab1c" } },
     { at: "random_pet.separator", before: null, after: "", beside: { id: "calm2otter", length: 2 } },
-    { at: "random_pet.separator", before: null, after: "-", beside: { id: "calm-otter2", length: 2 } },
+    { at: "random_pet.separator", before: null, after: "_", beside: { id: "calm_otter2", length: 2 } },
   ],
   real: [
     { at: "random_pet.separator", before: null, after: "", beside: { id: "calm-otter", length: 2 } },
