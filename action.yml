@@ -6,7 +6,7 @@ branding:
 
 inputs:
   plan-file:
-    description: The output of `terraform show -json`, or saved JSON reports. Paths or globs, one a line.
+    description: Plans (binary, JSON or text), or saved JSON reports. Paths or globs, one a line.
     required: true
   github-token:
     description: "The token that reads approvals and posts the comment. It needs `pull-requests: write`."
@@ -20,6 +20,8 @@ inputs:
     description: The plans that must be there, with commas, one a line or as a JSON list. `[]` or `none` if there is nothing to plan.
   working-directory:
     description: Where the .tf files are. By default, the plan file's folder.
+  terraform-command:
+    description: The name or path of the program that reads a binary plan. By default, terraform or tofu, whichever wrote it.
   config-file:
     description: The config file. By default, .github/plansift.yml if it is present.
   comment:

@@ -7,7 +7,7 @@ import tseslint from "typescript-eslint";
 /** Data flows one way: each folder of src/ may import only the folders listed for it. */
 const MAY_IMPORT = {
   plan: [],
-  input: ["plan"],
+  input: ["plan", "source", "report"],
   source: ["plan"],
   diff: ["plan"],
   catalog: ["plan"],

@@ -5,7 +5,7 @@ import { InputError } from "./errors.ts";
 import { examine } from "./examine.ts";
 import { describeFailure } from "./failure.ts";
 import { repositoryRoot, type PlanFile } from "./input/files.ts";
-import { cannotShow, open } from "./open.ts";
+import { open } from "./open.ts";
 import { logLine, type Reader } from "./reader.ts";
 import { code } from "./report/prose.ts";
 import { unreadablePlan } from "./report/queries.ts";
@@ -56,10 +56,11 @@ export async function plansIn(
   };
   const plans: PlanReport[] = [];
   try {
-    const { items, binaryPlan } = await open(file, cannotShow);
+    const request = { ...settings, planPath: file.path, cwd: host.cwd, env: host.env };
+    const { items, provenance } = await open(file, request);
     for (const item of items) {
       const content = item.read();
-      const surroundings = { ...surroundingsOf(file, settings, host), binaryPlan };
+      const surroundings = { ...surroundingsOf(file, settings, host), ...provenance };
       const found =
         "plan" in content
           ? [await examine(content.plan, { name: fileName, team }, surroundings)]

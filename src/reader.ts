@@ -1,7 +1,9 @@
+import type { Environment } from "./config/settings.ts";
 import type { Workspace } from "./input/files.ts";
 import { inertLine, plainProse } from "./render/inert.ts";
 
 export interface Reader extends Workspace {
+  readonly env: Environment;
   /** Each line is already safe to print. */
   log(level: "info" | "warning" | "error", line: string): void;
 }

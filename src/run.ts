@@ -1,7 +1,7 @@
 import { analysePlans } from "./collect.ts";
 import { loadConfig } from "./config/file.ts";
 import type { ConfigFile } from "./config/file-schema.ts";
-import type { Environment, Settings } from "./config/settings.ts";
+import type { Settings } from "./config/settings.ts";
 import { teamFacts } from "./config/team.ts";
 import { describeFailure } from "./failure.ts";
 import { blockingFingerprints, exitCode, gate } from "./gate/gate.ts";
@@ -16,7 +16,6 @@ import type { PlanReport, Report } from "./report/schema.ts";
 
 /** What differs between the action and the CLI. */
 export interface Host extends Reader {
-  readonly env: Environment;
   show(report: Report, sourceUrl: string | undefined): Promise<void>;
 }
 

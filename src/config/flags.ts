@@ -21,13 +21,14 @@ function command(): Command {
     .usage("[options] <plan-file>...")
     .argument(
       "[plan-file...]",
-      'output of "terraform show -json", or a saved report: a path, a glob, or "-" for standard input',
+      'a plan (binary, JSON or text) or a saved report: a path, a glob, or "-" for standard input',
     )
     .option("--format <format>", `${FORMATS.join(", ")} (default: text)`)
     .option("--fail-on <levels>", `${FAIL_ON.join(", ")}, or several with commas (default: risky)`)
     .option("--plan-name <name>", "the plan's name in the report (default: its path from the repository root)")
     .option("--expected-plans <names>", 'the plans that must be there, with commas, or "none" if there may be none')
     .option("--working-directory <dir>", "where the .tf files are (default: the plan file's folder)")
+    .option("--terraform-command <program>", "reads a binary plan (default: terraform or tofu, whichever wrote it)")
     .option("--config-file <file>", "the config file (default: .github/plansift.yml in the repository, if present)")
     .option("--comment", "read approvals and post the report on a pull request, with GITHUB_TOKEN and GITHUB_API_URL")
     .option("--repo <owner/name>", "the repository, for --comment")

@@ -17,6 +17,7 @@ export function readInputs(getInput: (name: string) => string, env: Environment)
     planName: input("plan-name"),
     expectedPlans: input("expected-plans"),
     workingDirectory: input("working-directory"),
+    terraformCommand: input("terraform-command"),
     configFile: input("config-file"),
     failOn: input("fail-on"),
     comment: input("comment"),

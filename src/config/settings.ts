@@ -24,7 +24,7 @@ const failOn = z.pipe(
 const settingsSchema = z.object({
   planFiles: z
     .array(matching(/./, "has an empty name: check that the variable which holds it is set"))
-    .check(z.minLength(1, "is missing: name the output of `terraform show -json`")),
+    .check(z.minLength(1, "is missing: name a saved plan, or the output of `terraform show -json`")),
   planName: z.optional(z.pipe(matching(/\S/, "must not be empty"), z.transform(plainName))),
   expectedPlans: z.optional(expectedPlans),
   /** GITHUB_WORKSPACE */
@@ -35,6 +35,8 @@ const settingsSchema = z.object({
   wholeReport: z.optional(z.literal("report-file")),
   reportUrl: z.optional(z.string()),
   workingDirectory: z.optional(matching(/\S/, "must not be empty")),
+  /** It starts a program, so the config file, which a pull request can edit, has no such key. */
+  terraformCommand: z.optional(matching(/\S/, "must be a program's name or path")),
   /** TF_DATA_DIR */
   dataFolder: z.optional(z.string()),
   configFile: z.optional(matching(/\S/, "must not be empty")),

@@ -16,7 +16,8 @@ function whatItIs(root: unknown): string {
   const has = (key: string): boolean => isObject(root) && Object.hasOwn(root, key);
   if (has("encrypted_data"))
     return "It is an encrypted OpenTofu file. Run `tofu show -json tfplan > plan.json` with the key.";
-  if (has("remote_plan_format")) return "It only points to a run in HCP Terraform. Run `terraform show -json` on it.";
+  if (has("remote_plan_format"))
+    return "It only points to a run in HCP Terraform. Run `terraform show -json tfplan > plan.json`, logged in there, and pass that file.";
   if (has("lineage") || has("serial")) return `It is a state file, not a plan. ${MAKE_A_PLAN}`;
   if (has("provider_schemas") && !has("resource_changes"))
     return `It holds provider schemas, not a plan. ${MAKE_A_PLAN}`;

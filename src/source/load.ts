@@ -8,6 +8,9 @@ import { Source, type Origin, type SourceTree } from "./source.ts";
 export interface Surroundings extends Whereabouts {
   readonly repositoryRoot: string;
   readonly binaryPlan?: Uint8Array | undefined;
+  /** Where a binary plan was read, and by what. */
+  readonly madeIn?: Candidate | undefined;
+  readonly tool?: Origin["tool"] | undefined;
   /** `TF_DATA_DIR` */
   readonly dataFolder?: string | undefined;
 }
@@ -22,7 +25,7 @@ function originAt(candidate: Candidate | undefined, isTofu: boolean, root: strin
 /** Finds the source that a plan was made from. It loads the parser only if there are files to parse. */
 export async function loadOrigin(plan: Plan, surroundings: Surroundings): Promise<Origin> {
   const { repositoryRoot: root, binaryPlan, dataFolder, cwd, workingDirectory, planPath } = surroundings;
-  const candidates = findCandidates(surroundings);
+  const candidates = surroundings.madeIn ? [surroundings.madeIn] : findCandidates(surroundings);
   const trees: [SourceTree, Candidate | undefined][] = candidates.map((one) => [
     folderTree(one.folder, root, dataFolder),
     one,

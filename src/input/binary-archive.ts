@@ -1,0 +1,66 @@
+import { unzipSync } from "fflate";
+import { InputError } from "../errors.ts";
+import { CUT_OFF, NO_PLAN_IN_ZIP } from "./binary-advice.ts";
+
+export type Tool = "terraform" | "tofu";
+
+/** What a binary plan says of where it comes from. */
+export interface Archive {
+  readonly writer: Tool | undefined;
+  /** The root module's files, by name. */
+  readonly rootFiles: ReadonlyMap<string, Uint8Array>;
+  version(): string | undefined;
+}
+
+const LOCK_FILE = ".terraform.lock.hcl";
+const ROOT_MODULE = "tfconfig/m-/";
+/** These files give only hints, so larger ones are done without. */
+const MOST_BYTES = 128 * 1024 * 1024;
+const LEAST_ENTRY_BYTES = 46;
+
+function unzip(zip: Uint8Array, isWanted: (name: string) => boolean): { names: string[]; files: Map<string, Buffer> } {
+  const names: string[] = [];
+  let total = 0;
+  try {
+    const files = unzipSync(zip, {
+      filter: ({ name, originalSize }) => {
+        if (names.push(name) * LEAST_ENTRY_BYTES > zip.length) throw new RangeError("It lists more than it holds.");
+        return isWanted(name) && (total += originalSize) <= MOST_BYTES;
+      },
+    });
+    return { names, files: new Map(Object.entries(files).map(([name, bytes]) => [name, Buffer.from(bytes)])) };
+  } catch {
+    throw new InputError(CUT_OFF);
+  }
+}
+
+function only(terraform: boolean, tofu: boolean): Tool | undefined {
+  if (terraform === tofu) return undefined;
+  return tofu ? "tofu" : "terraform";
+}
+
+/** Either tool can use the other's registry, so the addresses count only where the lock file names no tool. */
+function writerOf(lockFile: Buffer | undefined, others: () => Buffer[]): Tool | undefined {
+  const named = only(lockFile?.includes('"terraform init"') ?? false, lockFile?.includes('"tofu init"') ?? false);
+  if (named) return named;
+  const files = [...(lockFile ? [lockFile] : []), ...others()];
+  const mentions = (text: string): boolean => files.some((file) => file.includes(text));
+  return only(mentions('"registry.terraform.io/'), mentions('"registry.opentofu.org/'));
+}
+
+/** Throws InputError if the zip is not whole, or is no plan. */
+export function readArchive(zip: Uint8Array): Archive {
+  const { names, files } = unzip(zip, (name) => name === LOCK_FILE || name.startsWith(ROOT_MODULE));
+  // An artifact's zip often holds a file called tfplan too.
+  if (!names.includes("tfplan") || !names.includes("tfstate")) throw new InputError(NO_PLAN_IN_ZIP);
+  const read = (...wanted: string[]): Buffer[] => [...unzip(zip, (name) => wanted.includes(name)).files.values()];
+  const inRoot = [...files].filter(([name]) => name.startsWith(ROOT_MODULE));
+  return {
+    writer: writerOf(files.get(LOCK_FILE), () => read("tfplan", "tfstate")),
+    rootFiles: new Map(inRoot.map(([name, bytes]) => [name.slice(ROOT_MODULE.length), bytes])),
+    version: () =>
+      /"terraform_version":\s*"(\d+\.\d+\.\d+[\w.-]{0,24})"/.exec(
+        read("tfstate")[0]?.toString("latin1", 0, 256) ?? "",
+      )?.[1],
+  };
+}
