@@ -48,7 +48,8 @@ function sidesOf(
 ): Pick<DifferenceReport, "before" | "after"> {
   const { site } = finding;
   const isEvidence = context.redact.isWary && supportsVerdict && restsOnValues(finding);
-  const sides = context.redact.sides(site.before, site.after, { ...secrecyAt(context, owner, site), isEvidence });
+  const { masks, named } = secrecyAt(context, owner, site);
+  const sides = context.redact.sides(site.before, site.after, { masks, named, isEvidence });
   return sides.before === NOT_SHOWN && sides.after === NOT_SHOWN ? {} : sides;
 }
 

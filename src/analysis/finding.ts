@@ -28,12 +28,15 @@ export interface Outcome extends Cause {
 /** A change that follows thousands names a few, or the report would grow with the square of the plan. */
 const MOST_NAMED = 20;
 
-export function ownCause(judgement: Judgement): Cause {
-  return { ...judgement, follows: [], roots: [] };
+const NONE: readonly ResourceChange[] = [];
+
+export function ownCause({ verdict, confidence, rule, reason }: Judgement): Cause {
+  return { verdict, confidence, rule, reason, follows: NONE, roots: NONE };
 }
 
 export function findingAt(site: Site): Finding {
-  return { ...ownCause(judge(site)), site };
+  const { verdict, confidence, rule, reason } = judge(site);
+  return { verdict, confidence, rule, reason, follows: NONE, roots: NONE, site };
 }
 
 export const isProvenReal = ({ verdict, confidence }: Judgement): boolean =>

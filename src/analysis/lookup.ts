@@ -32,6 +32,7 @@ export class Lookup {
   readonly changes: readonly ResourceChange[];
   readonly #addresses = new Map<string, ResourceAddress>();
   readonly #modules = new Map<string, ModuleConfig | null>();
+  readonly #configs = new Map<string, BlockConfig | null>();
   readonly #values = new Map<string, Value[]>();
 
   constructor(
@@ -127,8 +128,11 @@ export class Lookup {
   }
 
   config(address: string): BlockConfig | undefined {
-    const { module, resource } = this.parse(address);
-    return this.moduleConfig(module)?.resources.get(resource);
+    const read = (): BlockConfig | null => {
+      const { module, resource } = this.parse(address);
+      return this.moduleConfig(module)?.resources.get(resource) ?? null;
+    };
+    return cached(this.#configs, address, read) ?? undefined;
   }
 
   /** The same without the source, which it would take parsing every module to ask of every resource. */

@@ -1,6 +1,6 @@
 import { guessStateful } from "../catalog/guess-stateful.ts";
 import { LOSSES, UNNAMED } from "../catalog/losses.ts";
-import { groupBy } from "../collections.ts";
+import { cached, groupBy } from "../collections.ts";
 import { formatPath } from "../plan/path.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { isEmpty } from "../plan/value.ts";
@@ -56,8 +56,14 @@ function riskOfUpdate(
   return { loss: lossOf(noun, [note]), risky: needless !== undefined };
 }
 
+const risks = new WeakMap<Outcome, Risk>();
+
 /** What a change destroys, and whether it does so without a proven real cause. */
 export function riskOf(context: Context, resource: ResourceChange, outcome: Outcome): Risk {
+  return cached(risks, outcome, () => assess(context, resource, outcome));
+}
+
+function assess(context: Context, resource: ResourceChange, outcome: Outcome): Risk {
   const noun = statefulNoun(context, resource);
   if (noun === undefined) return { stateful: false, risky: false };
   const { action, forgetsOld, before } = resource;

@@ -1,9 +1,9 @@
 import type { Facts } from "../catalog/catalog.ts";
 import { GUARDS, type Guard } from "../catalog/guards.ts";
 import { groupBy } from "../collections.ts";
-import { names } from "../plan/path.ts";
+import { dotted } from "../plan/path.ts";
 import { markedDepth, type ResourceChange } from "../plan/plan.ts";
-import { child, entries, equal, isList, isNull, isScalar, isZero, textOf, UNKNOWN } from "../plan/value.ts";
+import { child, equal, isList, isNull, isScalar, isZero, textOf, UNKNOWN } from "../plan/value.ts";
 import type { Maybe, Path, Value } from "../plan/value.ts";
 import { code } from "../report/prose.ts";
 import { PLAIN } from "../report/redactor.ts";
@@ -30,18 +30,23 @@ const FREE_FORM = /(^|_)(tags|tags_all|labels|annotations|variables|app_settings
 const DEEPEST = 7;
 
 function settingsOf({ catalog }: Context, resource: ResourceChange, onlyChanged: boolean): Setting[] {
+  const { type, beforeSensitive, afterSensitive } = resource;
   const found: Setting[] = [];
+  const isMarked = (path: Path): boolean =>
+    (markedDepth(beforeSensitive, path) ?? markedDepth(afterSensitive, path)) !== undefined;
   const visit = (before: Maybe, after: Maybe, path: Path): void => {
     if (path.length > DEEPEST || (onlyChanged && equal(before, after))) return;
-    if ([resource.beforeSensitive, resource.afterSensitive].some((mask) => markedDepth(mask, path) !== undefined))
-      return;
     if (isScalar(before)) {
-      found.push({ path, before, after, facts: catalog.at(resource.type, names(path).join("."), resource.before) });
+      const facts = catalog.at(type, dotted(path), resource.before);
+      if ((facts.has("safeguard") || facts.has("retention")) && !isMarked(path))
+        found.push({ path, before, after, facts });
+      return;
     }
     // Among several blocks, the same index need not be the same block.
     if ([before, after].some((side) => isList(side) && side.length > 1)) return;
-    for (const [step, inner] of entries(before)) {
-      if (!FREE_FORM.test(String(step))) visit(inner, after === UNKNOWN ? after : child(after, step), [...path, step]);
+    for (const step of isList(before) ? before.keys() : Object.keys(before ?? {})) {
+      if (FREE_FORM.test(String(step))) continue;
+      visit(child(before, step), after === UNKNOWN ? after : child(after, step), [...path, step]);
     }
   };
   visit(resource.before, resource.after, []);
@@ -69,7 +74,7 @@ export function safeguardNotes(context: Context, resource: ResourceChange): stri
     switchesOf(setting)
       // Providers disagree on what an unset flag means.
       .filter((one) => !isNull(setting.before) || one.value === "*")
-      .map((one) => ({ ...setting, ...one, on: isOn(one, setting.before) })),
+      .map((one) => ({ setting, one, name: one.name, guard: one.guard, on: isOn(one, setting.before) })),
   );
   const isAbandoned = states.some(({ name, on }) => name === "abandon" && on);
   const order = [...GUARDS.keys()];
@@ -80,8 +85,9 @@ export function safeguardNotes(context: Context, resource: ResourceChange): stri
     const state = group.find(({ on }) => on) ?? group[0];
     const sentence = state?.on ? state.guard.on : state?.guard.off;
     if (state === undefined || sentence === undefined) return [];
-    const { path, before, after, on } = state;
-    const flips = resource.action === "replace" && !isNull(after) && after !== UNKNOWN && isOn(state, after) !== on;
+    const { setting, one, on } = state;
+    const { path, before, after } = setting;
+    const flips = resource.action === "replace" && !isNull(after) && after !== UNKNOWN && isOn(one, after) !== on;
     const late = flips ? "; the new value comes too late for the old object" : "";
     return [`${sentence} (${code(redact.path(path))} is ${code(redact.value(before))}${late}).`];
   });

@@ -1,7 +1,7 @@
 import type { Cursor } from "../diff/diff.ts";
-import { names } from "../plan/path.ts";
-import { markedDepth, type Mask, type Sides } from "../plan/plan.ts";
-import { valueAt, type Path } from "../plan/value.ts";
+import { dotted } from "../plan/path.ts";
+import { markedDepth, type Sides } from "../plan/plan.ts";
+import { valueAt, type Maybe, type Path } from "../plan/value.ts";
 import type { Secrecy } from "../report/redactor.ts";
 import { isSecretMember, isSecretValueOf, kindOfName } from "../report/secret-names.ts";
 import type { Context } from "./context.ts";
@@ -12,29 +12,32 @@ export interface Owner extends Sides {
   readonly name?: string;
 }
 
-function markedPaths({ catalog }: Context, owner: Owner, at: Cursor): [Mask, Path][] {
-  const [first, ...rest] = at.path;
+/** The paths at which a mark would cover the value. */
+function markablePaths({ catalog }: Context, owner: Owner, at: Cursor): Path[] {
+  const [first] = at.path;
   const original = typeof first === "string" ? catalog.at(owner.type, first, owner.before).text("mirrors") : undefined;
-  const paths = [at.path, at.beforePath, ...(original === undefined ? [] : [[original, ...rest]])];
-  return paths.flatMap((path) =>
-    [owner.beforeSensitive, owner.afterSensitive].map((mask): [Mask, Path] => [mask, path]),
-  );
+  return original === undefined ? [at.path, at.beforePath] : [at.path, at.beforePath, at.path.with(0, original)];
 }
 
 /** How many steps of the path lead to a value that is secret as a whole, keys and all. */
 export function secretDepth(context: Context, owner: Owner, at: Cursor): number | undefined {
-  const depths = markedPaths(context, owner, at).map(([mask, path]) => markedDepth(mask, path));
-  const attributes = at.path.slice(0, at.documents[0]?.depth);
-  for (const [index, step] of attributes.entries()) {
-    const attribute = names(attributes.slice(0, index + 1)).join(".");
-    if (typeof step === "string" && context.catalog.at(owner.type, attribute, owner.before).has("secret"))
-      depths.push(index + 1);
+  let least = Infinity;
+  for (const path of markablePaths(context, owner, at)) {
+    least = Math.min(
+      least,
+      markedDepth(owner.beforeSensitive, path) ?? least,
+      markedDepth(owner.afterSensitive, path) ?? least,
+    );
+  }
+  const attributes = at.documents[0]?.depth ?? at.path.length;
+  for (let depth = 1; depth <= attributes && depth < least; depth++) {
+    if (typeof at.path[depth - 1] !== "string") continue;
+    if (context.catalog.at(owner.type, dotted(at.path.slice(0, depth)), owner.before).has("secret")) least = depth;
   }
   for (const { depth, before, after } of at.documents) {
-    if (context.redact.isSecret(before) || context.redact.isSecret(after)) depths.push(depth);
+    if (context.redact.isSecret(before) || context.redact.isSecret(after)) least = Math.min(least, depth);
   }
-  const known = depths.filter((depth) => depth !== undefined);
-  return known.length > 0 ? Math.min(...known) : undefined;
+  return least === Infinity ? undefined : least;
 }
 
 function hasSecretName(owner: Owner, at: Cursor): boolean {
@@ -52,6 +55,8 @@ function hasSecretName(owner: Owner, at: Cursor): boolean {
 
 export function secrecyAt(context: Context, owner: Owner, at: Cursor): Secrecy {
   if (secretDepth(context, owner, at) !== undefined) return { masks: [true], named: true };
-  const masks = markedPaths(context, owner, at).map(([mask, path]) => valueAt(mask, path));
+  const masks: Maybe[] = [];
+  for (const path of markablePaths(context, owner, at))
+    masks.push(valueAt(owner.beforeSensitive, path), valueAt(owner.afterSensitive, path));
   return { masks, named: hasSecretName(owner, at) };
 }

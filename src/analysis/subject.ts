@@ -7,9 +7,11 @@ import type { Subject } from "../rules/site.ts";
 import type { Context } from "./context.ts";
 import { secrecyAt, type Owner } from "./secrecy.ts";
 
+const overlaps = (a: Path, b: Path): boolean => startsWith(a, b) || startsWith(b, a);
+
 /** Whether a difference lies on a replace path: beneath it, or at a value that contains it. */
 export function isOnPath(at: Cursor, replacePath: Path): boolean {
-  return [at.path, at.beforePath].some((path) => startsWith(path, replacePath) || startsWith(replacePath, path));
+  return overlaps(at.path, replacePath) || overlaps(at.beforePath, replacePath);
 }
 
 /** Plans before 0.15 give no reason. */
@@ -41,12 +43,11 @@ export function plainSubject(context: Context, owner: Owner): Subject {
 export function subjectOf(context: Context, resource: ResourceChange): Subject {
   const { lookup } = context;
   const anyMayForce = lacksPaths(resource);
-  return {
-    ...plainSubject(context, resource),
+  return Object.assign<Subject, Partial<Subject>>(plainSubject(context, resource), {
     setting: (path) => lookup.setting(resource, path).state,
     forces: (at) => anyMayForce || resource.replacePaths.some((path) => isOnPath(at, path)),
     stored: (path) => valueAt(lookup.drift(resource.address)?.before, path),
-  };
+  });
 }
 
 export function differencesOf(subject: Subject): Difference[] {

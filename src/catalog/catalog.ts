@@ -1,8 +1,8 @@
 import { cached, once, unique } from "../collections.ts";
-import { textOf, valueAt, type Maybe, type Value } from "../plan/value.ts";
+import { textOf, valueAt, type Maybe, type Path, type Value } from "../plan/value.ts";
 import { factLines, parseFact, type Fact, type FactKind } from "./fact.ts";
 import { CURATED, GENERATED } from "./files.ts";
-import { alternatives, matches } from "./pattern.ts";
+import { alternatives, matches, mayMatch } from "./pattern.ts";
 
 /** The facts about one attribute of one resource, most specific first. */
 export class Facts {
@@ -36,19 +36,24 @@ function specificity({ type, attribute, when }: Fact): number {
   return exactness(type) * 100 + exactness(attribute) * 2 + Number(when !== "");
 }
 
+const NO_FACTS = new Facts([]);
+
+const conditions = new Map<string, { path: Path; pattern: string }>();
+
+function conditionOf({ when }: Fact): { path: Path; pattern: string } {
+  return cached(conditions, when, () => {
+    const [attribute = "", pattern = ""] = when.split("=");
+    return { path: attribute.split(".").map((step) => (/^\d+$/.test(step) ? Number(step) : step)), pattern };
+  });
+}
+
 /** The value that a fact's condition tests. */
-function tested({ when }: Fact, resource: Maybe): string | undefined {
-  const [attribute = ""] = when.split("=");
-  return textOf(
-    valueAt(
-      resource,
-      attribute.split(".").map((step) => (/^\d+$/.test(step) ? Number(step) : step)),
-    ),
-  );
+function tested(fact: Fact, resource: Maybe): string | undefined {
+  return textOf(valueAt(resource, conditionOf(fact).path));
 }
 
 function holds(fact: Fact, resource: Maybe): boolean {
-  return fact.when === "" || matches(fact.when.split("=")[1] ?? "", tested(fact, resource) ?? "");
+  return fact.when === "" || matches(conditionOf(fact).pattern, tested(fact, resource) ?? "");
 }
 
 const curatedLines = once(() =>
@@ -68,9 +73,15 @@ function generatedLines(type: string): string[] {
   return lines;
 }
 
+interface Entry {
+  readonly facts: readonly Fact[];
+  /** A list where some of the facts have conditions, which each resource has to be tested for. */
+  readonly attributes: Map<string, Facts | Fact[]>;
+}
+
 /** What is known about providers. `own` facts, from a team's config file, come before the built-in ones. */
 export class Catalog {
-  readonly #types = new Map<string, { facts: Fact[]; attributes: Map<string, Fact[]> }>();
+  readonly #types = new Map<string, Entry>();
 
   constructor(private readonly own: readonly Fact[] = []) {}
 
@@ -88,10 +99,14 @@ export class Catalog {
   /** `resource` holds the values that conditions are tested on. */
   at(type: string, attribute: string, resource: Maybe): Facts {
     const { facts, attributes } = this.#entry(type);
-    const found = cached(attributes, attribute, () =>
-      facts.filter((fact) => (fact.attribute === "") === (attribute === "") && matches(fact.attribute, attribute)),
-    );
-    return new Facts(found.filter((fact) => holds(fact, resource)));
+    const found = cached(attributes, attribute, () => {
+      const own = facts.filter(
+        (fact) => (fact.attribute === "") === (attribute === "") && matches(fact.attribute, attribute),
+      );
+      if (own.length === 0) return NO_FACTS;
+      return own.some(({ when }) => when !== "") ? own : new Facts(own);
+    });
+    return found instanceof Facts ? found : new Facts(found.filter((fact) => holds(fact, resource)));
   }
 
   /** Whether a type has facts of this kind with conditions, and `resource` has none of the values that they test. */
@@ -100,9 +115,9 @@ export class Catalog {
     return conditional.length > 0 && conditional.every((fact) => tested(fact, resource) === undefined);
   }
 
-  #entry(type: string): { facts: Fact[]; attributes: Map<string, Fact[]> } {
+  #entry(type: string): Entry {
     return cached(this.#types, type, () => {
-      const curated = curatedLines().filter((one) => matches(one.type, type));
+      const curated = curatedLines().filter((one) => mayMatch(one.type, type) && matches(one.type, type));
       const builtIn = [...curated.map(({ line }) => line), ...generatedLines(type)].map(parseFact);
       const own = this.own.filter((fact) => matches(fact.type, type));
       return { facts: [...own, ...builtIn.sort((a, b) => specificity(b) - specificity(a))], attributes: new Map() };

@@ -22,6 +22,12 @@ export function matchesStars(pattern: string, text: string): boolean {
   return at <= text.length - last.length;
 }
 
+/** A quick test by the start that all of a pattern's alternatives share, which spares expanding most patterns. */
+export function mayMatch(pattern: string, text: string): boolean {
+  const open = pattern.search(/[{*]/);
+  return open < 0 ? pattern === text : text.startsWith(pattern.slice(0, open));
+}
+
 const expanded = new Map<string, string[]>();
 
 /** Matches with braces and stars. A star does not reach into a document, whose start is written `>`. */

@@ -65,7 +65,9 @@ class Differ {
   }
 
   private emit(kind: Difference["kind"], at: Cursor): void {
-    this.found.push({ ...at, kind });
+    // Here and below the fields are written out, as spreading them takes many times as long.
+    const { before, after, path, beforePath, parent, documents } = at;
+    this.found.push({ before, after, path, beforePath, parent, documents, kind });
   }
 
   private member(kind: "added" | "removed", at: Cursor): void {
@@ -75,13 +77,20 @@ class Differ {
   private objects(at: Cursor, before: ValueObject, after: ValueObject): void {
     // A resource and its blocks have attributes, which are null when absent. Anything else may be a map.
     const isBlock = at.documents.length === 0 && typeof at.path.at(-1) !== "string";
-    for (const name of new Set([...Object.keys(before), ...Object.keys(after)])) {
+    const added = Object.keys(after).filter((name) => !Object.hasOwn(before, name));
+    for (const name of Object.keys(before).concat(added)) {
       const [from, to] = [child(before, name), child(after, name)];
       if ((from === to && to !== UNKNOWN) || (isBlock && isNull(from) && isNull(to))) continue;
-      const inner = { ...at, path: [...at.path, name], beforePath: [...at.beforePath, name], parent: at };
-      if (isBlock) this.visit({ ...inner, before: from ?? null, after: to ?? null });
-      else if (from !== undefined && to !== undefined) this.visit({ ...inner, before: from, after: to });
-      else this.member(from === undefined ? "added" : "removed", { ...inner, before: from, after: to });
+      const inner: Cursor = {
+        before: isBlock ? (from ?? null) : from,
+        after: isBlock ? (to ?? null) : to,
+        path: [...at.path, name],
+        beforePath: [...at.beforePath, name],
+        parent: at,
+        documents: at.documents,
+      };
+      if (isBlock || (from !== undefined && to !== undefined)) this.visit(inner);
+      else this.member(from === undefined ? "added" : "removed", inner);
     }
   }
 

@@ -5,6 +5,8 @@ export interface Segment {
 }
 
 const KEY = /\[(?:"[^"\\]*(?:\\.[^"\\]*)*"|[^\]"[]*)\]/sy;
+/** Nearly all keys are of this kind, and can be taken out without splitting the address. */
+const PLAIN_KEYS = /\[(?:"[^"\\[]*"|\d+)\](?=\.|$)/g;
 const NAME = /[^.[]*/y;
 
 function take(pattern: RegExp, text: string, at: number): string {
@@ -57,6 +59,8 @@ export function keyValue(key: string): string | number | undefined {
 
 export function withoutKeys(address: string): string {
   if (!address.includes("[")) return address;
+  const bare = address.replace(PLAIN_KEYS, "");
+  if (!/[["]/.test(bare)) return bare;
   return splitAddress(address)
     .map(({ name }) => name)
     .join(".");

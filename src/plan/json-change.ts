@@ -5,7 +5,7 @@ import type { ParsedJson } from "./json.ts";
 import { MAKE_A_PLAN } from "./not-a-plan.ts";
 import { formatPath } from "./path.ts";
 import { hasMark, type Action, type OutputChange, type ResourceChange, type Sides } from "./plan.ts";
-import { child, entries, isList, isObject, stringAt, UNKNOWN, type Maybe, type Value } from "./value.ts";
+import { child, children, entries, isList, isObject, stringAt, UNKNOWN, type Maybe, type Value } from "./value.ts";
 
 type ToValue = ParsedJson["toValue"];
 
@@ -45,15 +45,20 @@ export function validate<T>(schema: z.ZodMiniType<T>, raw: unknown, where: strin
   throw new InputError(`It is a damaged plan: \`${field}\` is missing or has the wrong type. ${MAKE_A_PLAN}`);
 }
 
-function withUnknowns(value: Maybe, mask: Value): Value {
+function withUnknowns(value: Maybe, mask: Maybe): Value {
   if (mask === true) return UNKNOWN;
-  const marked = entries(mask).filter(([, inner]) => hasMark(inner));
-  if (marked.length === 0) return value ?? null;
-  const filled = marked.map(([step, inner]) => [step, withUnknowns(child(value, step), inner)] as const);
-  if (isObject(mask)) return isObject(value) || !value ? Object.fromEntries([...entries(value), ...filled]) : UNKNOWN;
+  if (!hasMark(mask)) return value ?? null;
+  if (isObject(mask)) {
+    if (value && !isObject(value)) return UNKNOWN;
+    const members = entries(value);
+    for (const [name, inner] of entries(mask))
+      if (hasMark(inner)) members.push([name, withUnknowns(child(value, name), inner)]);
+    return Object.fromEntries(members);
+  }
   if (!isList(value) && value) return UNKNOWN;
   const list = isList(value) ? [...value] : [];
-  for (const [index, inner] of filled) list[Number(index)] = inner;
+  for (const [index, inner] of children(mask).entries())
+    if (hasMark(inner)) list[index] = withUnknowns(list[index], inner);
   return Array.from(list, (element: Maybe) => element ?? null);
 }
 

@@ -1,14 +1,19 @@
+import { cached } from "../collections.ts";
 import { InputError } from "../errors.ts";
 import { exactNumber } from "./decimal.ts";
+import { withoutBulk } from "./json-defer.ts";
 import type { Value } from "./value.ts";
 
 /** Deeper values are refused, so that everything else may recurse. */
 export const MOST_DEPTH = 256;
 /** A number of fewer characters always survives a float64. */
 const LONG = 16;
+/** Shorter texts are parsed in one go. */
+const LARGE = 1_000_000;
+const SHORT = 512;
 
 export interface ParsedJson {
-  /** Long numbers are still tagged strings here. */
+  /** Long numbers, and the values of resources that do not change, may still be tagged strings here. */
   readonly root: unknown;
   /** Turns a part of `root` into a Value, in place. */
   readonly toValue: (part: unknown) => Value;
@@ -69,11 +74,23 @@ function tagLongNumbers(text: string, tag: string): string {
 
 /** `JSON.parse` with exact numbers. Its SyntaxError quotes the text, so never show it. */
 export function parseJson(text: string): ParsedJson {
-  const tag = `number ${Math.random().toString(36)} `;
-  const tagged = tagLongNumbers(text, tag);
-  const hasTags = tagged.length !== text.length;
+  const tag = `~${Math.random().toString(36)}`;
+  const [numberTag, bulkTag] = [`${tag}=`, `${tag}@`];
+  const bulk: string[] = [];
+  const standIn = (json: string): string => (json === "{}" ? json : `"${bulkTag}${bulk.push(json) - 1}"`);
+  const lean = text.length < LARGE ? text : withoutBulk(text, standIn);
+  const tagged = tagLongNumbers(lean, numberTag);
+  const hasTags = bulk.length > 0 || tagged.length !== lean.length;
+  // The instances of a block mostly have the same masks.
+  const short = new Map<string, unknown>();
+  const untagged = (part: string): unknown => {
+    const rest = part.slice(bulkTag.length);
+    if (part.startsWith(numberTag)) return exactNumber(rest);
+    const json = bulk[Number(rest)] ?? "";
+    return json.length < SHORT ? cached(short, json, (): unknown => JSON.parse(json)) : JSON.parse(json);
+  };
   const revive = (part: unknown, depth: number): unknown => {
-    if (typeof part === "string") return hasTags && part.startsWith(tag) ? exactNumber(part.slice(tag.length)) : part;
+    if (typeof part === "string") return hasTags && part.startsWith(tag) ? untagged(part) : part;
     if (typeof part !== "object" || part === null) return part ?? null;
     if (depth > MOST_DEPTH) throw tooDeep();
     const container = part as Record<string, unknown>;

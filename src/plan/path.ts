@@ -20,6 +20,11 @@ export function names(path: Path): string[] {
   return path.filter((step) => typeof step === "string");
 }
 
+/** The names of a path joined by dots, as the catalog writes an attribute. */
+export function dotted(path: Path): string {
+  return path.length === 1 && typeof path[0] === "string" ? path[0] : names(path).join(".");
+}
+
 /** The words of a snake, kebab or camel case name, in lower case and joined by underscores. */
 export function snakeCase(name: string): string {
   return name

@@ -28,13 +28,16 @@ export function isScalar(value: Maybe): value is Scalar {
 }
 
 export function child(value: Maybe, step: Step): Maybe {
+  if (typeof value !== "object" || value === null) return undefined;
   if (isList(value)) return typeof step === "number" ? value[step] : undefined;
-  return isObject(value) && Object.hasOwn(value, step) ? value[step] : undefined;
+  return Object.hasOwn(value, step) && !(value instanceof Decimal) ? value[step] : undefined;
 }
 
 /** Everything beneath an unknown value is unknown. */
 export function valueAt(value: Maybe, path: Path): Maybe {
-  return path.reduce<Maybe>((parent, step) => (parent === UNKNOWN ? UNKNOWN : child(parent, step)), value);
+  let found = value;
+  for (const step of path) if (found !== UNKNOWN) found = child(found, step);
+  return found;
 }
 
 export function stringAt(value: Maybe, ...path: Path): string | undefined {

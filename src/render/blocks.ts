@@ -45,30 +45,44 @@ export function prose(text: string): Line {
   return segments(text).map((segment) => ({ style: segment.code ? "code" : "text", text: segment.text }));
 }
 
+function append(spans: Span[], part: Line | string): void {
+  if (typeof part === "string") spans.push({ style: "text", text: part });
+  else for (const span of part) spans.push(span);
+}
+
 function spansOf(part: Line | string): Line {
   return typeof part === "string" ? [{ style: "text", text: part }] : part;
 }
 
 /** A template tag: line`${code(address)} is replaced.` */
 export function line(texts: TemplateStringsArray, ...parts: (Line | string)[]): Line {
-  return texts.flatMap((text, index) => [...spansOf(text), ...spansOf(parts[index] ?? "")]);
+  const spans: Span[] = [];
+  texts.forEach((text, index) => {
+    append(spans, text);
+    append(spans, parts[index] ?? "");
+  });
+  return spans;
 }
 
 /** Joins the parts that are not empty. */
 export function join(parts: readonly (Line | string)[], separator = " "): Line {
-  return parts
-    .filter((part) => part.length > 0)
-    .flatMap((part, index) => (index === 0 ? spansOf(part) : [...spansOf(separator), ...spansOf(part)]));
+  const spans: Span[] = [];
+  for (const part of parts) {
+    if (part.length === 0) continue;
+    if (spans.length > 0) append(spans, separator);
+    append(spans, part);
+  }
+  return spans;
 }
 
 /** Neighbours of one style become one span, so that a writer sees whatever they spell together. */
 export function merged(spans: Line): Line {
-  const result: { style: Span["style"]; text: string; href?: string }[] = [];
+  const result: { style: Span["style"]; text: string; href?: string | undefined }[] = [];
   for (const span of spans) {
     if (span.text === "") continue;
     const last = result.at(-1);
     if (last?.style === span.style && last.href === span.href) last.text += span.text;
-    else result.push({ ...span });
+    else result.push({ style: span.style, text: span.text, href: span.href });
   }
   return result;
 }

@@ -12,11 +12,13 @@ export function unicodeEscape(character: string): string {
 
 /** Hidden characters become escapes rather than vanish: one of them may be the very difference that is reported. */
 export function visible(text: string): string {
+  if (!/[^ -~]/.test(text)) return text;
   return text.replace(HIDDEN, (character) => SHORT_ESCAPES[character] ?? unicodeEscape(character));
 }
 
 /** The runner obeys `::` after leading whitespace, and `##[` anywhere in a line. */
 export function withoutCommands(line: string): string {
+  if (!/##\[|::/.test(line)) return line;
   return line.replaceAll("##[", "##\\[").replace(/^(\s*)::/, "$1\\::");
 }
 

@@ -4,7 +4,7 @@ import { HIDDEN, unicodeEscape } from "./inert.ts";
 /** Parses back to the very same Report, yet is safe to print in a log: the escapes are JSON's own. */
 export function renderJson(report: Report): string {
   const json = JSON.stringify(report, null, 2)
-    .replace(HIDDEN, (character) => (character === "\n" ? character : unicodeEscape(character)))
+    .replace(/[^\n -~]+/g, (run) => run.replace(HIDDEN, unicodeEscape))
     .replaceAll("##[", `##${unicodeEscape("[")}`);
   return `${json}\n`;
 }

@@ -3,16 +3,20 @@ import { cached } from "../collections.ts";
 import type { ModuleConfig } from "../plan/configuration.ts";
 import { decodeBase64Text } from "../plan/encoding.ts";
 import { parseJsonDocument } from "../plan/json.ts";
-import type { Mask, Plan } from "../plan/plan.ts";
-import { child, children, entries, isList, isObject, textOf, type Maybe } from "../plan/value.ts";
+import { hasMark, type Mask, type Plan } from "../plan/plan.ts";
+import { child, entries, isList, isObject, textOf, type Maybe, type Step } from "../plan/value.ts";
 import { isSecretMember, isSettingWord, kindOfName } from "./secret-names.ts";
 import { SecretSet } from "./secret-set.ts";
 
 const MOST_NESTED_DOCUMENTS = 3;
 
+const opensDocument = (text: string): boolean => text[0] === "{" || text[0] === "[";
+
 class Harvest {
   readonly secrets = new SecretSet();
-  readonly #secretAttributes = new Map<string, string[]>();
+  readonly #secretAttributes = new Map<string, string[][]>();
+  /** Many resources share one mask. */
+  readonly #markedSteps = new Map<object, [Step, Mask][]>();
 
   constructor(private readonly catalog: Catalog) {}
 
@@ -44,34 +48,42 @@ class Harvest {
 
   marked(value: Maybe, mask: Maybe): void {
     if (mask === true) this.all(value);
-    else if (isList(mask)) for (const [index, inner] of mask.entries()) this.marked(child(value, index), inner);
-    else if (isObject(mask)) for (const key in mask) this.marked(child(value, key), mask[key]);
+    else if (typeof mask === "object" && mask !== null) {
+      const steps = cached(this.#markedSteps, mask, () => entries(mask).filter(([, inner]) => hasMark(inner)));
+      for (const [step, inner] of steps) this.marked(child(value, step), inner);
+    }
   }
 
   named(value: Maybe, secret: boolean, nesting = 0): void {
     if (typeof value === "string") {
       if (secret && value.length >= 4 && !isSettingWord(value)) this.all(value);
-      else if (nesting < MOST_NESTED_DOCUMENTS && /^[[{]/.test(value) && /pass|secret|token|key/i.test(value)) {
+      else if (nesting < MOST_NESTED_DOCUMENTS && opensDocument(value) && /pass|secret|token|key/i.test(value)) {
         this.named(parseJsonDocument(value), false, nesting + 1);
       }
     } else if (isList(value)) for (const inner of value) this.named(inner, secret, nesting);
     else if (isObject(value)) {
       for (const key in value) {
         const inner = value[key];
-        if (inner && inner !== true) this.named(inner, isSecretMember(value, key, secret), nesting);
+        if (inner && (typeof inner === "string" || typeof inner === "object"))
+          this.named(inner, isSecretMember(value, key, secret), nesting);
       }
     }
+  }
+
+  /** Takes what stands at the names from `at` on, in every block on the way. */
+  #attribute(value: Maybe, names: readonly string[], at = 0): void {
+    const name = names[at];
+    if (name === undefined) this.all(value);
+    else for (const one of isList(value) ? value : [value]) this.#attribute(child(one, name), names, at + 1);
   }
 
   resource(type: string, value: Maybe, mask: Mask): void {
     this.marked(value, mask);
     this.named(value, false);
-    const attributes = cached(this.#secretAttributes, type, () => this.catalog.attributesWith(type, "secret"));
-    for (const attribute of attributes) {
-      const step = (values: readonly Maybe[], name: string): Maybe[] =>
-        values.flatMap<Maybe>((one) => (isList(one) ? children(one) : [one])).map((one) => child(one, name));
-      for (const secret of attribute.split(".").reduce(step, [value])) this.all(secret);
-    }
+    const attributes = cached(this.#secretAttributes, type, () =>
+      this.catalog.attributesWith(type, "secret").map((attribute) => attribute.split(".")),
+    );
+    for (const names of attributes) this.#attribute(value, names);
   }
 
   module(module: ModuleConfig | undefined, given: (name: string) => Maybe): void {

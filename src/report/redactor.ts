@@ -35,6 +35,7 @@ function cut(text: string, from: number): string {
 /** The only way by which text from a plan gets into the Report. */
 export class Redactor {
   readonly #leaks = new Map<string, boolean>();
+  readonly #addresses = new Map<string, string>();
   readonly #hiddenKeys = new Map<string, string>();
 
   constructor(
@@ -63,7 +64,10 @@ export class Redactor {
 
   /** Instance keys are numbered as they are hidden, so that addresses stay distinct. */
   address(address: string): string {
-    if (!address.includes('["')) return address;
+    return address.includes('["') ? cached(this.#addresses, address, () => this.#withHiddenKeys(address)) : address;
+  }
+
+  #withHiddenKeys(address: string): string {
     const segments = splitAddress(address).map(({ name, key }) => {
       const secret = key.startsWith('["') && this.secrets().isIn(key.slice(2, -2), SHORTEST_IN_ADDRESS);
       return {

@@ -1,4 +1,3 @@
-import { cached } from "../collections.ts";
 import { snakeCase } from "../plan/path.ts";
 import { child, type Maybe } from "../plan/value.ts";
 
@@ -16,19 +15,30 @@ const ABOUT = new RegExp(
 /** `about` is the name of something that is no secret even inside a block of secrets. */
 export type NameKind = "secret" | "about" | "plain";
 
-const kinds = new Map<string, NameKind>();
+interface Traits {
+  readonly kind: NameKind;
+  readonly isValue: boolean;
+}
+
+const traits = new Map<string, Traits>();
+
+function traitsOf(name: string): Traits {
+  const known = traits.get(name);
+  if (known) return known;
+  const words = snakeCase(name);
+  const kind = ABOUT.test(words) ? "about" : SECRET.test(words) ? "secret" : "plain";
+  const found = { kind, isValue: /^(string_?|parameter_?)?values?$/i.test(name) } as const;
+  traits.set(name, found);
+  return found;
+}
 
 export function kindOfName(name: string): NameKind {
-  return cached(kinds, name, () => {
-    const words = snakeCase(name);
-    if (ABOUT.test(words)) return "about";
-    return SECRET.test(words) ? "secret" : "plain";
-  });
+  return traitsOf(name).kind;
 }
 
 /** Whether `name` is the value of a pair such as `{ name = "DB_PASSWORD", value = "…" }`. */
 export function isSecretValueOf(parent: Maybe, name: string): boolean {
-  if (!/^(string_?|parameter_?)?values?$/i.test(name)) return false;
+  if (!traitsOf(name).isValue) return false;
   return ["name", "key", "Name", "Key", "ParameterKey"].some((label) => {
     const text = child(parent, label);
     return typeof text === "string" && kindOfName(text) === "secret";
@@ -37,8 +47,8 @@ export function isSecretValueOf(parent: Maybe, name: string): boolean {
 
 /** Whether what stands under `name` is a secret, given whether its parent is one. */
 export function isSecretMember(parent: Maybe, name: string, parentIsSecret: boolean): boolean {
-  const kind = kindOfName(name);
-  return kind === "secret" || (parentIsSecret && kind === "plain") || isSecretValueOf(parent, name);
+  const { kind, isValue } = traitsOf(name);
+  return kind === "secret" || (parentIsSecret && kind === "plain") || (isValue && isSecretValueOf(parent, name));
 }
 
 /** Words that settings with secret-like names hold: `http_tokens = "required"`. */

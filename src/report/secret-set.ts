@@ -14,6 +14,7 @@ const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t" };
 
 /** The text as it would read with one layer of escaping or encoding taken off. */
 function decodings(text: string): string[] {
+  if (text.length < 8 && !/[\\%+]/.test(text)) return [];
   const unescaped = text.replace(/\\(?:u([\da-f]{4})|(.))/gi, (_, hex: string | undefined, character: string) =>
     hex === undefined ? (ESCAPES[character] ?? character) : String.fromCharCode(parseInt(hex, 16)),
   );
@@ -52,7 +53,9 @@ export class SecretSet {
 
   #search(text: string, shortest: number): boolean {
     for (let at = 0; at + SHORTEST_PART <= text.length; at++) {
-      for (const length of this.#lengthsByStart.get(text.slice(at, at + SHORTEST_PART)) ?? []) {
+      const lengths = this.#lengthsByStart.get(text.slice(at, at + SHORTEST_PART));
+      if (lengths === undefined) continue;
+      for (const length of lengths) {
         if (length < shortest || at + length > text.length || !this.#values.has(text.slice(at, at + length))) continue;
         if (length >= SHORTEST_INFIX || !(isWordCharacter(text[at - 1]) || isWordCharacter(text[at + length])))
           return true;

@@ -28,6 +28,7 @@ function nanoseconds(parts: string): bigint {
 
 /** Months and years have no fixed length, so they are counted apart. */
 function lengthOf(text: string, bareUnit?: string): string | undefined {
+  if (!/^[P\d]/.test(text)) return undefined;
   const [isIso, years = 0, months = 0, days = "", time = ""] = ISO.exec(text) ?? [];
   if (isIso) return `${Number(years) * 12 + Number(months)} months ${nanoseconds((days + time).toLowerCase())}`;
   const clock = text.replace(

@@ -9,6 +9,8 @@ export const ipForm = defineRule({
   forSecrets: true,
   canonical: onString((text) => {
     const [, address = "", length] = /^([\da-f:.]{2,45})(?:\/(\d{1,3}))?$/i.exec(text) ?? [];
+    // The library finds out by throwing, which is slow.
+    if (!address.includes(":") && address.split(".").length !== 4) return undefined;
     const isVersion6 = address.includes(":") && ipaddr.IPv6.isValid(address);
     if (!isVersion6 && !ipaddr.IPv4.isValidFourPartDecimal(address)) return undefined;
     const normal = isVersion6 ? ipaddr.IPv6.parse(address).toNormalizedString() : address;

@@ -23,7 +23,8 @@ const weakest = (matches: readonly Match[]): Match | undefined => matches.toSort
 
 function weigh(rule: Rule, site: Site, given?: Opinion | Standing): Match {
   const opinion: Opinion = typeof given === "object" ? given : { standing: given ?? rule.standing?.(site) ?? "likely" };
-  if (opinion.standing === "refuted") return { ...opinion, rule };
+  const own: Match = { standing: opinion.standing, rule, reason: opinion.reason };
+  if (opinion.standing === "refuted") return own;
   if (site.facts.first(["distrust"], rule.id) && opinion.standing !== "matters") {
     return { standing: "unlikely", rule, reason: `${rule.summary} The config file distrusts this rule here.` };
   }
@@ -32,7 +33,7 @@ function weigh(rule: Rule, site: Site, given?: Opinion | Standing): Match {
   if (said === "applies" && !opinion.final && opinion.standing !== "proven") return { standing: "proven", rule };
   const isVerbatim = site.facts.has("verbatim") && rule.canonical !== undefined;
   const isExact = said === undefined && (isVerbatim || (!rule.forSecrets && site.subject.isSecret(site)));
-  return isExact ? { standing: "matters", rule } : { ...opinion, rule };
+  return isExact ? { standing: "matters", rule } : own;
 }
 
 function singleMatch(rule: Rule, site: Site): Match | undefined {
@@ -63,6 +64,7 @@ function chainedMatch(site: Site, least: Standing): Match | undefined {
 
 /** What it is worth that each enclosing string was read as a document. */
 function documentMatches(site: Site): Match[] {
+  if (!inDocument(site)) return [];
   return site.documents.flatMap((document, index) => {
     const at = { path: site.path.slice(0, document.depth), documents: site.documents.slice(0, index) };
     const whole = { ...site, ...at, ...placeOf(site.subject, at), before: document.before, after: document.after };
@@ -73,21 +75,21 @@ function documentMatches(site: Site): Match[] {
 function bestMatch(site: Site): Match | undefined {
   const documents = documentMatches(site);
   if (site.kind === "format") return weakest(documents.toReversed());
-  const matches = RULES.flatMap((rule) => singleMatch(rule, site) ?? []);
+  const matches = RULES.map((rule) => singleMatch(rule, site)).filter((match) => match !== undefined);
   if (matches.every(({ standing }) => standing === "unlikely" || standing === "matters")) {
     const chained = chainedMatch(site, "proven") ?? chainedMatch(site, "likely") ?? chainedMatch(site, "unlikely");
     if (chained) matches.push(chained);
   }
   const [best] = matches.sort((a, b) => rank(a) - rank(b));
-  return best && best.standing !== "refuted" ? weakest([best, ...documents]) : best;
+  return best && best.standing !== "refuted" && documents.length > 0 ? weakest([best, ...documents]) : best;
 }
 
 const lowerFirst = (sentence: string): string => sentence.replace(/^[A-Z](?![A-Z])/, (letter) => letter.toLowerCase());
 
 function judgementOf({ rule, standing, reason }: Match): Judgement {
-  const doubt = `${rule.summary} Check it: the difference is real if ${lowerFirst(rule.mattersWhen)}`;
   if (standing === "proven")
     return { verdict: "spurious", confidence: "high", rule: rule.id, reason: reason ?? rule.summary };
+  const doubt = `${rule.summary} Check it: the difference is real if ${lowerFirst(rule.mattersWhen)}`;
   if (standing === "likely") return { verdict: "spurious", confidence: "low", rule: rule.id, reason: reason ?? doubt };
   if (standing === "unlikely") return { verdict: "real", confidence: "low", rule: rule.id, reason: reason ?? doubt };
   return {

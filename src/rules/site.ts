@@ -1,7 +1,8 @@
 import type { Catalog, Facts } from "../catalog/catalog.ts";
+import { cached } from "../collections.ts";
 import type { Both, Cursor, Difference } from "../diff/diff.ts";
 import type { Setting } from "../plan/configuration.ts";
-import { names, snakeCase } from "../plan/path.ts";
+import { dotted, snakeCase } from "../plan/path.ts";
 import { isEmpty, isList, isNull, type Maybe, type Path, type Value } from "../plan/value.ts";
 
 /** The resource or output whose differences are judged, and what the rest of the plan says about it. */
@@ -36,20 +37,25 @@ export interface Site extends Place, Difference {
   readonly forces: boolean;
 }
 
+const lastNames = new Map<string, string>();
+
 export function placeNamed(subject: Subject, attribute: string): Place {
-  const name = snakeCase(attribute.slice(Math.max(attribute.lastIndexOf("."), attribute.lastIndexOf(">")) + 1));
+  const name = cached(lastNames, attribute, () =>
+    snakeCase(attribute.slice(Math.max(attribute.lastIndexOf("."), attribute.lastIndexOf(">")) + 1)),
+  );
   return { subject, attribute, name, facts: subject.catalog.at(subject.type, attribute, subject.before) };
 }
 
 export function placeOf(subject: Subject, { path, documents }: Pick<Cursor, "path" | "documents">): Place {
-  const depth = documents[0]?.depth ?? path.length;
-  const parts = [path.slice(0, depth), path.slice(depth)].map((part) => names(part).join("."));
-  return placeNamed(subject, parts[1] === "" ? (parts[0] ?? "") : parts.join(">"));
+  if (documents[0] === undefined) return placeNamed(subject, dotted(path));
+  const { depth } = documents[0];
+  const [outside, inside] = [dotted(path.slice(0, depth)), dotted(path.slice(depth))];
+  return placeNamed(subject, inside === "" ? outside : `${outside}>${inside}`);
 }
 
 /** The place of something within the value at `place`. */
 export function placeWithin(place: Place, path: Path, startsDocument = false): Place {
-  const rest = names(path).join(".");
+  const rest = dotted(path);
   if (rest === "") return place;
   const joint = startsDocument && !place.attribute.includes(">") ? ">" : ".";
   return placeNamed(place.subject, place.attribute === "" ? rest : place.attribute + joint + rest);
@@ -57,12 +63,16 @@ export function placeWithin(place: Place, path: Path, startsDocument = false): P
 
 /** The blocks and objects around a place, innermost first, up to the start of its document. */
 export function placesAbove({ subject, attribute }: Place): Place[] {
+  if (!attribute.includes(".")) return [];
   const ends = [...attribute.matchAll(/\./g)].map(({ index }) => index).filter((end) => end > attribute.indexOf(">"));
   return ends.reverse().map((end) => placeNamed(subject, attribute.slice(0, end)));
 }
 
 export function siteOf(subject: Subject, difference: Difference): Site {
-  return { ...difference, ...placeOf(subject, difference), forces: subject.forces(difference) };
+  const { before, after, path, beforePath, parent, documents, kind } = difference;
+  const { attribute, name, facts } = placeOf(subject, difference);
+  const forces = subject.forces(difference);
+  return { before, after, path, beforePath, parent, documents, kind, subject, attribute, name, facts, forces };
 }
 
 export const inDocument = (site: Cursor): boolean => site.documents.length > 0;

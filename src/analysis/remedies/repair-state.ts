@@ -38,12 +38,12 @@ function exactAddress(one: ResourceChange): string {
 
 /** Counts the instances of a block that hold an edit's old value, whether or not they are to be repaired. */
 function holderCounter({ plan }: Context): (block: string, edit: Edit) => number {
-  const stored = plan.resources.filter(({ before, deposed }) => before !== null && deposed === undefined);
-  const blocks = once(() => groupBy(stored, (one) => withoutKeys(storedAddress(one))));
+  const isStored = ({ before, deposed }: ResourceChange): boolean => before !== null && deposed === undefined;
+  const blocks = once(() => groupBy(plan.resources, (one) => withoutKeys(storedAddress(one))));
   const tallies = new Map<string, Map<string, ResourceChange[]>>();
   return (block, { path, from }) => {
     const tally = cached(tallies, keyOf([block, path]), () =>
-      groupBy(blocks().get(block) ?? [], ({ before }) => keyOf(valueAt(before, path) ?? null)),
+      groupBy(blocks().get(block)?.filter(isStored) ?? [], ({ before }) => keyOf(valueAt(before, path) ?? null)),
     );
     return tally.get(keyOf(from))?.length ?? 0;
   };
@@ -106,7 +106,7 @@ function task(context: Context, patients: readonly Patient[]): string {
   const whom =
     first && patients.length === 1
       ? mention(context, first.resource)
-      : `${patients.length.toLocaleString("en-US")} instances`;
+      : `${String(patients.length).replace(/\B(?=(\d{3})+$)/g, ",")} instances`;
   const what = `the planned ${paths} into the state of ${whom}.`;
   return patients.every(isProven) ? `Write ${what}` : `If the object really has these settings already, write ${what}`;
 }
