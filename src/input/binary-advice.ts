@@ -9,6 +9,7 @@ export interface Attempt {
   readonly isEncrypted: boolean;
 }
 
+const place = (folder: string): string => (folder === "." ? "the current folder" : code(folder));
 const saveJson = (command: string): string => code(`${command} show -json tfplan > plan.json`);
 const passJson = (command: string): string => `run ${saveJson(command)} where the plan is made, and pass that file`;
 
@@ -59,7 +60,7 @@ export function onComplaint(complaint: Complaint, { command, folder }: Attempt):
       );
     case "init":
       return (
-        `Reading this binary plan needs the providers that it was made with, and ${code(folder)} does not have them. ` +
+        `Reading this binary plan needs the providers that it was made with, and ${place(folder)} does not have them. ` +
         `Run ${code(`${command} init`)} there first, or set \`working-directory\` to the folder in which it was made.`
       );
     case "no-engine":
@@ -70,7 +71,7 @@ export function onComplaint(complaint: Complaint, { command, folder }: Attempt):
 }
 
 export function onEnding(ending: Ending, { command, folder, isEncrypted }: Attempt, launch: Launch): string {
-  const show = `${code(`${command} show -json`)}, run in ${code(folder)} to read this binary plan,`;
+  const show = `${code(`${command} show -json`)}, run in ${place(folder)} to read this binary plan,`;
   switch (ending.kind) {
     case "not-started":
       return `${show} could not be started (${ending.cause}). Check that ${code(`${command} version`)} works there.`;
@@ -86,7 +87,7 @@ export function onEnding(ending: Ending, { command, folder, isEncrypted }: Attem
     case "exited":
       if (ending.status === 0) return `${show} printed no JSON. Check that it is Terraform, OpenTofu or Terragrunt.`;
       return isEncrypted
-        ? `It is an encrypted OpenTofu plan, and ${code(command)} could not decrypt it in ${code(folder)}. Give this ` +
+        ? `It is an encrypted OpenTofu plan, and ${code(command)} could not decrypt it in ${place(folder)}. Give this ` +
             "step the key that the plan step has, in `TF_ENCRYPTION`, `TF_VAR_` variables or the key provider's " +
             `credentials, and check \`working-directory\`. Or ${passJson(command)}.`
         : `${show} failed with exit code ${ending.status}. Its message may hold secrets, so it is left out. ` +
