@@ -6,17 +6,11 @@ import type { Settings } from "./config/settings.ts";
 import { InputError } from "./errors.ts";
 import { missingNames } from "./input/expected.ts";
 import { findPlanFiles } from "./input/files.ts";
-import { expectsNone, plansIn } from "./plans-in.ts";
+import { expectsNone, plansIn, type Entry } from "./plans-in.ts";
 import { logLine, type Reader } from "./reader.ts";
 import { code, codeList } from "./report/prose.ts";
 import { unreadablePlan } from "./report/queries.ts";
 import type { PlanReport } from "./report/schema.ts";
-
-/** A plan, and the file that it came from. */
-interface Entry {
-  readonly plan: PlanReport;
-  readonly label: string;
-}
 
 /** Reads and judges every plan that was asked for. One that is unreadable, missing or named twice says so. */
 export async function analysePlans(
@@ -37,35 +31,32 @@ export async function analysePlans(
   }
   const entries: Entry[] = [];
   // One at a time, so that only one plan is in memory.
-  for (const file of files) {
-    for (const plan of await plansIn(file, settings, team, host)) entries.push({ plan, label: file.label });
-  }
-  const plans = withNameClashes(entries, host);
-  return [...plans, ...missingPlans(expectedPlans ?? [], plans, host)];
+  for (const file of files) for (const entry of await plansIn(file, settings, team, host)) entries.push(entry);
+  return [...withNameClashes(entries, host), ...missingPlans(expectedPlans ?? [], entries, host)];
 }
 
 /** A second plan of one name fails, since one approval would cover both. Its changes are still shown. */
 function withNameClashes(entries: readonly Entry[], host: Reader): PlanReport[] {
-  const firstLabels = new Map<string, string>();
-  return entries.map(({ plan, label }) => {
-    const first = firstLabels.get(plan.name);
+  const firstFiles = new Map<string, string>();
+  return entries.map(({ plan, file }) => {
+    const first = firstFiles.get(plan.name);
     if (first === undefined) {
-      firstLabels.set(plan.name, label);
+      firstFiles.set(plan.name, file);
       return plan;
     }
-    const where = codeList(unique([first, label]));
+    const where = codeList(unique([first, file]));
     const why = `Two plans have this name, in ${where}. Give each its own ${code("plan-name")}, or pass it only once.`;
     host.log("error", logLine(`${code(plan.name)}: ${why}`));
     return { ...plan, errored: true, error: plan.error === undefined ? why : `${plan.error} ${why}` };
   });
 }
 
-function missingPlans(expected: readonly string[], plans: readonly PlanReport[], host: Reader): PlanReport[] {
-  const names = unique(plans.map(({ name }) => name));
+function missingPlans(expected: readonly string[], entries: readonly Entry[], host: Reader): PlanReport[] {
+  const names = unique(entries.map(({ name }) => name));
   const why =
     "It is in `expected-plans`, but it is missing. Check that its job ran and saved a report under this name. " +
     `This run has ${codeList(names)}.`;
-  return missingNames(expected, names).map((name) => {
+  return missingNames(expected, entries).map((name) => {
     host.log("error", logLine(`${code(name)}: ${why}`));
     return unreadablePlan(name, why);
   });

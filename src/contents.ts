@@ -1,29 +1,18 @@
-import { readJsonPlan } from "./plan/json-plan.ts";
-import type { Plan } from "./plan/plan.ts";
-import { parseInput } from "./plan/read.ts";
-import { checkReportSize, damagedReport, isSavedReport, startsLikeReport } from "./report/saved-text.ts";
+import { checkSize, readDocument, type Item } from "./item.ts";
+import { noPlan } from "./plan/not-a-plan.ts";
 
-export type Content = { readonly plan: Plan } | { readonly report: unknown };
+export type { Item };
 
-/** One of the plans or saved reports in a file. */
-export interface Item {
-  readonly label?: string | undefined;
-  /** Throws an InputError unless it is whole. */
-  read(): Content;
-}
+/** The keys of a `-json` stream start with `@`. */
+const STARTS_AS_JSON = /^\s*(?:\[\s*)?\{\s*(?:"[^@]|\})/;
 
-function readDocument(text: string): Content {
-  const isReport = startsLikeReport(text);
-  if (isReport) checkReportSize(text);
-  const parsed = parseInput(text, isReport ? damagedReport : undefined);
-  if (isReport) return { report: parsed.root };
-  if (!isSavedReport(parsed.root)) return { plan: readJsonPlan(parsed) };
-  checkReportSize(text);
-  return { report: parsed.root };
-}
-
+/** The plans and saved reports in a text, and at least one item. Throws an InputError if there is none. */
 export async function contentsOf(text: string): Promise<Item[]> {
-  const [part] = /^\s*\{\s*"[^@]/.test(text) ? [] : (await import("./plan/log/log.ts")).readLog(text);
-  const content = part ? { plan: part.read() } : readDocument(text);
-  return [{ read: () => content }];
+  if (!/\S/.test(text)) throw noPlan(text);
+  if (STARTS_AS_JSON.test(text)) {
+    await checkSize([text]);
+    const item = readDocument(text);
+    if (item) return [item];
+  }
+  return (await import("./log-contents.ts")).logContents(text);
 }

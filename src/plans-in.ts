@@ -1,10 +1,14 @@
-import { dirname, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 import type { TeamFacts } from "./analysis/context.ts";
 import type { Settings } from "./config/settings.ts";
 import { InputError } from "./errors.ts";
 import { examine } from "./examine.ts";
 import { describeFailure } from "./failure.ts";
+import type { Named } from "./input/expected.ts";
 import { repositoryRoot, type PlanFile } from "./input/files.ts";
+import { withNames } from "./input/part-names.ts";
+import type { Item } from "./item.ts";
 import { open } from "./open.ts";
 import { logLine, type Reader } from "./reader.ts";
 import { code } from "./report/prose.ts";
@@ -39,40 +43,66 @@ function surroundingsOf(
   return { planPath: file.path, workingDirectory, cwd, dataFolder, repositoryRoot: root ?? checkout ?? cwd };
 }
 
+/** Terragrunt labels a unit's lines with its folder, from where it was run. */
+function inUnit(surroundings: Surroundings, label: string | undefined): Surroundings {
+  if (label === undefined || isAbsolute(label) || label.split(/[/\\]/).includes("..")) return surroundings;
+  const { cwd, workingDirectory, planPath } = surroundings;
+  const unit = [workingDirectory ?? dirname(planPath ?? "."), "."]
+    .map((base) => resolve(cwd, base, label))
+    .find((folder) => existsSync(join(folder, "terragrunt.hcl")));
+  return unit === undefined ? surroundings : { ...surroundings, workingDirectory: unit, planPath: undefined };
+}
+
+/** A judged plan, and what it answers to in `expected-plans`. */
+export interface Entry extends Named {
+  readonly plan: PlanReport;
+  /** What the user calls its file. */
+  readonly file: string;
+}
+
 /** Reads and judges the plans in one file. One that cannot be read says so. */
 export async function plansIn(
   file: PlanFile,
   settings: Settings,
   team: TeamFacts | undefined,
   host: Reader,
-): Promise<PlanReport[]> {
+): Promise<Entry[]> {
   const fileName = settings.planName ?? file.name;
   const located = (why: string): string => `${code(file.label)}: ${why}`;
+  const logError = (name: string, why: string): void => {
+    host.log("error", logLine(located(name === fileName ? why : `${code(name)}: ${why}`)));
+  };
+  const entry = (plan: PlanReport, known: Omit<Named, "name"> = {}): Entry => {
+    return { ...known, plan, name: plan.name, file: file.label };
+  };
   const unreadable = (name: string, error: unknown): PlanReport => {
     const why = describeFailure(error);
-    host.log("error", logLine(located(why)));
+    logError(name, why);
     // The report shows the plan's name beside its error, which is enough unless the user chose that name.
     return unreadablePlan(name, fileName === file.name ? why : located(why));
   };
-  const plans: PlanReport[] = [];
+  const judge = async (item: Item, name: string, surroundings: Surroundings): Promise<PlanReport[]> => {
+    if ("fault" in item) throw item.fault;
+    const plans =
+      "plan" in item
+        ? [await examine(item.plan, { name, team }, inUnit(surroundings, item.label))]
+        : await savedPlans(item.report, settings);
+    for (const plan of plans) if (plan.errored) logError(plan.name, plan.error ?? ERRORED);
+    return plans;
+  };
   try {
     const request = { ...settings, planPath: file.path, cwd: host.cwd, env: host.env };
     const { items, provenance } = await open(file, request);
-    for (const item of items) {
-      const content = item.read();
-      const surroundings = { ...surroundingsOf(file, settings, host), ...provenance };
-      const found =
-        "plan" in content
-          ? [await examine(content.plan, { name: fileName, team }, surroundings)]
-          : await savedPlans(content.report, settings);
-      for (const plan of found) {
-        const which = "plan" in content ? "" : `${code(plan.name)}: `;
-        if (plan.errored) host.log("error", logLine(located(which + (plan.error ?? ERRORED))));
-        plans.push(plan);
-      }
+    const surroundings = { ...surroundingsOf(file, settings, host), ...provenance };
+    const entries: Entry[] = [];
+    for (const [name, item] of withNames(fileName, items)) {
+      const plans = await judge(item, name, surroundings).catch((error: unknown) => [unreadable(name, error)]);
+      const isNamedAfterFile = fileName === file.name && file.path !== undefined;
+      for (const plan of plans)
+        entries.push(entry(plan, "report" in item ? {} : { isNamedAfterFile, label: item.label }));
     }
+    return entries;
   } catch (error) {
-    plans.push(unreadable(fileName, error));
+    return [entry(unreadable(fileName, error))];
   }
-  return plans;
 }

@@ -1,4 +1,4 @@
-import { isAscii } from "node:buffer";
+import { isAscii, isUtf8 } from "node:buffer";
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { InputError } from "../errors.ts";
 
@@ -71,8 +71,10 @@ export function decode(bytes: Buffer): string {
   const order = utf16Order(bytes);
   if (order === undefined) {
     const body = bytes.toString("hex", 0, 3) === "efbbbf" ? bytes.subarray(3) : bytes;
-    // Several times as fast as decoding UTF-8.
-    return body.toString(isAscii(body) ? "latin1" : "utf8");
+    // PowerShell's `Set-Content` writes a code page. Read as UTF-8, all its accented letters would be the same.
+    const isCodePage = (): boolean => body[0] === "{".charCodeAt(0) && !isUtf8(body);
+    // Latin-1 is also several times as fast to decode.
+    return body.toString(isAscii(body) || isCodePage() ? "latin1" : "utf8");
   }
   const even = bytes.subarray(0, bytes.length - (bytes.length % 2));
   const little = order === "le" ? even : Buffer.from(even).swap16();

@@ -7,12 +7,14 @@ import type { ParsedJson } from "./json.ts";
 import { notAPlan } from "./not-a-plan.ts";
 import type { Plan } from "./plan.ts";
 import { child, children, entries, isObject, stringAt, valueAt, type ValueObject } from "./value.ts";
+import { checkWhole } from "./whole.ts";
 
 const list = z.nullish(z.custom<unknown[]>(Array.isArray));
 const object = z.nullish(z.custom<ValueObject>(isObject));
 
 const planSchema = z.object({
   format_version: z.optional(z.string()),
+  plan_format_version: z.optional(z.string()),
   terraform_version: z.optional(z.string()),
   errored: z.optional(z.boolean()),
   complete: z.optional(z.boolean()),
@@ -29,6 +31,12 @@ const planSchema = z.object({
 /** State has `format_version` too, and a plan with nothing to do has no `resource_changes`. */
 const PLAN_KEYS = ["planned_values", "resource_changes", "output_changes", "applyable"];
 
+/** HCP Terraform's redacted plan may have nothing but its two versions. */
+function isPlan(root: ValueObject): boolean {
+  const has = (key: string): boolean => Object.hasOwn(root, key);
+  return PLAN_KEYS.some(has) || (has("plan_format_version") && has("provider_format_version"));
+}
+
 /** OpenTofu has its own registry, and lacks the `applyable` that Terraform writes from 1.8 on. */
 function madeByTofu(root: ValueObject): boolean {
   const providers = children(valueAt(root, ["configuration", "provider_config"]));
@@ -39,14 +47,14 @@ function madeByTofu(root: ValueObject): boolean {
 
 /** Reads the output of `terraform show -json` or `tofu show -json`. */
 export function readJsonPlan({ root, toValue }: ParsedJson): Plan {
-  if (!isObject(root) || !PLAN_KEYS.some((key) => Object.hasOwn(root, key))) throw notAPlan(root);
+  if (!isObject(root) || !isPlan(root)) throw notAPlan(root);
   const raw = validate(planSchema, root, "");
-  if (!/^[01]\./.test(raw.format_version ?? "1.")) {
+  if (!/^[01]\./.test(raw.format_version ?? raw.plan_format_version ?? "1.")) {
     throw new InputError("Its `format_version` is newer than the 0.x and 1.x that plansift reads. Upgrade plansift.");
   }
   const rootModule = child(raw.configuration, "root_module");
   const deferred = raw.deferred_changes?.length ?? 0;
-  return {
+  const plan: Plan = {
     format: "json",
     version: raw.terraform_version ?? "",
     isTofu: madeByTofu(root),
@@ -67,4 +75,6 @@ export function readJsonPlan({ root, toValue }: ParsedJson): Plan {
     })),
     ...readState(raw.prior_state, toValue),
   };
+  checkWhole(root, plan, toValue);
+  return plan;
 }

@@ -3,17 +3,25 @@ import { isObject } from "./value.ts";
 
 export const MAKE_A_PLAN = "Run `terraform plan -out=tfplan`, then `terraform show -json tfplan > plan.json`.";
 
-/** The parser's own message quotes the text around the fault, which may be a secret. */
-export function notJson(text: string): InputError {
-  const start = /\S/.exec(text)?.[0];
-  if (start === undefined)
+/** For a text in which nothing like a plan was found. */
+export function noPlan(text: string): InputError {
+  if (!/\S/.test(text))
     return new InputError(`It is empty, so the step that writes it probably failed. ${MAKE_A_PLAN}`);
-  if (start !== "{") return new InputError(`It is not JSON. ${MAKE_A_PLAN}`);
+  if (text.slice(0, 1000).includes("\0")) {
+    return new InputError(`It is neither text, gzip nor a binary plan. If it is an archive, unpack it. ${MAKE_A_PLAN}`);
+  }
+  return new InputError(
+    `It holds no plan, as JSON or as Terraform prints it. Check that it is the right file, and that its step worked. ${MAKE_A_PLAN}`,
+  );
+}
+
+export function damagedJson(): InputError {
   return new InputError(`Its JSON is cut off or damaged. Check that the step that writes it finished. ${MAKE_A_PLAN}`);
 }
 
 function whatItIs(root: unknown): string {
   const has = (key: string): boolean => isObject(root) && Object.hasOwn(root, key);
+  if (Array.isArray(root)) return "It is a JSON list, not a plan. If it lists plans, pass them through `jq -c '.[]'`.";
   if (has("encrypted_data"))
     return "It is an encrypted OpenTofu file. Run `tofu show -json tfplan > plan.json` with the key.";
   if (has("remote_plan_format"))

@@ -1,18 +1,20 @@
 import { readJsonPlan } from "./json-plan.ts";
 import { parseJson, type ParsedJson } from "./json.ts";
-import { notJson } from "./not-a-plan.ts";
+import { damagedJson, noPlan } from "./not-a-plan.ts";
 import type { Plan } from "./plan.ts";
 
-/** Throws the error that `damaged` makes, since the parser's own quotes the text. */
-export function parseInput(text: string, damaged: (text: string) => Error = notJson): ParsedJson {
+/** Undefined unless the text is one JSON document. The parser's own error quotes the text, which may hold a secret. */
+export function parseIfJson(text: string): ParsedJson | undefined {
   try {
     return parseJson(text);
   } catch {
-    throw damaged(text);
+    return undefined;
   }
 }
 
-/** Throws an InputError for anything that is not a whole plan. */
+/** Reads clean JSON. Throws an InputError for anything that is not a whole plan. */
 export function readPlan(text: string): Plan {
-  return readJsonPlan(parseInput(text));
+  const parsed = parseIfJson(text);
+  if (parsed) return readJsonPlan(parsed);
+  throw /^\s*\{/.test(text) ? damagedJson() : noPlan(text);
 }

@@ -38,7 +38,16 @@ test.each([
   [["envs/dev", "envs/prod", "."], ["envs/dev/plan.json", "plan.json"], ["envs/prod"]],
   [["envs"], ["envs/dev/plan.json"], ["envs"]],
   [["envs/prod"], ["envs/prod/eu"], ["envs/prod"]],
+  [["a", "b", "c", "d"], ["a/tfplan", "b/plan.json.gz", "c/job.log", "d/plan.txt"], []],
+  [["a#b"], ["a#b/plan.json"], []],
+  [["dev", "prod", "test"], ["all.log#dev", "all.log#prod#2"], ["test"]],
+  [["all.log", "envs", "1"], ["all.log#1", "envs/all.json#1"], ["1"]],
   [["envs/prod", "envs/prod/eu.json"], ["envs/prod/eu.json"], ["envs/prod"]],
 ])("of %j, with %j, %j is missing", (expected, names, missing) => {
-  expect(missingNames(expected, names)).toEqual(missing);
+  expect(
+    missingNames(
+      expected,
+      names.map((name) => ({ name })),
+    ),
+  ).toEqual(missing);
 });

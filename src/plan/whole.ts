@@ -1,0 +1,55 @@
+import { InputError } from "../errors.ts";
+import { readState } from "./json-state.ts";
+import type { ParsedJson } from "./json.ts";
+import { MAKE_A_PLAN } from "./not-a-plan.ts";
+import type { Plan, StateResource } from "./plan.ts";
+import { child, entries, equal, isList, valueAt, type ValueObject } from "./value.ts";
+
+/** JSON that parses may still have lost a change. The other parts of a plan often show that. */
+
+const isManaged = ({ address, type }: StateResource): boolean => !address.includes(`data.${type}.`);
+
+function hasMisnamedList(root: ValueObject): boolean {
+  return entries(root).some(
+    ([key, value]) =>
+      key !== "resource_changes" &&
+      key !== "resource_drift" &&
+      isList(value) &&
+      child(value[0], "address") !== undefined &&
+      valueAt(value, [0, "change", "actions"]) !== undefined,
+  );
+}
+
+/** Only a refresh-only plan can be applied with nothing listed, and that has drift. */
+function appliesNothing(root: ValueObject, { resources, drift, outputs, invocations, deferred }: Plan): boolean {
+  if (root.applyable !== true || resources.length + drift.length + invocations + deferred > 0) return false;
+  return outputs.every(({ action }) => action === "no-op");
+}
+
+function listsTooFew(root: ValueObject, plan: Plan, toValue: ParsedJson["toValue"]): boolean {
+  const listed = new Set(plan.resources.map(({ address }) => address));
+  const unlisted = (state: readonly StateResource[]): StateResource[] =>
+    state.filter((one) => !listed.has(one.address) && isManaged(one));
+  const planned = unlisted(readState({ values: root.planned_values ?? null }, toValue).state);
+  const prior = new Map(unlisted(plan.state).map((one) => [one.address, one]));
+  const listsNoOps = plan.resources.some(({ action }) => action === "no-op");
+  // Some pipelines drop the no-ops to save space, so only what changes has to be listed.
+  const isUnchanged = (one: StateResource): boolean => {
+    const before = prior.get(one.address);
+    prior.delete(one.address);
+    if (before) return equal(before.values, one.values);
+    return plan.priorOutputs === undefined && root.resource_changes !== undefined && !listsNoOps;
+  };
+  if (!planned.every(isUnchanged)) return true;
+  // What is left would be gone afterwards, unless the plan is targeted or only refreshes.
+  return prior.size > 0 && root.complete === true && root.planned_values !== undefined && listed.size > 0;
+}
+
+/** Throws an InputError if the plan shows a change that `resource_changes` does not list. */
+export function checkWhole(root: ValueObject, plan: Plan, toValue: ParsedJson["toValue"]): void {
+  if (plan.errored || plan.deferred > 0) return;
+  if (!hasMisnamedList(root) && !appliesNothing(root, plan) && !listsTooFew(root, plan, toValue)) return;
+  throw new InputError(
+    `It is a damaged or filtered plan: the rest of it shows a change that \`resource_changes\` lacks. ${MAKE_A_PLAN}`,
+  );
+}
