@@ -26,11 +26,20 @@ function appliesNothing(root: ValueObject, { resources, drift, outputs, invocati
   return outputs.every(({ action }) => action === "no-op");
 }
 
+/** How many listed resources should be among the planned values, and are not under that address. */
+function speltOtherwise({ resources }: Plan, afterwards: readonly StateResource[]): number {
+  const addresses = new Set(afterwards.map(({ address }) => address));
+  const staying = resources.filter(({ managed, action }) => managed && action !== "delete" && action !== "forget");
+  return staying.filter(({ address }) => !addresses.has(address)).length;
+}
+
 function listsTooFew(root: ValueObject, plan: Plan, toValue: ParsedJson["toValue"]): boolean {
   const listed = new Set(plan.resources.map(({ address }) => address));
   const unlisted = (state: readonly StateResource[]): StateResource[] =>
     state.filter((one) => !listed.has(one.address) && isManaged(one));
-  const planned = unlisted(readState({ values: root.planned_values ?? null }, toValue).state);
+  const { state: afterwards } = readState({ values: root.planned_values ?? null }, toValue);
+  const planned = unlisted(afterwards);
+  if (planned.length > 0 && speltOtherwise(plan, afterwards) >= planned.length) return false;
   const prior = new Map(unlisted(plan.state).map((one) => [one.address, one]));
   const listsNoOps = plan.resources.some(({ action }) => action === "no-op");
   // Some pipelines drop the no-ops to save space, so only what changes has to be listed.
