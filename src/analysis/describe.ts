@@ -50,7 +50,7 @@ function sidesOf(
   const isEvidence = context.redact.isWary && supportsVerdict && restsOnValues(finding);
   const { masks, named } = secrecyAt(context, owner, site);
   const sides = context.redact.sides(site.before, site.after, { masks, named, isEvidence });
-  return sides.before === NOT_SHOWN && sides.after === NOT_SHOWN ? {} : sides;
+  return site.path.length > 0 && sides.before === NOT_SHOWN && sides.after === NOT_SHOWN ? {} : sides;
 }
 
 /** The findings as the Report holds them: redacted, and with those that `isCause` picks first. */

@@ -79,14 +79,15 @@ function reportOutput(context: Context, cascade: Cascade, output: OutputChange):
       verdict = doubted(verdict, PHANTOM);
   }
   verdict ??= hasValues ? verdictOfUpdate({ ...output, before }, findings) : NO_VALUES;
+  const isSpurious = verdict.verdict === "spurious";
   return {
     name: output.name,
-    action: listsAllAsCreated && verdict.verdict === "spurious" ? "create" : action,
+    action: listsAllAsCreated && isSpurious ? "create" : action,
     verdict: verdict.verdict,
     confidence: verdict.confidence,
     reason: describeVerdict(context, owner, verdict),
     rootCauses: verdict.roots.map(({ address }) => redact.address(address)),
-    differences: describeFindings(context, owner, findings).map((one) =>
+    differences: describeFindings(context, owner, findings, undefined, () => isSpurious).map((one) =>
       output.action === "create" && one.before === "null" ? { ...one, before: "(absent)" } : one,
     ),
   };

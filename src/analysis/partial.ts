@@ -70,7 +70,7 @@ export function notesOnFormat({ format, uncounted, isTofu }: Plan): string[] {
   return uncounted === true
     ? [
         limits,
-        "Terraform 0.11's `show` prints no `Plan:` line, so nothing shows that it is whole. The output of `plan` has one.",
+        "The `show` command of Terraform 0.11 prints no `Plan:` line, so nothing shows that it is whole. The output of `plan` has one.",
       ]
     : [`${limits} For firmer verdicts and more fixes, ${full}`];
 }
