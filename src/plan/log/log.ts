@@ -1,4 +1,5 @@
 import type { Plan } from "../plan.ts";
+import type { Draft } from "./draft.ts";
 import { channelsOf } from "./lines.ts";
 import { isStreamLine, readStream } from "./stream.ts";
 import { readText } from "./text.ts";
@@ -11,13 +12,17 @@ export interface Part {
   read(): Plan;
 }
 
+/** Warnings list addresses just as 0.11's `show` lists what it destroys. */
+function mayBeProse({ uncounted, resources }: Draft): boolean {
+  return uncounted && resources.every(({ action }) => action === "delete");
+}
+
 /** The plans in Terraform's text output or in its `-json` stream, with any log around them. */
 export function readLog(text: string): Part[] {
-  return channelsOf(text).flatMap((channel) => {
+  const found = channelsOf(text).flatMap((channel) => {
     const drafts = channel.lines.some(isStreamLine) ? readStream(channel) : [];
-    return [...drafts, ...readText(channel)].map((draft) => ({
-      label: channel.label || undefined,
-      read: () => draft.finish(),
-    }));
+    return [...drafts, ...readText(channel)].map((draft) => ({ label: channel.label || undefined, draft }));
   });
+  const certain = found.filter(({ draft }) => !mayBeProse(draft));
+  return (certain.length > 0 ? certain : found).map(({ label, draft }) => ({ label, read: () => draft.finish() }));
 }

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { parseAddress } from "../address.ts";
 import type { Action, ResourceChange } from "../plan.ts";
 import { damagedLog, Draft } from "./draft.ts";
 import type { Channel } from "./lines.ts";
@@ -6,7 +7,9 @@ import type { Channel } from "./lines.ts";
 /** The output of `plan -json`: one message a line, and no values. */
 
 const count = z.int().check(z.nonnegative());
-const resource = z.object({ addr: z.string(), resource: z.optional(z.string()), resource_type: z.string() });
+const resource = z
+  .object({ addr: z.string(), resource_type: z.string() })
+  .check(z.refine(({ addr, resource_type: type }) => parseAddress(addr).resource.split(".").at(-2) === type));
 const change = z.object({
   resource,
   previous_resource: z.optional(resource),
@@ -60,7 +63,7 @@ function changeOf(raw: z.infer<typeof change>): ResourceChange {
   return {
     address: raw.resource.addr,
     previousAddress: raw.previous_resource?.addr,
-    managed: action !== "read" && !/^(data|ephemeral)\./.test(raw.resource.resource ?? ""),
+    managed: parseAddress(raw.resource.addr).resource.split(".").length === 2,
     type: raw.resource.resource_type,
     action,
     reason: REASONS.get(raw.reason ?? "") ?? raw.reason,

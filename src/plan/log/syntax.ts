@@ -38,6 +38,7 @@ const WORDS = new Map<string, Scalar>([
   ["true", true],
   ["false", false],
 ]);
+const EQUALS = /= (?:["{[\d]|-\d|<<|true|false|null|jsonencode\()/;
 const FORCES = /forces? replacement/;
 
 const indentOf = (line: string): number => line.length - line.trimStart().length;
@@ -45,7 +46,10 @@ const indentOf = (line: string): number => line.length - line.trimStart().length
 export class Parser {
   #line = "";
   #at = 0;
+  /** Where the name of the entry that is being read starts. */
+  #column = 0;
   #depth = 0;
+  #documents = 0;
   #forces = false;
 
   constructor(private readonly rows: Rows) {}
@@ -75,23 +79,24 @@ export class Parser {
   }
 
   #entry(line: string, isNamed: boolean, isRemarked: boolean): Entry {
-    const outer = this.#forces;
+    const [outerForces, outerColumn] = [this.#forces, this.#column];
     [this.#line, this.#at, this.#forces] = [line, indentOf(line), false];
     const marker = (this.#take(/[-+~] /y)?.charAt(0) ?? " ") as Marker;
-    const column = this.#at;
+    // An empty key without quotes leaves the `=` as the first thing on its line.
+    this.#column = line[this.#at] === "=" ? outerColumn + 4 : this.#at;
     const head = isNamed ? this.#head() : { role: "element" as const, name: "" };
-    let from = this.#value(column);
-    let to = this.#take(/(?: # forces replacement)? +-> +/y) === undefined ? undefined : this.#value(column);
+    let from = this.#value();
+    let to = this.#take(/(?: # forces replacement)? +-> +/y) === undefined ? undefined : this.#value();
     if (FORCES.test(this.#line.slice(this.#at))) this.#forces = true;
     // A type change that ends in an unknown or a null has two arrows.
-    if (to && this.#take(/ +-> +/y) !== undefined) to = this.#value(column);
+    if (to && this.#take(/ +-> +/y) !== undefined) to = this.#value();
     if (!this.#ends()) {
       // What a later release or a log's masking makes of one line is no reason to refuse the plan.
       if (this.#line !== line || /[[{(]$/.test(line)) throw this.rows.damaged();
       [from, to] = [HIDDEN, undefined];
     }
     const entry = { marker, ...head, from, to, forces: this.#forces, isRemarked };
-    this.#forces = outer;
+    [this.#forces, this.#column] = [outerForces, outerColumn];
     return entry;
   }
 
@@ -105,47 +110,53 @@ export class Parser {
     const key = this.#quoted();
     if (key !== undefined && this.#take(/ += +/y) !== undefined) return { role: "key", name: key };
     const start = this.#at;
-    const block = key === undefined ? this.#take(/[\p{L}\d_-]+ (?=["{]|\(known after apply\))/uy) : undefined;
+    const block =
+      key === undefined && this.#documents === 0
+        ? this.#take(/[\p{L}\d_-]+ (?=["{]|\(known after apply\))/uy)
+        : undefined;
     if (block !== undefined) {
       const label = this.#quoted();
       this.#take(/ /y);
       return { role: "block", name: block.trimEnd(), label };
     }
     // Before 1.4, the keys of a JSON document have no quotes, whatever they hold.
-    const equals = this.#line.indexOf("= ", start);
+    const rest = this.#line.slice(start);
+    const equals = this.#documents > 0 && EQUALS.test(rest) ? rest.search(EQUALS) : rest.indexOf("= ");
     if (key !== undefined || equals < 0) throw this.rows.damaged();
-    this.#at = equals + 2;
-    return { role: "attribute", name: this.#line.slice(start, equals).trim() };
+    this.#at = start + equals + 2;
+    return { role: "attribute", name: rest.slice(0, equals).trim() };
   }
 
-  #value(column: number): Node {
+  #value(): Node {
     const start = this.#at;
     const text = this.#quoted();
     if (text !== undefined) return { kind: "scalar", value: text, text: this.#line.slice(start, this.#at) };
     if (this.#take(/\(known after apply\)/y) !== undefined) return { kind: "unknown" };
     if (this.#take(/\(write-only attribute[a-z, ]{0,20}\)/y) !== undefined) return NULL;
     if (this.#take(/\([a-z -]{1,40}\)/y) !== undefined) return HIDDEN;
-    if (this.#take(/<<[-~]?EOT/y) !== undefined) return this.#heredoc(column);
+    if (this.#take(/<<[-~]?EOT/y) !== undefined) return this.#heredoc();
     const opener = this.#take(/[{[]|jsonencode\(/y);
-    if (opener !== undefined) return this.#opened(opener === "{" ? "object" : opener === "[" ? "list" : "json", column);
+    if (opener !== undefined) return this.#opened(opener === "{" ? "object" : opener === "[" ? "list" : "json");
     const word = this.#take(/[\w.+-]+/y) ?? "";
     const value = WORDS.has(word) ? WORDS.get(word) : exactNumber(word);
     return value === undefined ? HIDDEN : { kind: "scalar", value, text: word };
   }
 
-  #opened(kind: keyof typeof CLOSERS, column: number): Node {
+  #opened(kind: keyof typeof CLOSERS): Node {
     if (++this.#depth > MOST_DEPTH) throw tooDeep();
-    const node = this.#ends() ? this.#container(kind) : this.#inline(kind, column);
+    this.#documents += Number(kind === "json");
+    const node = this.#ends() ? this.#container(kind) : this.#inline(kind);
+    this.#documents -= Number(kind === "json");
     this.#depth--;
     return node;
   }
 
   /** `{}`, `[]` or `jsonencode({})` */
-  #inline(kind: keyof typeof CLOSERS, column: number): Node {
+  #inline(kind: keyof typeof CLOSERS): Node {
     const entries: Entry[] = [];
     if (kind === "json") {
-      const from = this.#value(column);
-      const to = this.#take(/ +-> +/y) === undefined ? undefined : this.#value(column);
+      const from = this.#value();
+      const to = this.#take(/ +-> +/y) === undefined ? undefined : this.#value();
       entries.push({ marker: to ? "~" : " ", role: "element", name: "", from, to, forces: false, isRemarked: false });
     }
     if (this.#line[this.#at++] !== CLOSERS[kind]) throw this.rows.damaged();
@@ -157,11 +168,12 @@ export class Parser {
     let [hidesSome, isSecret, isRemarked] = [false, false, false];
     for (let line = this.rows.next(); line !== undefined; line = this.rows.next()) {
       const indent = indentOf(line);
-      if (line[indent] === CLOSERS[kind]) {
+      const isKey = this.#documents > 0 && kind === "object" && /^[^"]*= /.test(line);
+      if (line[indent] === CLOSERS[kind] && !isKey) {
         [this.#line, this.#at] = [line, indent + 1];
         return isSecret && entries.length === 0 ? HIDDEN : { kind, entries, hidesSome };
       }
-      if (line[indent] !== "#") {
+      if (line[indent] !== "#" || isKey) {
         entries.push(this.#entry(line, kind === "object", isRemarked));
         isRemarked = false;
       } else if (line.endsWith(" hidden)")) {
@@ -178,7 +190,8 @@ export class Parser {
   }
 
   /** Its text is indented further than the `EOT` that ends it, so no line of it can pass for anything else. */
-  #heredoc(column: number): Node {
+  #heredoc(): Node {
+    const column = this.#column;
     if (!this.#ends()) throw this.rows.damaged();
     const raw: string[] = [];
     for (let line = this.rows.raw(); line !== undefined; line = this.rows.raw()) {

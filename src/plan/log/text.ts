@@ -27,12 +27,21 @@ const TARGETS = /^(?:│ )?(?:Warning: Resource targeting is in effect|Note: You
 /** Exit code 2 is how `-detailed-exitcode` says that there are changes. */
 const FAILS = /^(?:│ )?Error: (?!.{0,40}exit(?:ed with)? (?:code|status):? 2\b)|^Planning failed\./;
 
+/** The place of each sentence in a plan, and what it is followed by. */
+const SENTENCES = {
+  drift: [1, "drift"],
+  nothing: [2, "none"],
+  introduction: [2, "changes"],
+  list: [3, "changes"],
+} as const;
+
 const OUTPUT_ACTIONS: Record<string, Action> = { "+": "create", "-": "delete" };
 
 /** Finds the plans in the lines of one channel. */
 class Scanner {
   readonly drafts: Draft[] = [];
   #section: "none" | "drift" | "changes" | "outputs" = "none";
+  #stage = 0;
   #failed = false;
 
   constructor(private readonly rows: Rows) {}
@@ -47,26 +56,31 @@ class Scanner {
       }
     }
     // The error may be that of a unit which printed no plan at all.
-    const last = this.drafts.at(-1);
-    if (this.#failed) (last ?? this.#open()).errored = true;
+    const last = this.drafts.findLast(({ uncounted }) => !uncounted);
+    if (this.#failed) (last ?? this.#another()).errored = true;
   }
 
   /** The plan that has not ended yet, or a new one. */
   #open(): Draft {
     const last = this.drafts.at(-1);
     if (last && last.tally === undefined) return last;
+    return this.#another();
+  }
+
+  #another(): Draft {
     const draft = new Draft("text");
     this.drafts.push(draft);
+    this.#stage = 0;
     return draft;
   }
 
-  /** A plan that starts while another is listing its changes shows that the other was cut off. */
-  #start(line: string, section: "none" | "drift" | "changes"): Draft {
-    if (this.#open().resources.length > 0) this.drafts.push(new Draft("text"));
-    const draft = this.#open();
-    draft.uncounted = false;
+  /** A sentence that comes out of its order starts another plan, and leaves the one before it cut off. */
+  #start(line: string, sentence: keyof typeof SENTENCES): Draft {
+    const [stage, section] = SENTENCES[sentence];
+    const open = this.#open();
+    const draft = open.resources.length > 0 || stage <= this.#stage ? this.#another() : open;
     draft.isTofu ||= line.includes("OpenTofu");
-    this.#section = section;
+    [this.#stage, this.#section] = [stage, section];
     return draft;
   }
 
@@ -84,10 +98,9 @@ class Scanner {
 
   #flat(line: string): void {
     const last = this.drafts.at(-1);
-    // Outside a plan's list, this is 0.11's `show` only if nothing else was found. Warnings list addresses like this.
-    if (this.#section !== "changes" && last !== undefined && !last.uncounted) return;
-    const draft = this.#open();
-    draft.uncounted ||= this.#section !== "changes";
+    const isShow = this.#section !== "changes";
+    const draft = isShow && last?.uncounted !== true ? this.#another() : this.#open();
+    draft.uncounted = isShow;
     draft.resources.push(readFlatResource(line, this.rows));
   }
 
@@ -95,7 +108,7 @@ class Scanner {
     const resource = readResource(header, this.rows);
     const isDrift = this.#section === "drift" || /^has (changed|been)/.test(header.phrase);
     if (header.phrase.startsWith("was deferred")) this.#open().deferred++;
-    else this.#open()[isDrift ? "drift" : "resources"].push(resource);
+    else (this.#open().uncounted ? this.#another() : this.#open())[isDrift ? "drift" : "resources"].push(resource);
   }
 
   #output(line: string): void {
@@ -106,12 +119,12 @@ class Scanner {
   }
 
   #prose(text: string): void {
-    const last = this.drafts.at(-1);
+    const last = this.drafts.findLast(({ uncounted }) => !uncounted);
     const counts = COUNTS.exec(text);
     if (counts) this.#end(counts);
-    else if (FINDS_NOTHING.test(text)) this.#start(text, "none").tally = NO_CHANGES;
-    else if (LISTS.test(text)) this.#start(text, "changes").errored ||= text.includes("but then");
-    else if (INTRODUCES.test(text)) this.#start(text, "changes").isRecent = text.includes("selected providers");
+    else if (FINDS_NOTHING.test(text)) this.#start(text, "nothing").tally = NO_CHANGES;
+    else if (LISTS.test(text)) this.#start(text, "list").errored ||= text.includes("but then");
+    else if (INTRODUCES.test(text)) this.#start(text, "introduction").isRecent = text.includes("selected providers");
     else if (DRIFTS.test(text)) this.#start(text, "drift");
     else if (text === "Changes to Outputs:") {
       if (!this.#justEnded()) this.#open();
@@ -119,7 +132,7 @@ class Scanner {
     } else if (ONLY_OUTPUTS.test(text) && last) last.tally ??= NO_CHANGES;
     else if (TARGETS.test(text) && last) last.targeted = true;
     else if (FAILS.test(text)) this.#failed = true;
-    else if (REFRESHES.test(text)) this.#open().uncounted = false;
+    else if (REFRESHES.test(text) && this.#open().uncounted) this.#another();
   }
 
   #end({ 1: imported = "0", 2: add, 3: change, 4: destroy, 5: forget, input }: RegExpExecArray): void {
