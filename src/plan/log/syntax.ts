@@ -38,7 +38,8 @@ const WORDS = new Map<string, Scalar>([
   ["true", true],
   ["false", false],
 ]);
-const EQUALS = /= (?:["{[\d]|-\d|<<|true|false|null|jsonencode\()/;
+const EQUALS = /= (?:["{[(\d]|-\d|<<|true|false|null|jsonencode\()/;
+const BLOCK = /[\p{L}\d_-]+ (?=(?:"(?:[^"\\]|\\.){0,999}" )?(?:\{\}?|\(known after apply\))(?: [-#]|$))/uy;
 const FORCES = /forces? replacement/;
 
 const indentOf = (line: string): number => line.length - line.trimStart().length;
@@ -49,7 +50,6 @@ export class Parser {
   /** Where the name of the entry that is being read starts. */
   #column = 0;
   #depth = 0;
-  #documents = 0;
   #forces = false;
 
   constructor(private readonly rows: Rows) {}
@@ -110,18 +110,15 @@ export class Parser {
     const key = this.#quoted();
     if (key !== undefined && this.#take(/ += +/y) !== undefined) return { role: "key", name: key };
     const start = this.#at;
-    const block =
-      key === undefined && this.#documents === 0
-        ? this.#take(/[\p{L}\d_-]+ (?=["{]|\(known after apply\))/uy)
-        : undefined;
+    const block = key === undefined ? this.#take(BLOCK) : undefined;
     if (block !== undefined) {
       const label = this.#quoted();
       this.#take(/ /y);
       return { role: "block", name: block.trimEnd(), label };
     }
-    // Before 1.4, the keys of a JSON document have no quotes, whatever they hold.
+    // Before 1.4, the keys of an object have no quotes, whatever they hold.
     const rest = this.#line.slice(start);
-    const equals = this.#documents > 0 && EQUALS.test(rest) ? rest.search(EQUALS) : rest.indexOf("= ");
+    const equals = EQUALS.test(rest) ? rest.search(EQUALS) : rest.indexOf("= ");
     if (key !== undefined || equals < 0) throw this.rows.damaged();
     this.#at = start + equals + 2;
     return { role: "attribute", name: rest.slice(0, equals).trim() };
@@ -144,9 +141,7 @@ export class Parser {
 
   #opened(kind: keyof typeof CLOSERS): Node {
     if (++this.#depth > MOST_DEPTH) throw tooDeep();
-    this.#documents += Number(kind === "json");
     const node = this.#ends() ? this.#container(kind) : this.#inline(kind);
-    this.#documents -= Number(kind === "json");
     this.#depth--;
     return node;
   }
@@ -168,7 +163,7 @@ export class Parser {
     let [hidesSome, isSecret, isRemarked] = [false, false, false];
     for (let line = this.rows.next(); line !== undefined; line = this.rows.next()) {
       const indent = indentOf(line);
-      const isKey = this.#documents > 0 && kind === "object" && /^[^"]*= /.test(line);
+      const isKey = kind === "object" && /^[^"]*= /.test(line);
       if (line[indent] === CLOSERS[kind] && !isKey) {
         [this.#line, this.#at] = [line, indent + 1];
         return isSecret && entries.length === 0 ? HIDDEN : { kind, entries, hidesSome };
