@@ -41,7 +41,7 @@ export class Lookup {
   ) {
     const listed = plan.resources.filter((one) => one.action !== "no-op" || one.importing || one.previousAddress);
     const sortable = (one: ResourceChange): string =>
-      `${one.address.replace(/\d+\]/g, (index) => index.padStart(10, "0"))} ${one.deposed ?? ""}`;
+      `${one.address.replace(/(?<!\d)\d+\]/g, (index) => index.padStart(10, "0"))} ${one.deposed ?? ""}`;
     this.changes = listed
       .map((change) => ({ change, key: sortable(change) }))
       .sort(byText(({ key }) => key))

@@ -56,12 +56,12 @@ const type = described(
 );
 const address = described(
   "Addresses of resources or modules. * stands for any characters, and one without an index covers every instance.",
-  listOf(matching(/^\S*[.*].*$/, "must be an address, such as aws_instance.web. A type goes under `type`"), 1),
+  listOf(matching(/^[^\s.*]*[.*].*$/, "must be an address, such as aws_instance.web. A type goes under `type`"), 1),
 );
 const attributes = (description: string): z.ZodMiniType<string[]> =>
   described(
     description,
-    listOf(matching(/^[^\s,"]*\w[^\s,"]*(".*)?$/, "must name an attribute, such as ami, or be a list of them"), 1),
+    listOf(matching(/^[^\s,"\w]*\w[^\s,"]*(".*)?$/, "must name an attribute, such as ami, or be a list of them"), 1),
   );
 const rule = (description: string): z.ZodMiniType<string> =>
   described(

@@ -13,7 +13,7 @@ export function createClient(token: string, apiUrl: string, timeoutSeconds: numb
   const patience = new Patience(timeoutSeconds * 1000);
   const octokit = new Octokit({
     auth: token,
-    baseUrl: apiUrl.replace(/\/+$/, ""),
+    baseUrl: apiUrl.replace(/(?<!\/)\/+$/, ""),
     userAgent: "plansift",
     request: { fetch: persistentFetch(patience), log },
     log,

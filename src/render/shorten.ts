@@ -1,5 +1,6 @@
+import { number } from "../report/prose.ts";
 import { code, line, paragraph, type Block, type Cell, type Line, type Plain } from "./blocks.ts";
-import { counted, number } from "./words.ts";
+import { counted } from "./words.ts";
 
 /** Ways to make blocks smaller. They work before any markup is written, so they cannot break it. */
 

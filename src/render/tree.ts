@@ -1,6 +1,7 @@
+import { number } from "../report/prose.ts";
 import type { ChangeReport, DifferenceReport } from "../report/schema.ts";
 import type { Node } from "./cascade.ts";
-import { actionOf, MOST_TOLD_APART, nameOf, number } from "./words.ts";
+import { actionOf, MOST_TOLD_APART, nameOf } from "./words.ts";
 
 /** Deeper levels are indented no further, or a chain's drawing would grow with the square of its length. */
 const DEEPEST_INDENT = 10;

@@ -1,11 +1,9 @@
-import { code as codeSpan } from "../report/prose.ts";
+import { code as codeSpan, number } from "../report/prose.ts";
 import type { ChangeReport, DifferenceReport } from "../report/schema.ts";
 import { code, line, prose, type Line } from "./blocks.ts";
 
 /** More changes than this with one story are told together. */
 export const MOST_TOLD_APART = 5;
-
-export const number = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 
 /** "1 database", "2 database indexes" */
 export function counted(count: number, noun: string): string {

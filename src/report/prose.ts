@@ -41,3 +41,6 @@ export function segments(prose: string): Segment[] {
   found.push({ code: fence !== "", text: prose.slice(start) });
   return found.filter((segment) => segment.text !== "");
 }
+
+/** With commas between thousands. `toLocaleString` would load the locale data, which takes longer than a small plan. */
+export const number = (count: number): string => String(count).replace(/\B(?=(?:\d{3}){1,7}$)/g, ",");

@@ -9,7 +9,7 @@ import type { SourceFile } from "./syntax.ts";
 
 /** Larger files are generated, and parsing them would take longer than the plan. */
 const MOST_BYTES = 8 * 1024 * 1024;
-const CACHED = /^(.*?)[\\/]\.terragrunt-cache[\\/][^\\/]+[\\/][^\\/]+[\\/](.*)$/;
+const CACHED = /^(.*?)[\\/]\.terragrunt-cache[\\/][^\\/]+[\\/][^\\/]+[\\/](.*)$/s;
 
 export function namesIn(folder: string): string[] {
   try {

@@ -2,7 +2,7 @@ import { cached, groupBy, once, unique } from "../../collections.ts";
 import { inModule, keyValue, parseAddress, withoutKeys } from "../../plan/address.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { keyOf, valueAt } from "../../plan/value.ts";
-import { code, codeList } from "../../report/prose.ts";
+import { code, codeList, number } from "../../report/prose.ts";
 import type { Remedy } from "../../report/schema.ts";
 import { mention, type Context } from "../context.ts";
 import type { FindRemedies } from "./remedy.ts";
@@ -104,9 +104,7 @@ function task(context: Context, patients: readonly Patient[]): string {
   const paths = codeList(unique(patients.flatMap(({ edits }) => edits.map(({ shown }) => shown))));
   const [first] = patients;
   const whom =
-    first && patients.length === 1
-      ? mention(context, first.resource)
-      : `${String(patients.length).replace(/\B(?=(\d{3})+$)/g, ",")} instances`;
+    first && patients.length === 1 ? mention(context, first.resource) : `${number(patients.length)} instances`;
   const what = `the planned ${paths} into the state of ${whom}.`;
   return patients.every(isProven) ? `Write ${what}` : `If the object really has these settings already, write ${what}`;
 }

@@ -1,8 +1,9 @@
+import { number } from "../../report/prose.ts";
 import { allChanges } from "../../report/queries.ts";
 import type { ChangeReport, Report } from "../../report/schema.ts";
 import { code, line, merged, paragraph, type Block, type Line, type Tone } from "../blocks.ts";
 import { causeOf, destroysData } from "../cascade.ts";
-import { counted, distinct, number } from "../words.ts";
+import { counted, distinct } from "../words.ts";
 
 function lossClause(losses: readonly ChangeReport[]): string {
   if (losses.length === 0) return "";
