@@ -12,7 +12,7 @@ const MOST_ALIASES = 200;
 function withPlainSpaces(text: string): string {
   return text
     .replace(/\r\n?/g, "\n")
-    .replace(/^[ \u00a0-]*(?:[\w-]+:\u00a0+)?/gm, (start) => start.replaceAll("\u00a0", " "));
+    .replace(/^[ \u00a0-]*(?:\w[\w-]*:\u00a0+)?/gm, (start) => start.replaceAll("\u00a0", " "));
 }
 
 /** YAML reads `*_table` as an alias, and its own error for that has no position. */

@@ -19,6 +19,9 @@ export function unshown(kind: Unshown | "same", serial: string): string {
 
 export const isStandIn = (text: string): boolean => text.includes(MARK);
 
+/** Serials depend on how the text was read, so nothing that is stored may depend on them. */
+export const withoutSerials = (text: string): string => text.replace(/\ufdd0[^"\\]*/g, "?");
+
 export function holdsUnshown(value: Maybe, kind: Unshown): boolean {
   return typeof value === "string"
     ? value.includes(MARK + kind)

@@ -2,7 +2,7 @@ import { cached } from "../collections.ts";
 import { joinAddress, splitAddress } from "../plan/address.ts";
 import { decodeBase64Text } from "../plan/encoding.ts";
 import { formatPath } from "../plan/path.ts";
-import { isStandIn, UNCHANGED } from "../plan/unshown.ts";
+import { isStandIn, UNCHANGED, withoutSerials } from "../plan/unshown.ts";
 import { child, entries, isEmpty, isList, isNull, isObject, keyOf, textOf, UNKNOWN } from "../plan/value.ts";
 import type { Maybe, Path } from "../plan/value.ts";
 import { holdsCredential, isSecretMember, isSettingWord } from "./secret-names.ts";
@@ -89,6 +89,7 @@ export class Redactor {
     if (value === undefined) return "(absent)";
     if (value === UNKNOWN) return "(known after apply)";
     if (value === null) return "null";
+    if (this.isWary && typeof value === "string" && isStandIn(value)) return NOT_SHOWN;
     if (this.hides(value, secrecy)) return HIDDEN;
     if (this.#withholds(value, secrecy)) return NOT_SHOWN;
     if (typeof value === "string") return cut(value, 0);
@@ -103,7 +104,7 @@ export class Redactor {
     const both = hidden ? { masks: [true], named: true } : secrecy;
     if (
       hidden ||
-      [before, after].some((side) => this.#withholds(side, secrecy)) ||
+      this.isWary ||
       typeof before !== "string" ||
       typeof after !== "string" ||
       Math.max(before.length, after.length) <= MOST_SHOWN
@@ -119,6 +120,8 @@ export class Redactor {
   /** A value in full, in one spelling, with its secrets hidden. It is for hashing, not for display. */
   whole(value: Maybe, { masks, named }: Secrecy): string {
     if (value === UNKNOWN || isNull(value)) return keyOf(value ?? null);
+    if (this.isWary && typeof value === "string" && isStandIn(value))
+      return this.whole(withoutSerials(value), { masks, named });
     if (this.hides(value, { masks, named })) return HIDDEN;
     if (!isList(value) && !isObject(value)) return keyOf(value);
     const parts = entries(value).map(([step, inner]) => {
@@ -131,7 +134,7 @@ export class Redactor {
 
   #withholds(value: Maybe, { isEvidence }: Secrecy): boolean {
     if (!this.isWary || typeof value === "boolean" || isEmpty(value)) return false;
-    return isEvidence !== true || (typeof value === "string" && (isStandIn(value) || value.includes("\n")));
+    return isEvidence !== true || (typeof value === "string" && value.includes("\n"));
   }
 
   #container(value: Maybe, { masks, named, isEvidence }: Secrecy): string {

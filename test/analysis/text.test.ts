@@ -128,3 +128,12 @@ describe("a value is printed only where a spurious verdict rests on it", () => {
     expect(printed(["~", "aws_route53_zone.a", '~ name = "example.com." -> "example.com"'])).toContain("example.com.");
   });
 });
+
+test("a fingerprint from text is pinned, and does not depend on what else the text hides", () => {
+  const forcing = "~ username = (sensitive value) # forces replacement";
+  const fingerprint = (body) => reportOnLog(textPlan(["-/+", "aws_db_instance.a", body])).changes[0].fingerprint;
+  expect([fingerprint(forcing), fingerprint(`~ note = (sensitive value)\n${forcing}`)]).toEqual([
+    "d0127a7def493e94",
+    "d0127a7def493e94",
+  ]);
+});
