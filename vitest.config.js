@@ -1,15 +1,20 @@
-import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 /** Does for the tests what scripts/bundle.js does for the bundles. */
-const base64Bytes = {
-  name: "base64-bytes",
+const packed = {
+  name: "packed",
   enforce: "pre",
-  resolveId: (id) => (id.endsWith("?base64") ? `\0${id}` : undefined),
+  resolveId(id, importer) {
+    if (!id.endsWith("?packed")) return undefined;
+    const folder = id.startsWith(".") ? dirname(importer) : fileURLToPath(new URL("node_modules", import.meta.url));
+    return `\0${join(folder, id)}`;
+  },
   load(id) {
-    if (!id.endsWith("?base64")) return undefined;
-    const file = new URL(`node_modules/${id.slice(1, -"?base64".length)}`, import.meta.url);
-    return `export default "${readFileSync(file, "base64")}";`;
+    if (!id.endsWith("?packed")) return undefined;
+    const file = JSON.stringify(id.slice(1, -"?packed".length));
+    return `import { readFileSync } from "node:fs"; export default () => readFileSync(${file});`;
   },
 };
 
@@ -17,11 +22,11 @@ export default defineConfig({
   test: {
     projects: [
       {
-        plugins: [base64Bytes],
+        plugins: [packed],
         test: { name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/e2e/**"], testTimeout: 120_000 },
       },
       {
-        plugins: [base64Bytes],
+        plugins: [packed],
         test: { name: "e2e", include: ["test/e2e/**/*.test.ts"], testTimeout: 600_000, hookTimeout: 600_000 },
       },
     ],

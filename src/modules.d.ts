@@ -1,9 +1,5 @@
-declare module "*?raw" {
-  const text: string;
-  export default text;
-}
-
-declare module "*?base64" {
-  const bytes: string;
+/** A file that the bundle holds compressed. Each call unpacks it. */
+declare module "*?packed" {
+  const bytes: () => Buffer;
   export default bytes;
 }

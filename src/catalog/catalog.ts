@@ -1,8 +1,8 @@
-import { cached, once, unique } from "../collections.ts";
+import { cached, unique } from "../collections.ts";
 import { textOf, valueAt, type Maybe, type Path, type Value } from "../plan/value.ts";
-import { factLines, parseFact, type Fact, type FactKind } from "./fact.ts";
+import { parseFact, type Fact, type FactKind } from "./fact.ts";
 import { CURATED, GENERATED } from "./files.ts";
-import { alternatives, matches, mayMatch } from "./pattern.ts";
+import { alternatives, indexBy, matches } from "./pattern.ts";
 
 /** The facts about one attribute of one resource, most specific first. */
 export class Facts {
@@ -36,6 +36,7 @@ function specificity({ type, attribute, when }: Fact): number {
   return exactness(type) * 100 + exactness(attribute) * 2 + Number(when !== "");
 }
 
+const LONGEST_START = 40;
 const NO_FACTS = new Facts([]);
 
 const conditions = new Map<string, { path: Path; pattern: string }>();
@@ -56,13 +57,19 @@ function holds(fact: Fact, resource: Maybe): boolean {
   return fact.when === "" || matches(conditionOf(fact).pattern, tested(fact, resource) ?? "");
 }
 
-const curatedLines = once(() =>
-  CURATED.flatMap(factLines).map((line) => ({ type: line.slice(0, line.indexOf("\t")), line })),
-);
+/** The lines whose type may match: it starts as this one does, up to its first brace or star. */
+function curatedLines(type: string): string[] {
+  const start = type
+    .slice(0, LONGEST_START)
+    .split("")
+    .reduceRight((rest, one) => `(?:[{*]|${one.replace(/\W/, ".")}${rest})`, "");
+  const line = new RegExp(`\\n(?=[^#\\n])${start}[^\\n]*`, "g");
+  return CURATED.flatMap((file) => file().match(line) ?? []).map((found) => found.slice(1));
+}
 
 /** Generated files are large and sorted by type, so only the lines of one type are ever parsed. */
 function generatedLines(type: string): string[] {
-  const file = GENERATED.get(type.split("_")[0] ?? "") ?? "";
+  const file = GENERATED.get(type.split("_")[0] ?? "")?.() ?? "";
   const lines: string[] = [];
   const start = `\n${type}\t`;
   for (let at = file.indexOf(start); at >= 0 && file.startsWith(start, at);) {
@@ -75,6 +82,7 @@ function generatedLines(type: string): string[] {
 
 interface Entry {
   readonly facts: readonly Fact[];
+  readonly matching: (attribute: string) => Fact[];
   /** A list where some of the facts have conditions, which each resource has to be tested for. */
   readonly attributes: Map<string, Facts | Fact[]>;
 }
@@ -98,11 +106,9 @@ export class Catalog {
 
   /** `resource` holds the values that conditions are tested on. */
   at(type: string, attribute: string, resource: Maybe): Facts {
-    const { facts, attributes } = this.#entry(type);
+    const { matching, attributes } = this.#entry(type);
     const found = cached(attributes, attribute, () => {
-      const own = facts.filter(
-        (fact) => (fact.attribute === "") === (attribute === "") && matches(fact.attribute, attribute),
-      );
+      const own = matching(attribute).filter((fact) => (fact.attribute === "") === (attribute === ""));
       if (own.length === 0) return NO_FACTS;
       return own.some(({ when }) => when !== "") ? own : new Facts(own);
     });
@@ -117,10 +123,12 @@ export class Catalog {
 
   #entry(type: string): Entry {
     return cached(this.#types, type, () => {
-      const curated = curatedLines().filter((one) => mayMatch(one.type, type) && matches(one.type, type));
-      const builtIn = [...curated.map(({ line }) => line), ...generatedLines(type)].map(parseFact);
+      const curated = curatedLines(type).filter((line) => matches(line.slice(0, line.indexOf("\t")), type));
+      const builtIn = [...curated, ...generatedLines(type)].map(parseFact);
       const own = this.own.filter((fact) => matches(fact.type, type));
-      return { facts: [...own, ...builtIn.sort((a, b) => specificity(b) - specificity(a))], attributes: new Map() };
+      const ranked = builtIn.map((fact) => ({ fact, rank: specificity(fact) })).sort((a, b) => b.rank - a.rank);
+      const facts = [...own, ...ranked.map(({ fact }) => fact)];
+      return { facts, matching: indexBy(facts, ({ attribute }) => attribute), attributes: new Map() };
     });
   }
 }

@@ -1,22 +1,27 @@
-import aws from "./data/aws.tsv?raw";
-import azurerm from "./data/azurerm.tsv?raw";
-import core from "./data/core.tsv?raw";
-import generatedAws from "./data/generated/aws.tsv?raw";
-import generatedAzurerm from "./data/generated/azurerm.tsv?raw";
-import generatedGoogle from "./data/generated/google.tsv?raw";
-import generatedKubernetes from "./data/generated/kubernetes.tsv?raw";
-import generatedRandom from "./data/generated/random.tsv?raw";
-import google from "./data/google.tsv?raw";
-import others from "./data/others.tsv?raw";
-import safeguards from "./data/safeguards.tsv?raw";
+import { once } from "../collections.ts";
+import aws from "./data/aws.tsv?packed";
+import azurerm from "./data/azurerm.tsv?packed";
+import core from "./data/core.tsv?packed";
+import generatedAws from "./data/generated/aws.tsv?packed";
+import generatedAzurerm from "./data/generated/azurerm.tsv?packed";
+import generatedGoogle from "./data/generated/google.tsv?packed";
+import generatedKubernetes from "./data/generated/kubernetes.tsv?packed";
+import generatedRandom from "./data/generated/random.tsv?packed";
+import google from "./data/google.tsv?packed";
+import others from "./data/others.tsv?packed";
+import safeguards from "./data/safeguards.tsv?packed";
 
-export const CURATED: readonly string[] = [core, safeguards, aws, azurerm, google, others];
+type File = () => string;
+
+const textOf = (bytes: () => Buffer): File => once(() => bytes().toString());
+
+export const CURATED: readonly File[] = [core, safeguards, aws, azurerm, google, others].map(textOf);
 
 /** By the prefix of the provider's types. */
-export const GENERATED: ReadonlyMap<string, string> = new Map([
-  ["aws", generatedAws],
-  ["azurerm", generatedAzurerm],
-  ["google", generatedGoogle],
-  ["kubernetes", generatedKubernetes],
-  ["random", generatedRandom],
+export const GENERATED: ReadonlyMap<string, File> = new Map([
+  ["aws", textOf(generatedAws)],
+  ["azurerm", textOf(generatedAzurerm)],
+  ["google", textOf(generatedGoogle)],
+  ["kubernetes", textOf(generatedKubernetes)],
+  ["random", textOf(generatedRandom)],
 ]);

@@ -2,17 +2,23 @@ import { cached } from "../collections.ts";
 
 /** `a_{b,c}` stands for `a_b` and `a_c`. */
 export function alternatives(pattern: string): string[] {
-  const [, head, choices, tail] = /^([^{]*)\{([^}]*)\}(.*)$/s.exec(pattern) ?? [];
-  if (choices === undefined) return [pattern];
-  return choices.split(",").flatMap((choice) => alternatives(`${head ?? ""}${choice}${tail ?? ""}`));
+  const open = pattern.indexOf("{");
+  const close = open < 0 ? -1 : pattern.indexOf("}", open);
+  if (close < 0) return [pattern];
+  const [head, tails] = [pattern.slice(0, open), alternatives(pattern.slice(close + 1))];
+  const all: string[] = [];
+  for (const choice of pattern.slice(open + 1, close).split(","))
+    for (const tail of tails) all.push(head + choice + tail);
+  return all;
 }
 
 /** Whether the text fits a pattern in which `*` stands for any run of characters and nothing else is special. */
 export function matchesStars(pattern: string, text: string): boolean {
   if (!pattern.includes("*")) return pattern === text;
-  const [first = "", ...pieces] = pattern.split("*");
-  const last = pieces.pop() ?? "";
+  const first = pattern.slice(0, pattern.indexOf("*"));
+  const last = pattern.slice(pattern.lastIndexOf("*") + 1);
   if (!text.startsWith(first) || !text.endsWith(last)) return false;
+  const pieces = pattern.split("*").slice(1, -1);
   let at = first.length;
   for (const piece of pieces) {
     const found = text.indexOf(piece, at);
@@ -22,18 +28,32 @@ export function matchesStars(pattern: string, text: string): boolean {
   return at <= text.length - last.length;
 }
 
-/** A quick test by the start that all of a pattern's alternatives share, which spares expanding most patterns. */
-export function mayMatch(pattern: string, text: string): boolean {
-  const open = pattern.search(/[{*]/);
-  return open < 0 ? pattern === text : text.startsWith(pattern.slice(0, open));
-}
-
 const expanded = new Map<string, string[]>();
+const expand = (pattern: string): string[] => cached(expanded, pattern, () => alternatives(pattern));
+
+const fits = (one: string, text: string): boolean =>
+  one.includes(">") === text.includes(">") && matchesStars(one, text);
 
 /** Matches with braces and stars. A star does not reach into a document, whose start is written `>`. */
 export function matches(pattern: string, text: string): boolean {
-  const inDocument = text.includes(">");
-  return cached(expanded, pattern, () => alternatives(pattern)).some(
-    (one) => one.includes(">") === inDocument && matchesStars(one, text),
-  );
+  return expand(pattern).some((one) => fits(one, text));
+}
+
+/** How many of its last characters an alternative is filed under. */
+const ENDING = 3;
+
+/** Finds the items whose pattern matches a text, in their order, and tries only those that end as the text does. */
+export function indexBy<T>(items: readonly T[], patternOf: (item: T) => string): (text: string) => T[] {
+  const byEnding = new Map<string, { one: string; item: T; at: number }[]>();
+  items.forEach((item, at) => {
+    for (const one of expand(patternOf(item))) {
+      const ending = one.slice(-ENDING);
+      cached(byEnding, ending.includes("*") ? "*" : ending, () => []).push({ one, item, at });
+    }
+  });
+  return (text) => {
+    const candidates = (byEnding.get(text.slice(-ENDING)) ?? []).concat(byEnding.get("*") ?? []);
+    const found = candidates.filter(({ one }) => fits(one, text)).sort((a, b) => a.at - b.at);
+    return found.filter(({ at }, rank) => at !== found[rank - 1]?.at).map(({ item }) => item);
+  };
 }

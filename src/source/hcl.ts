@@ -1,6 +1,7 @@
-import grammar from "@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm?base64";
+import { setFlagsFromString } from "node:v8";
+import grammar from "@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm?packed";
 import { Language, Parser, type Node } from "web-tree-sitter";
-import runtime from "web-tree-sitter/web-tree-sitter.wasm?base64";
+import runtime from "web-tree-sitter/web-tree-sitter.wasm?packed";
 import { once } from "../collections.ts";
 import { partsOf, readExpression } from "./hcl-expression.ts";
 import type { Attribute, Block, Expr, SourceFile, Span } from "./syntax.ts";
@@ -10,6 +11,8 @@ export type ParseHcl = (text: string, file: SourceFile) => Block;
 
 /** Recovering from an error can take the parser long, and the source is only ever an aid. */
 const MOST_MILLISECONDS = 10_000;
+
+const STEPS_BEFORE_OPTIMISING = 1_000_000_000;
 
 function spanOf(node: Node, file: SourceFile): Span {
   return { file, line: node.startPosition.row + 1, endLine: node.endPosition.row + 1 };
@@ -45,8 +48,10 @@ function readBlock(node: Node, file: SourceFile): Block {
 }
 
 export const loadHclParser = once(async (): Promise<ParseHcl> => {
-  await Parser.init({ wasmBinary: Buffer.from(runtime, "base64") });
-  const parser = new Parser().setLanguage(await Language.load(Buffer.from(grammar, "base64")));
+  // V8 would start to optimise the lexer within the first few lines, and Node waits for that before it exits.
+  setFlagsFromString(`--wasm-tiering-budget=${STEPS_BEFORE_OPTIMISING}`);
+  await Parser.init({ wasmBinary: runtime() });
+  const parser = new Parser().setLanguage(await Language.load(grammar()));
   return (text, file) => {
     const deadline = Date.now() + MOST_MILLISECONDS;
     // The grammar takes an exponent only after a fraction, and loses the next line with its error.

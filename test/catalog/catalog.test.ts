@@ -44,7 +44,7 @@ const SHAPES = {
 
 describe("every line of the catalog", () => {
   it("is in a file that the product loads", () => {
-    const loaded = [...CURATED, ...GENERATED.values()];
+    const loaded = [...CURATED, ...GENERATED.values()].map((read) => read());
     expect(files.filter((file) => !loaded.includes(file)).map((file) => file.split("\n")[0])).toEqual([]);
   });
 
@@ -90,7 +90,7 @@ describe("every line of the catalog", () => {
   });
 });
 
-describe.each([...GENERATED])("the generated file of %s", (prefix, file) => {
+describe.each([...GENERATED].map(([prefix, read]) => [prefix, read()]))("the generated file of %s", (prefix, file) => {
   const stated = factLines(file).map(parseFact);
   const brief = ({ type, attribute, kind, value }) => JSON.stringify([type, attribute, kind, value]);
 

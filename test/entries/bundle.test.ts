@@ -1,7 +1,7 @@
 import { appendFileSync, cpSync, readFileSync, realpathSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { execute, folderWith, freshBundles, ROOT } from "../support/process.ts";
+import { execute, folderWith, freshBundles, recorded, ROOT } from "../support/process.ts";
 
 const DIST = freshBundles();
 
@@ -16,6 +16,19 @@ test("another checkout, with a linked node_modules, builds the same bytes until 
 
   appendFileSync(join(cwd, "src/cli.ts"), "console.log();\n");
   expect(await check()).toMatchObject({ code: 1, stderr: expect.stringContaining("source: cli.js.") });
+});
+
+test.each([
+  ["no package.json", {}],
+  ["ES modules", { "package.json": '{ "type": "module" }' }],
+])("a copy of cli.js alone works in a folder with %s", async (_, files) => {
+  const cwd = folderWith(files);
+  cpSync(join(DIST, "cli.js"), join(cwd, "cli.js"));
+  const { code, stdout, stderr } = await execute(process.execPath, ["cli.js", recorded("classic-pet-separator-db")], {
+    cwd,
+  });
+  expect({ code, stderr }).toEqual({ code: 1, stderr: "" });
+  expect(stdout).toMatch(/main\.tf:\d/);
 });
 
 test("the licences of the bundled libraries are shipped, and no others", () => {
