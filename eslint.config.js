@@ -13,7 +13,7 @@ const MAY_IMPORT = {
   diff: ["plan"],
   catalog: ["plan"],
   rules: ["plan", "diff", "catalog"],
-  config: ["plan", "catalog", "rules", "report"],
+  config: ["plan", "input", "catalog", "rules", "report"],
   report: ["plan", "catalog"],
   analysis: ["plan", "diff", "catalog", "rules", "source", "config", "report"],
   gate: ["report", "config"],

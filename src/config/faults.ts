@@ -15,7 +15,7 @@ const MOST_QUOTED = 80;
 
 const SYNTAX_FIXES: Partial<Record<YAMLError["code"], string>> = {
   TAB_AS_INDENT: "Indent with spaces.",
-  DUPLICATE_KEY: "A key appears twice. Join the two.",
+  RESOURCE_EXHAUSTION: "It nests too deeply.",
   MULTIPLE_DOCS: "The file holds several documents. Remove the `---` between them.",
   BAD_ALIAS: QUOTE_STARS,
 };

@@ -1,11 +1,14 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { InputError } from "../errors.ts";
+import { decode, readBounded } from "../input/bytes.ts";
 import { code } from "../report/prose.ts";
 import type { ConfigFile } from "./file-schema.ts";
 
 const DEFAULTS = [".github/plansift.yml", ".github/plansift.yaml"];
 
+const MOST_BYTES = 2 ** 20;
+const TOO_LARGE = "It is larger than the 1 MiB that a config file may be. Check that it is the right file.";
 const CAUSES: Partial<Record<string, string>> = {
   ENOENT: "There is no such config file. Check the path, and that the repository is checked out.",
   EISDIR: "This is a folder. Name the config file in it.",
@@ -21,11 +24,9 @@ function defaultFile(cwd: string, root: string): string | undefined {
 
 function readText(label: string, cwd: string): string {
   try {
-    const bytes = readFileSync(resolve(cwd, label));
-    // Windows PowerShell writes UTF-16, with a byte order mark.
-    const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)];
-    return new TextDecoder(encoding).decode(bytes);
+    return decode(readBounded(resolve(cwd, label), MOST_BYTES));
   } catch (error) {
+    if (error instanceof InputError) throw new InputError(`${code(label)}: ${TOO_LARGE}`);
     const { code: kind = "" } = error as NodeJS.ErrnoException;
     const cause = CAUSES[kind] ?? `The config file could not be read (${kind}). Check the path and its permissions.`;
     throw new InputError(`${code(label)}: ${cause}`);

@@ -17,16 +17,16 @@ function joined(chunks: readonly Buffer[]): Buffer {
 }
 
 /** A pipe or a device states no size and may never end, so `readFileSync` would not do. */
-export function readBounded(path: string): Buffer {
+export function readBounded(path: string, most = MOST_BYTES): Buffer {
   const file = openSync(path, "r");
   try {
     const { size } = fstatSync(file);
-    if (size > MOST_BYTES) throw tooLarge();
+    if (size > most) throw tooLarge();
     const chunks: Buffer[] = [];
     let [room, total] = [Buffer.allocUnsafeSlow(size + 1), 0];
     for (let count = readSync(file, room); count > 0; count = readSync(file, room)) {
       total += count;
-      if (total > MOST_BYTES) throw tooLarge();
+      if (total > most) throw tooLarge();
       chunks.push(room.subarray(0, count));
       room = count < room.length ? room.subarray(count) : Buffer.allocUnsafeSlow(CHUNK);
     }

@@ -9,8 +9,10 @@ const AMBIGUOUS =
   /^(y|n|yes|no|on|off|[-+]?0[\dxob][\da-f_]*|[-+]?\d[\d.]*[_:][\d_:.]*|\d{4}-\d\d?-\d\d?([Tt ].*)?|[-+]?\.(inf|nan))$/i;
 
 class Converter {
-  readonly #anchors = new Map<string, { value: Value; size: number }>();
+  readonly #anchors = new Map<string, { value: Value; size: number; height: number }>();
   #size = 0;
+  /** The greatest depth under the node being read, with its aliases written out. */
+  #deepest = 0;
 
   constructor(
     private readonly yaml: typeof Yaml,
@@ -23,15 +25,25 @@ class Converter {
       const target = this.#anchors.get(node.source);
       this.#size += target?.size ?? Infinity;
       if (target === undefined || this.#size > this.mostSize) throw new RangeError("The aliases do not resolve.");
+      this.#reach(depth + target.height);
       return target.value;
     }
     if (!this.yaml.isNode(node)) return null;
-    if (depth > MOST_DEPTH) throw new RangeError("The document is too deep.");
-    const start = this.#size++;
+    const [start, deepestBeside] = [this.#size, this.#deepest];
+    this.#size += 1 + (node.tag?.length ?? 0);
+    this.#deepest = 0;
+    this.#reach(depth);
     const plain = this.#content(node, depth);
     const value = node.tag === undefined ? plain : { [node.tag]: plain };
-    if (node.anchor !== undefined) this.#anchors.set(node.anchor, { value, size: this.#size - start });
+    const [size, height] = [this.#size - start, this.#deepest - depth];
+    if (node.anchor !== undefined) this.#anchors.set(node.anchor, { value, size, height });
+    this.#reach(deepestBeside);
     return value;
+  }
+
+  #reach(depth: number): void {
+    if (depth > MOST_DEPTH) throw new RangeError("The document is too deep.");
+    this.#deepest = Math.max(this.#deepest, depth);
   }
 
   #content(node: Yaml.Node, depth: number): Value {
@@ -50,6 +62,7 @@ class Converter {
 
   #key(key: unknown): string {
     if (!this.yaml.isScalar(key) || key.tag !== undefined) throw new RangeError("A key is no plain scalar.");
+    this.#size += key.source?.length ?? 0;
     return key.source ?? "";
   }
 }

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { parse } from "yaml";
 import { loadConfig } from "../../src/config/file.ts";
 import { parseConfig } from "../../src/config/parse.ts";
 import { folderWith } from "../support/process.ts";
@@ -15,6 +16,10 @@ describe("reading", () => {
     ["a byte order mark", `\uFEFF${DOCUMENTED}`],
     ["PowerShell's UTF-16", utf16(DOCUMENTED.replaceAll("\n", "\r\n"))],
     ["big-endian UTF-16", utf16(DOCUMENTED).swap16()],
+    ["UTF-16 without a byte order mark", Buffer.from(DOCUMENTED, "utf16le")],
+    ["document markers", `---\n${DOCUMENTED}...\n`],
+    ["JSON indented with tabs", JSON.stringify(parse(DOCUMENTED), null, "\t")],
+    ["a tab after a colon", DOCUMENTED.replace("reason: ", "reason:\t")],
     ["a quoted date", DOCUMENTED.replace("2030-06-30", '"2030-06-30"')],
     ["no-break spaces", DOCUMENTED.replaceAll("  ", "\u00a0\u00a0").replace("reason: ", "reason:\u00a0")],
     ["YAML 1.1", `%YAML 1.1\n---\n${DOCUMENTED}`],
@@ -33,6 +38,17 @@ describe("reading", () => {
 
   test.each(["", "# Nothing yet.\n", "---\n"])("takes %j as no settings", async (content) => {
     expect(await load({ ".github/plansift.yaml": content })).toEqual({ version: 1 });
+  });
+
+  test("takes an entry that many others merge, and their own keys win", async () => {
+    const copies = Array.from({ length: 500 }, (_, n) => `  - { type: t_${n}, <<: [*base, { reason: later }] }`);
+    const text = ["version: 1", "allow:", "  - &base { type: a_b, attributes: [ami], reason: Weekly }", ...copies];
+    const { allow } = await load({ ".github/plansift.yml": text.join("\n") });
+    expect(allow.at(-1)).toEqual({ type: ["t_499"], attributes: ["ami"], reason: "Weekly" });
+  });
+
+  test("refuses a file that is far too large", async () => {
+    await expect(load({ ".github/plansift.yml": "#".repeat(2 ** 20 + 1) })).rejects.toThrow(/larger than the 1 MiB/);
   });
 
   test("needs no file, unless one is named", async () => {
@@ -71,6 +87,10 @@ describe("a fault is told with its line and its fix", () => {
     ["version: 1\nstateful:\n  - acme_ledger", /:3`: This entry of `stateful` must be a mapping with keys from: type/],
     ["- allow", /:1`: The file must be a mapping/],
     [["a0: &a0 [x]", ...levels].join("\n"), /aliases expand too far/],
+    [["a0: &a0 []", ...levels].join("\n"), /aliases expand too far/],
+    ["version: 1\nallow: &a [*a]", /:2`: `\*a` names no YAML anchor/],
+    ["version: 1\n<<: text", /:2`: `<<` merges what is no mapping/],
+    [Array.from({ length: 99 }, (_, n) => `key${n}: 1`).join("\n"), /:5`: Unknown key `key4`[^`]*And 94 more/],
   ])("%#", (text, message) => {
     expect(() => parseConfig(text, "c.yml")).toThrow(message);
   });
