@@ -6,16 +6,19 @@ import { MOST_DEPTH, tooDeep } from "../plan/json.ts";
  * `JSON.parse` cannot be stopped, and three bytes of JSON can take 64 of the heap. A plan of 500 MB has about 23 million
  * values, 5 million of them objects and lists, and a few thousand different keys.
  */
-const MOST = { values: 40e6, containers: 12e6, keys: 1e6 };
+const MOST = { values: 40e6, containers: 12e6, keys: 1e6, longNumbers: 1e6 };
 const HEAP_BYTES = { values: 24, containers: 64 };
 /** Up to here, even the worst JSON is parsed in seconds. */
 const HARMLESS_VALUES = 6e6;
 const PROBES = 50_000;
 /** A plan's own structure is around its values, and a document that is cut off closes none of it. */
 const MOST_NESTING = 8 * MOST_DEPTH;
+/** Such a number is kept exact, which costs far more than any other value. */
+const LONG_NUMBER = 16;
 const KEY_BITS = 22;
 
 const [QUOTE, BACKSLASH, NEWLINE, COMMA, COLON] = [34, 92, 10, 44, 58];
+const inNumber = (char: number): boolean => (char >= 48 && char <= 57) || char === 46;
 /** A bracket differs from its brace in one bit. */
 const opens = (char: number): boolean => (char | 32) === 123;
 const closes = (char: number): boolean => (char | 32) === 125;
@@ -32,7 +35,12 @@ function estimateValues(text: string): number {
 }
 
 function tooMany(kind: keyof typeof MOST): InputError {
-  const what = { values: "values", containers: "objects and lists", keys: "different keys" }[kind];
+  const what = {
+    values: "values",
+    containers: "objects and lists",
+    keys: "different keys",
+    longNumbers: "long numbers",
+  }[kind];
   return new InputError(
     `Its JSON has more than ${MOST[kind] / 1e6} million ${what}. Split the configuration into smaller roots.`,
   );
@@ -41,11 +49,13 @@ function tooMany(kind: keyof typeof MOST): InputError {
 /** Throws as soon as a limit is passed. Keys are told apart by a hash, so a few too few are counted. */
 function count(texts: readonly string[]): typeof HEAP_BYTES {
   const seen = new Uint8Array(2 ** KEY_BITS);
-  let [values, containers, keys] = [0, 0, 0];
+  let [values, containers, keys, longNumbers] = [0, 0, 0, 0];
   for (const text of texts) {
-    let [depth, hash] = [0, 0];
+    let [depth, hash, digits] = [0, 0, 0];
     for (let at = 0; at < text.length; at++) {
       let char = text.charCodeAt(at);
+      digits = inNumber(char) ? digits + 1 : 0;
+      if (digits === LONG_NUMBER && ++longNumbers > MOST.longNumbers) throw tooMany("longNumbers");
       if (char === QUOTE) {
         for (hash = 0; ++at < text.length && (char = text.charCodeAt(at)) !== QUOTE && char !== NEWLINE;) {
           hash = Math.imul(hash ^ (char === BACKSLASH ? text.charCodeAt(++at) : char), 0x9e3779b1);

@@ -47,7 +47,9 @@ function listsTooFew(root: ValueObject, plan: Plan, toValue: ParsedJson["toValue
     const before = prior.get(one.address);
     prior.delete(one.address);
     if (before) return equal(before.values, one.values);
-    return plan.priorOutputs === undefined && root.resource_changes !== undefined && !listsNoOps;
+    if (plan.priorOutputs !== undefined || root.resource_changes === undefined || listsNoOps) return false;
+    // Either `prior_state` was dropped too, or this is a first plan, whose resources have no id yet.
+    return plan.configuration === undefined || child(one.values, "id") !== undefined;
   };
   if (!planned.every(isUnchanged)) return true;
   // What is left would be gone afterwards, unless the plan is targeted or only refreshes.
