@@ -45,6 +45,11 @@ const lazyBuiltins = {
     bundler.onResolve({ filter: /^[a-z]/ }, ({ path, kind }) =>
       kind !== "require-call" && isBuiltin(path) ? { path, namespace: "builtin" } : undefined,
     );
+    // commander loads this for subcommands, of which there are none.
+    bundler.onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
+      importer.includes("commander") ? { path: "unused", namespace: "unused" } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "" }));
     bundler.onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => ({
       contents: `module.exports = require(${JSON.stringify(path)});`,
     }));
@@ -85,6 +90,10 @@ async function pack(name) {
   return { base64: Buffer.from(deflateSync(Buffer.from(text), { level: 9 })).toString("base64"), inputs, wanted };
 }
 
+/** One other character makes Node decode the file slowly. esbuild leaves them in patterns and tagged templates. */
+const inAscii = (code) =>
+  code.replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
 const parts = new Map();
 
 /** One file, in which V8 parses at start-up only the code that most runs need. */
@@ -102,7 +111,7 @@ async function bundle(entry) {
     "#!/usr/bin/env node",
     '"use strict";',
     // The brackets make V8 compile it at once, where it would otherwise read it twice.
-    `const main=(async function(require,__parts){${text}});`,
+    `const main=(async function(require,__parts){${inAscii(text)}});`,
     `const packed=(function(name){switch(name){\n${cases.sort().join("\n")}\n}});`,
     readFileSync(new URL("bundle/prelude.js", import.meta.url), "utf8").replaceAll("\r\n", "\n"),
   ];
