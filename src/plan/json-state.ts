@@ -40,7 +40,7 @@ export function readState(raw: Maybe, toValue: ToValue): Pick<Plan, "state" | "p
     if (depth > MOST_DEPTH) throw tooDeep();
     const address = stringAt(module, "address") ?? "";
     for (const resource of children(child(module, "resources")))
-      state.push(new LazyResource(resource, address, toValue));
+      if (stringAt(resource, "address") !== undefined) state.push(new LazyResource(resource, address, toValue));
     for (const inner of children(child(module, "child_modules"))) visit(inner, depth + 1);
   };
   const values = child(raw, "values");

@@ -3,7 +3,7 @@ import { readState } from "./json-state.ts";
 import type { ParsedJson } from "./json.ts";
 import { MAKE_A_PLAN } from "./not-a-plan.ts";
 import type { Plan, StateResource } from "./plan.ts";
-import { child, entries, equal, isList, valueAt, type ValueObject } from "./value.ts";
+import { child, children, entries, equal, isList, valueAt, type ValueObject } from "./value.ts";
 
 /** JSON that parses may still have lost a change. The other parts of a plan often show that. */
 
@@ -24,6 +24,13 @@ function hasMisnamedList(root: ValueObject): boolean {
 function appliesNothing(root: ValueObject, { resources, drift, outputs, invocations, deferred }: Plan): boolean {
   if (root.applyable !== true || resources.length + drift.length + invocations + deferred > 0) return false;
   return outputs.every(({ action }) => action === "no-op");
+}
+
+/** With nothing listed, a plan to destroy looks like a refresh-only one, but it also removes the declared outputs. */
+function meansToDestroy(root: ValueObject, { outputs, drift }: Plan): boolean {
+  const declared = valueAt(root, ["configuration", "root_module", "outputs"]);
+  const removed = outputs.filter(({ name, action }) => action === "delete" && child(declared, name) !== undefined);
+  return drift.length === 0 && removed.length > 0 && removed.length === children(declared).length;
 }
 
 /** How many listed resources should be among the planned values, and are not under that address. */
@@ -53,7 +60,8 @@ function listsTooFew(root: ValueObject, plan: Plan, toValue: ParsedJson["toValue
   };
   if (!planned.every(isUnchanged)) return true;
   // What is left would be gone afterwards, unless the plan is targeted or only refreshes.
-  return prior.size > 0 && root.complete === true && root.planned_values !== undefined && listed.size > 0;
+  if (prior.size === 0 || root.complete !== true || root.planned_values === undefined) return false;
+  return listed.size > 0 || meansToDestroy(root, plan);
 }
 
 /** Throws an InputError if the plan shows a change that `resource_changes` does not list. */
