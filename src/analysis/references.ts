@@ -44,6 +44,7 @@ const MOST_HOPS = 200;
 const KNOWN_ROOTS = new Set(["count", "path", "terraform", "tofu", "self", "ephemeral"]);
 
 export function joinTraces(traces: readonly Trace[]): Trace {
+  if (traces.length === 1 && traces[0] && traces[0].choices.length < 2) return traces[0];
   return {
     choices: [...new Set(traces.flatMap((trace) => trace.choices))],
     blind: traces.some((trace) => trace.blind),

@@ -29,6 +29,8 @@ interface Switch {
 const FREE_FORM = /(^|_)(tags|tags_all|labels|annotations|variables|app_settings|triggers|keepers|input|output|data)$/;
 const DEEPEST = 7;
 
+const guards = (facts: Facts): boolean => facts.has("safeguard") || facts.has("retention");
+
 function settingsOf({ catalog }: Context, resource: ResourceChange, onlyChanged: boolean): Setting[] {
   const { type, beforeSensitive, afterSensitive } = resource;
   const found: Setting[] = [];
@@ -38,15 +40,16 @@ function settingsOf({ catalog }: Context, resource: ResourceChange, onlyChanged:
     if (path.length > DEEPEST || (onlyChanged && equal(before, after))) return;
     if (isScalar(before)) {
       const facts = catalog.at(type, dotted(path), resource.before);
-      if ((facts.has("safeguard") || facts.has("retention")) && !isMarked(path))
-        found.push({ path, before, after, facts });
+      if (guards(facts) && !isMarked(path)) found.push({ path, before, after, facts });
       return;
     }
     // Among several blocks, the same index need not be the same block.
     if ([before, after].some((side) => isList(side) && side.length > 1)) return;
     for (const step of isList(before) ? before.keys() : Object.keys(before ?? {})) {
-      if (FREE_FORM.test(String(step))) continue;
-      visit(child(before, step), after === UNKNOWN ? after : child(after, step), [...path, step]);
+      const inner = child(before, step);
+      const isIdle = path.length === 0 && isScalar(inner) && !guards(catalog.at(type, String(step), before));
+      if (isIdle || FREE_FORM.test(String(step))) continue;
+      visit(inner, after === UNKNOWN ? after : child(after, step), [...path, step]);
     }
   };
   visit(resource.before, resource.after, []);

@@ -30,7 +30,7 @@ export interface Triggers {
 export function untraced(site: Site, doubtOnly = false): Finding {
   const reason =
     "Its new value is not known yet, and the plan does not show where it comes from. Check whether it will really change.";
-  return { ...ownCause({ verdict: "real", confidence: "low", rule: "unknown-value", reason }), site, doubtOnly };
+  return { verdict: "real", confidence: "low", rule: "unknown-value", reason, follows: [], roots: [], site, doubtOnly };
 }
 
 function unsetComputed(site: Site): Finding {

@@ -1,4 +1,4 @@
-import { cached, unique } from "../collections.ts";
+import { cached, groupBy, unique } from "../collections.ts";
 import { textOf, valueAt, type Maybe, type Path, type Value } from "../plan/value.ts";
 import { parseFact, type Fact, type FactKind } from "./fact.ts";
 import { CURATED, GENERATED } from "./files.ts";
@@ -13,7 +13,8 @@ export class Facts {
   }
 
   get(kind: FactKind): Maybe {
-    return this.facts.find((fact) => fact.kind === kind)?.value;
+    for (const fact of this.facts) if (fact.kind === kind) return fact.value;
+    return undefined;
   }
 
   has(kind: FactKind): boolean {
@@ -82,6 +83,7 @@ function generatedLines(type: string): string[] {
 
 interface Entry {
   readonly facts: readonly Fact[];
+  readonly byKind: ReadonlyMap<FactKind, readonly Fact[]>;
   readonly matching: (attribute: string) => Fact[];
   /** A list where some of the facts have conditions, which each resource has to be tested for. */
   readonly attributes: Map<string, Facts | Fact[]>;
@@ -98,15 +100,25 @@ export class Catalog {
     return this.#entry(type).facts;
   }
 
+  /** Whether any fact of this kind is about a type or its attributes. */
+  knows(type: string, kind: FactKind): boolean {
+    return this.#entry(type).byKind.has(kind);
+  }
+
   /** The attributes that have a fact of this kind. Patterns with a star name none. */
   attributesWith(type: string, kind: FactKind): string[] {
-    const patterns = this.about(type).filter((fact) => fact.kind === kind && !fact.attribute.includes("*"));
+    const patterns =
+      this.#entry(type)
+        .byKind.get(kind)
+        ?.filter((fact) => !fact.attribute.includes("*")) ?? [];
     return unique(patterns.flatMap((fact) => alternatives(fact.attribute)));
   }
 
   /** `resource` holds the values that conditions are tested on. */
   at(type: string, attribute: string, resource: Maybe): Facts {
     const { matching, attributes } = this.#entry(type);
+    const known = attributes.get(attribute);
+    if (known instanceof Facts) return known;
     const found = cached(attributes, attribute, () => {
       const own = matching(attribute).filter((fact) => (fact.attribute === "") === (attribute === ""));
       if (own.length === 0) return NO_FACTS;
@@ -122,13 +134,22 @@ export class Catalog {
   }
 
   #entry(type: string): Entry {
+    return this.#types.get(type) ?? this.#read(type);
+  }
+
+  #read(type: string): Entry {
     return cached(this.#types, type, () => {
       const curated = curatedLines(type).filter((line) => matches(line.slice(0, line.indexOf("\t")), type));
       const builtIn = [...curated, ...generatedLines(type)].map(parseFact);
       const own = this.own.filter((fact) => matches(fact.type, type));
       const ranked = builtIn.map((fact) => ({ fact, rank: specificity(fact) })).sort((a, b) => b.rank - a.rank);
       const facts = [...own, ...ranked.map(({ fact }) => fact)];
-      return { facts, matching: indexBy(facts, ({ attribute }) => attribute), attributes: new Map() };
+      return {
+        facts,
+        byKind: groupBy(facts, ({ kind }) => kind),
+        matching: indexBy(facts, ({ attribute }) => attribute),
+        attributes: new Map(),
+      };
     });
   }
 }

@@ -21,6 +21,8 @@ export function decodeBase64(text: string): Buffer | undefined {
 
 /** The text inside base64, if that is what it holds. */
 export function decodeBase64Text(text: string): string | undefined {
+  // No UTF-8 text starts with a byte from 0x80 to 0xbf, or from 0xf8 on.
+  if (/^[g-v+/_-]/.test(text)) return undefined;
   const bytes = decodeBase64(text);
   if (bytes === undefined || !isUtf8(bytes)) return undefined;
   const decoded = bytes.toString();

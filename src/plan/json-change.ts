@@ -90,7 +90,10 @@ class NoOp implements ResourceChange {
   }
 
   get before(): Value {
-    return (this.#value ??= this.toValue(this.raw.change.before ?? this.raw.change.after));
+    return (this.#value ??= this.glance());
+  }
+  glance(): Value {
+    return this.#value ?? this.toValue(this.raw.change.before ?? this.raw.change.after);
   }
   get after(): Value {
     return this.before;

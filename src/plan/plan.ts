@@ -30,6 +30,8 @@ export interface ResourceChange extends Sides {
   /** A replacement that leaves the old object alive. */
   readonly forgetsOld?: boolean;
   readonly replacePaths: readonly Path[];
+  /** `before`, for one pass over a whole plan: what has to be parsed for it is not kept. */
+  glance?(): Value;
 }
 
 export interface OutputChange extends Sides {

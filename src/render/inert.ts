@@ -35,5 +35,6 @@ export function plainProse(prose: string): string {
 
 /** One line of preformatted text. Bots and GitLab read a leading slash as a command. */
 export function inertPreformatted(line: string): string {
+  if (!/[^ -~]|##\[|^ *[:/]/.test(line)) return line;
   return withoutCommands(line.split("\t").map(visible).join("\t")).replace(/^(\s*)\//, "$1\\/");
 }

@@ -108,7 +108,7 @@ class Harvest {
 export function harvestSecrets(plan: Plan, catalog: Catalog): SecretSet {
   const harvest = new Harvest(catalog);
   for (const change of [...plan.resources, ...plan.drift]) {
-    const sides = change.action === "no-op" ? [change.before] : [change.before, change.after];
+    const sides = change.action === "no-op" ? [change.glance?.() ?? change.before] : [change.before, change.after];
     for (const side of sides) harvest.resource(change.type, side, change.beforeSensitive);
     for (const side of sides) harvest.marked(side, change.afterSensitive);
   }

@@ -11,7 +11,7 @@ export interface Segment {
 /** Wraps text in a code span that nothing inside it can close. */
 export function code(text: string): string {
   let longest = 0;
-  for (const [run] of text.matchAll(/`+/g)) longest = Math.max(longest, run.length);
+  for (const run of text.match(/`+/g) ?? []) longest = Math.max(longest, run.length);
   const fence = "`".repeat(longest + 1);
   const pad = text === "" || /^[` ]|[` ]$/.test(text) ? " " : "";
   return fence + pad + text + pad + fence;
@@ -30,7 +30,9 @@ export function segments(prose: string): Segment[] {
   const found: Segment[] = [];
   let fence = "";
   let start = 0;
-  for (const { 0: run, index } of prose.matchAll(/`+/g)) {
+  for (let index = prose.indexOf("`"), end; index >= 0; index = prose.indexOf("`", end)) {
+    for (end = index + 1; prose[end] === "`";) end++;
+    const run = prose.slice(index, end);
     if (fence !== "" && run !== fence) continue;
     const text = prose.slice(start, index);
     const padded = fence !== "" && text.length > 1 && text.startsWith(" ") && text.endsWith(" ");

@@ -51,6 +51,8 @@ export const attributeMigration = defineRule({
     const isNew = wasUnset(site);
     if (inDocument(site) || !(isNew || becomesUnset(site))) return undefined;
     const { subject, path, beforePath } = site;
+    if (isZero(isNew ? site.after : site.before)) return undefined;
+    if (!site.forces && !subject.catalog.knows(subject.type, "successor")) return undefined;
     // An element stands for its whole list.
     const depth = path.findLastIndex((step) => typeof step === "string");
     const own = String(path[depth]);
@@ -63,12 +65,7 @@ export const attributeMigration = defineRule({
       placeNamed(subject, prefix + a)
         .facts.all("successor")
         .includes(b);
-    if (
-      depth < 0 ||
-      (site.kind !== "value" && typeof path.at(-1) === "string") ||
-      isZero(isNew ? site.after : site.before)
-    )
-      return undefined;
+    if (depth < 0 || (site.kind !== "value" && typeof path.at(-1) === "string")) return undefined;
     const opinions = entries(isNew ? before : after).flatMap(([step, value]) => {
       const name = String(step);
       const other = child(isNew ? after : before, name);

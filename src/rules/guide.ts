@@ -1,3 +1,4 @@
+import { cached } from "../collections.ts";
 import type { Cursor, Guide } from "../diff/diff.ts";
 import type { Key } from "../diff/pair.ts";
 import { child, children, entries, isList, isObject, isScalar, isZero, keyOf, textOf } from "../plan/value.ts";
@@ -9,23 +10,33 @@ import { placeOf, placeWithin, type Place, type Subject } from "./site.ts";
 /** The attributes that commonly tell the blocks of a list apart, best first. */
 const IDENTITIES = ["name", "Name", "Sid", "key", "Key", "device_name", "index_name", "lun", "containerPort", "id"];
 
+/** The keys made so far, by attribute and value. Most values stand on both sides, and many in every block. */
+type Seen = Map<string, Map<Value, string>>;
+
 /** Loose enough that an element meets its respelling. Only the pairing rests on it, never a verdict. */
-function looseKey(value: Value, place: Place, startsDocument: boolean): string {
+function looseKey(value: Value, place: Place, startsDocument: boolean, seen: Seen): string {
   if (isList(value))
     return `[${value
-      .map((inner) => looseKey(inner, place, startsDocument))
+      .map((inner) => looseKey(inner, place, startsDocument, seen))
       .sort()
       .join()}]`;
   if (isObject(value)) {
     const set = entries(value).filter(([, inner]) => !isZero(inner));
     const keys = set.map(
-      ([name, inner]) => `${name}=${looseKey(inner, placeWithin(place, [name], startsDocument), false)}`,
+      ([name, inner]) => `${name}=${looseKey(inner, placeWithin(place, [name], startsDocument), false, seen)}`,
     );
     return `{${keys.sort().join()}}`;
   }
   if (!isScalar(value)) return keyOf(value);
-  const canonical = RULES.reduce((form, rule) => (rule.canonical ? rule.canonical(form, place) : form), value);
-  return (textOf(canonical) ?? "").toLowerCase();
+  const read = (): string => {
+    const canonical = RULES.reduce((form, rule) => (rule.canonical ? rule.canonical(form, place) : form), value);
+    return (textOf(canonical) ?? "").toLowerCase();
+  };
+  return cached(
+    cached(seen, place.attribute, () => new Map<Value, string>()),
+    value,
+    read,
+  );
 }
 
 function keys(subject: Subject, list: Cursor): Key[] {
@@ -41,7 +52,8 @@ function keys(subject: Subject, list: Cursor): Key[] {
       const identity = child(element, name);
       return isZero(identity) ? undefined : textOf(identity)?.toLowerCase();
     };
-  return [(element) => looseKey(element, place, startsDocument), ...[...declared, ...IDENTITIES].map(byName)];
+  const seen: Seen = new Map();
+  return [(element) => looseKey(element, place, startsDocument, seen), ...[...declared, ...IDENTITIES].map(byName)];
 }
 
 function open(subject: Subject, strings: Cursor): ReturnType<Guide["open"]> {

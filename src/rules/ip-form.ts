@@ -8,6 +8,7 @@ export const ipForm = defineRule({
   mattersWhen: "The address belongs to an interface, whose prefix length sets its network.",
   forSecrets: true,
   canonical: onString((text) => {
+    if (!/[.:]/.test(text)) return undefined;
     const [, address = "", length] = /^([\da-f:.]{2,45})(?:\/(\d{1,3}))?$/i.exec(text) ?? [];
     // The library finds out by throwing, which is slow.
     if (!address.includes(":") && address.split(".").length !== 4) return undefined;

@@ -1,4 +1,4 @@
-import { equal, isScalar, type Scalar } from "../plan/value.ts";
+import { equal, isScalar, type Maybe, type Scalar } from "../plan/value.ts";
 import { RULES } from "./index.ts";
 import { judgePartly } from "./partial.ts";
 import { catalogSays, type Opinion, type Rule, type Standing } from "./rule.ts";
@@ -36,10 +36,13 @@ function weigh(rule: Rule, site: Site, given?: Opinion | Standing): Match {
   return isExact ? { standing: "matters", rule } : own;
 }
 
+/** Null has one spelling, and is the spelling of nothing else. */
+const isSpelt = (value: Maybe): value is Scalar => value !== null && isScalar(value);
+
 function singleMatch(rule: Rule, site: Site): Match | undefined {
   const { before, after } = site;
   const { canonical, compare } = rule;
-  if (canonical && isScalar(before) && isScalar(after) && equal(canonical(before, site), canonical(after, site)))
+  if (canonical && isSpelt(before) && isSpelt(after) && equal(canonical(before, site), canonical(after, site)))
     return weigh(rule, site);
   const opinion = compare?.(site);
   return opinion === undefined ? undefined : weigh(rule, site, opinion);
@@ -47,17 +50,21 @@ function singleMatch(rule: Rule, site: Site): Match | undefined {
 
 /** Several respellings of one value at once. The weakest of them decides. */
 function chainedMatch(site: Site, least: Standing): Match | undefined {
-  if (!isScalar(site.before) || !isScalar(site.after)) return undefined;
-  let sides: Scalar[] = [site.before, site.after];
+  if (!isSpelt(site.before) || !isSpelt(site.after)) return undefined;
+  let before: Scalar = site.before;
+  let after: Scalar = site.after;
   const used: Match[] = [];
   for (const rule of RULES) {
-    const next = sides.map((side) => (rule.canonical ? rule.canonical(side, site) : side));
-    if (equal(next, sides)) continue;
+    if (!rule.canonical) continue;
+    const from = rule.canonical(before, site);
+    const to = rule.canonical(after, site);
+    if (equal(from, before) && equal(to, after)) continue;
     const match = weigh(rule, site);
     if (match.standing === "refuted" || rank(match) > STANDINGS.indexOf(least)) continue;
     used.push(match);
-    sides = next;
-    if (equal(sides[0], sides[1])) return weakest(used);
+    before = from;
+    after = to;
+    if (equal(before, after)) return weakest(used);
   }
   return undefined;
 }
@@ -75,7 +82,11 @@ function documentMatches(site: Site): Match[] {
 function bestMatch(site: Site): Match | undefined {
   const documents = documentMatches(site);
   if (site.kind === "format") return weakest(documents.toReversed());
-  const matches = RULES.map((rule) => singleMatch(rule, site)).filter((match) => match !== undefined);
+  const matches: Match[] = [];
+  for (const rule of RULES) {
+    const match = singleMatch(rule, site);
+    if (match) matches.push(match);
+  }
   if (matches.every(({ standing }) => standing === "unlikely" || standing === "matters")) {
     const chained = chainedMatch(site, "proven") ?? chainedMatch(site, "likely") ?? chainedMatch(site, "unlikely");
     if (chained) matches.push(chained);

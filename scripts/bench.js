@@ -1,0 +1,102 @@
+// Measures the CLI as the source now bundles it. docs/performance.md explains the rows.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { availableParallelism, cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { fleetPlan, fleetText, SAMPLE } from "./bench/fleet.js";
+import { measure } from "./bench/measure.js";
+import { SHAPES } from "./bench/shapes.js";
+
+const USAGE = "Usage: npm run bench -- [--repeats N] [large] [growth] [small] [text] [shapes]";
+const PARSE = 'JSON.parse(require("node:fs").readFileSync(process.argv[1], "utf8"))';
+
+const folder = mkdtempSync(join(tmpdir(), "plansift-bench-"));
+process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+
+function saved(name, text) {
+  writeFileSync(join(folder, name), text);
+  return join(folder, name);
+}
+
+const node = (...args) => ({ args, status: [0] });
+const cli = (...args) => ({ args: [join(folder, "dist", "cli.js"), ...args], status: [0, 1] });
+const count = (number) => number.toLocaleString("en-US");
+
+function ratio(value, base, bar) {
+  const verdict = bar === undefined ? "" : value / base <= bar ? ` (bar ${bar})` : ` (bar ${bar}, MISSED)`;
+  return `${(value / base).toFixed(2)} ×${verdict}`;
+}
+
+const figures = ({ milliseconds, megabytes }) => `${milliseconds.toFixed(0)} ms, ${megabytes.toFixed(0)} MiB`;
+
+/** Prints each row against the first, which is the base. */
+function compare(rows, repeats, bars = {}) {
+  const [base, ...results] = measure(Object.values(rows), repeats);
+  const [baseName, ...names] = Object.keys(rows);
+  console.log(`\n${baseName.padEnd(50)}${figures(base)}`);
+  for (const [index, result] of results.entries()) {
+    const time = ratio(result.milliseconds, base.milliseconds, bars.time);
+    const memory = ratio(result.megabytes, base.megabytes, bars.memory);
+    console.log(`${names[index].padEnd(50)}${figures(result).padEnd(20)}time ${time}, memory ${memory}`);
+  }
+}
+
+function compareSizes({ name, size, bar, make }, write, repeats) {
+  const rows = [size / 10, size].map((one) => [`${count(one)} ${name}`, cli(saved(`size-${one}`, write(make(one))))]);
+  compare(Object.fromEntries(rows), repeats, { time: bar });
+}
+
+function compareShapes(shapes, repeats) {
+  for (const shape of shapes) compareSizes(shape, JSON.stringify, repeats);
+}
+
+const GROUPS = {
+  large(repeats) {
+    const text = fleetPlan(10_000, 20);
+    const plan = saved("large.json", text);
+    const withNumber = saved("number.json", text.replace('"iops":0', '"iops":12345678901234567890'));
+    const rows = {
+      [`Node reads and parses ${(text.length / 1e6).toFixed(0)} MB`]: node("-e", PARSE, plan),
+      "20,000 resources, 1,000 replaced": cli(plan),
+      "  --format json": cli("--format", "json", plan),
+      "  --format markdown": cli("--format", "markdown", plan),
+      "  with one long number": cli(withNumber),
+    };
+    compare(rows, repeats, { time: 1.5, memory: 2 });
+  },
+  growth(repeats) {
+    compareSizes({ name: "replaced pairs", size: 5000, bar: 12, make: (size) => fleetPlan(size, 1) }, String, repeats);
+    compareShapes(
+      SHAPES.filter(({ bar }) => bar !== undefined),
+      repeats,
+    );
+  },
+  small(repeats) {
+    const rows = { "node -e 0": node("-e", "0"), "2 resources, with their .tf files": cli(join(SAMPLE, "plan.json")) };
+    compare(rows, repeats * 8 + 1, { time: 4 });
+  },
+  text(repeats) {
+    compareSizes({ name: "replaced pairs, as text", size: 5000, make: fleetText }, String, repeats);
+  },
+  shapes(repeats) {
+    compareShapes(
+      SHAPES.filter(({ bar }) => bar === undefined),
+      repeats,
+    );
+  },
+};
+
+const { values, positionals } = parseArgs({
+  options: { repeats: { type: "string", default: "5" } },
+  allowPositionals: true,
+});
+if (!/^[1-9]\d*$/.test(values.repeats) || !positionals.every((name) => Object.hasOwn(GROUPS, name))) {
+  console.error(USAGE);
+  process.exit(2);
+}
+execFileSync(process.execPath, [fileURLToPath(new URL("bundle.js", import.meta.url)), "--out", join(folder, "dist")]);
+console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);
+for (const name of positionals.length > 0 ? positionals : ["large", "growth", "small", "text"])
+  GROUPS[name](Number(values.repeats));
