@@ -9,11 +9,12 @@ const packed = {
   resolveId(id, importer) {
     if (!id.endsWith("?packed")) return undefined;
     const folder = id.startsWith(".") ? dirname(importer) : fileURLToPath(new URL("node_modules", import.meta.url));
-    return `\0${join(folder, id)}`;
+    // Vitest leaves any id with `/node_modules/` in it to Node.
+    return `\0${encodeURIComponent(join(folder, id.slice(0, -"?packed".length)))}?packed`;
   },
   load(id) {
     if (!id.endsWith("?packed")) return undefined;
-    const file = JSON.stringify(id.slice(1, -"?packed".length));
+    const file = JSON.stringify(decodeURIComponent(id.slice(1, -"?packed".length)));
     return `import { readFileSync } from "node:fs"; export default () => readFileSync(${file});`;
   },
 };
