@@ -16,6 +16,7 @@ const MAY_IMPORT = {
   config: ["plan", "input", "catalog", "rules", "report"],
   report: ["plan", "catalog"],
   analysis: ["plan", "diff", "catalog", "rules", "source", "config", "report"],
+  collect: ["plan", "input", "source", "config", "report", "analysis", "render"],
   gate: ["report", "config"],
   render: ["report"],
   github: ["report", "config", "gate"],

@@ -1,4 +1,4 @@
-import { analysePlans } from "./collect.ts";
+import { analysePlans } from "./collect/collect.ts";
 import { loadConfig } from "./config/file.ts";
 import type { ConfigFile } from "./config/file-schema.ts";
 import type { Settings } from "./config/settings.ts";
@@ -9,7 +9,7 @@ import { publish, type Published } from "./github/publish.ts";
 import { whyUnread } from "./github/repository.ts";
 import { scopeOf, type Scope } from "./github/scope.ts";
 import { repositoryRoot } from "./input/files.ts";
-import { logLine, type Reader } from "./reader.ts";
+import { logLine, type Reader } from "./collect/reader.ts";
 import { renderMarkdown } from "./render/markdown.ts";
 import { unreadablePlan } from "./report/queries.ts";
 import type { PlanReport, Report } from "./report/schema.ts";

@@ -21,8 +21,9 @@ function hasMisnamedList(root: ValueObject): boolean {
 }
 
 /** Only a refresh-only plan can be applied with nothing listed, and that has drift. */
-function appliesNothing(root: ValueObject, { resources, drift, outputs, invocations, deferred }: Plan): boolean {
-  if (root.applyable !== true || resources.length + drift.length + invocations + deferred > 0) return false;
+function appliesNothing(root: ValueObject, { drift, outputs, invocations, deferred }: Plan): boolean {
+  if (root.applyable !== true || root.resource_changes !== undefined) return false;
+  if (drift.length + invocations + deferred > 0) return false;
   return outputs.every(({ action }) => action === "no-op");
 }
 
@@ -61,7 +62,7 @@ function listsTooFew(root: ValueObject, plan: Plan, toValue: ParsedJson["toValue
   if (!planned.every(isUnchanged)) return true;
   // What is left would be gone afterwards, unless the plan is targeted or only refreshes.
   if (prior.size === 0 || root.complete !== true || root.planned_values === undefined) return false;
-  return listed.size > 0 || meansToDestroy(root, plan);
+  return listed.size > 0 ? speltOtherwise(plan, afterwards) === 0 : meansToDestroy(root, plan);
 }
 
 /** Throws an InputError if the plan shows a change that `resource_changes` does not list. */

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { showEnvironment } from "../../src/input/binary-environment.ts";
-import { binaryKind } from "../../src/input/binary-kind.ts";
-import { findProgram } from "../../src/input/binary-program.ts";
+import { showEnvironment } from "../../src/input/binary/environment.ts";
+import { binaryKind } from "../../src/input/binary/kind.ts";
+import { findProgram } from "../../src/input/binary/program.ts";
 
 const systemWith = (isWindows, ...programs) => ({ isWindows, isProgram: (path) => programs.includes(path) });
 

@@ -2,7 +2,7 @@ import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { contentsOf } from "../../src/contents.ts";
+import { contentsOf } from "../../src/collect/contents.ts";
 import { checkBulk } from "../../src/input/bulk.ts";
 import { drainBounded, MOST_BYTES, readBounded, unpacked } from "../../src/input/bytes.ts";
 import { folderWith } from "../support/process.ts";

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { analyse } from "../../src/analysis/analyse.ts";
-import { contentsOf } from "../../src/contents.ts";
+import { contentsOf } from "../../src/collect/contents.ts";
 import { InputError } from "../../src/errors.ts";
 import { decode, unpacked } from "../../src/input/bytes.ts";
 import { readPlan } from "../../src/plan/read.ts";

@@ -17,6 +17,7 @@ const DECORATIONS = {
   "gh run view": (line) => `plan\tRun terraform\t2026-12-25T09:44:16.8888301Z ^[[0m${line}`,
   GitLab: (line) => `2026-12-25T09:44:16.888830Z 01O ${line}`,
   Jenkins: (line) => `[2026-12-25T09:44:16.888Z] ${line}`,
+  ts: (line) => `Dec 25 09:44:16 ${line}`,
   Buildkite: (line) => `\x1b_bk;t=1798191856888\x07${line}`,
   Terragrunt: (line) => `14:19:25.174 STDOUT [envs/prod] tofu: ${line}`.trimEnd(),
   "Terragrunt in one unit": (line) => `14:19:25.174 STDOUT terraform: ${line}`,

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { analyse } from "../../src/analysis/analyse.ts";
-import { examine } from "../../src/examine.ts";
+import { examine } from "../../src/collect/examine.ts";
 import { parseAddress } from "../../src/plan/address.ts";
 import { readPlan } from "../../src/plan/read.ts";
 import { recorded } from "./process.ts";

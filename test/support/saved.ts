@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { analysePlans } from "../../src/collect.ts";
+import { analysePlans } from "../../src/collect/collect.ts";
 import { parseSettings } from "../../src/config/settings.ts";
 import { folderWith, recorded } from "./process.ts";
 

@@ -13,7 +13,7 @@ export interface Channel {
 // eslint-disable-next-line no-control-regex
 const ESCAPES = /\x1b\[8mha:[\w+/=]*|\x1b\[[\d;?]*[A-Za-z]|\^\[\[[\d;]*m|\x1b_bk;[\w=;]*\x07/g;
 
-const DATE = String.raw`\d{4}[-/]\d\d[-/]\d\d[T ]`;
+const DATE = String.raw`\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d `;
 const TIME = String.raw`\[?(?:${DATE})?\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?\]?`;
 /** `gh run view --log` puts the job and the step first. GitLab adds the stream's number. */
 const STAMP = new RegExp(String.raw`^(?:([^\t]{1,300})\t[^\t]{1,300}\t)?\ufeff?${TIME}(?: \d\d[OE][ +]| |$)`);

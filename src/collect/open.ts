@@ -1,8 +1,8 @@
 import { contentsOf, type Item } from "./contents.ts";
-import { binaryKind } from "./input/binary-kind.ts";
-import type { Provenance, ShowRequest } from "./input/binary.ts";
-import { decode, unpacked } from "./input/bytes.ts";
-import type { PlanFile } from "./input/files.ts";
+import { binaryKind } from "../input/binary/kind.ts";
+import type { Provenance, ShowRequest } from "../input/binary/show.ts";
+import { decode, unpacked } from "../input/bytes.ts";
+import type { PlanFile } from "../input/files.ts";
 
 export interface Opened {
   readonly items: readonly Item[];
@@ -14,7 +14,7 @@ export interface Opened {
 async function textOf(file: PlanFile, request: ShowRequest): Promise<{ text: string; provenance?: Provenance }> {
   const bytes = await unpacked(await file.read());
   if (binaryKind(bytes) === undefined) return { text: decode(bytes) };
-  const { json, provenance } = await (await import("./input/binary.ts")).showBinaryPlan(bytes, request);
+  const { json, provenance } = await (await import("../input/binary/show.ts")).showBinaryPlan(bytes, request);
   return { text: decode(json), provenance };
 }
 

@@ -1,4 +1,4 @@
-import { searchFolders, type System } from "./binary-program.ts";
+import { searchFolders, type System } from "./program.ts";
 
 export type Variables = Readonly<Record<string, string | undefined>>;
 

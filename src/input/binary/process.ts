@@ -1,5 +1,5 @@
 import { spawn, type ChildProcess } from "node:child_process";
-import { undoIfInterrupted } from "./binary-interrupt.ts";
+import { undoIfInterrupted } from "./interrupt.ts";
 
 export interface Launch {
   readonly cwd: string;

@@ -1,8 +1,8 @@
 import { mkdtempSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { InputError } from "../errors.ts";
-import { undoIfInterrupted } from "./binary-interrupt.ts";
+import { InputError } from "../../errors.ts";
+import { undoIfInterrupted } from "./interrupt.ts";
 
 /** Undefined for a gzipped file, a pipe, or a name such as /dev/stdin that means another file to another process. */
 function fileHolding(bytes: Buffer, path: string): string | undefined {

@@ -1,8 +1,8 @@
-import { InputError } from "./errors.ts";
-import { readJsonPlan } from "./plan/json-plan.ts";
-import type { Plan } from "./plan/plan.ts";
-import { parseIfJson } from "./plan/read.ts";
-import { checkReportSize, isSavedReport, startsLikeReport } from "./report/saved-text.ts";
+import { InputError } from "../errors.ts";
+import { readJsonPlan } from "../plan/json-plan.ts";
+import type { Plan } from "../plan/plan.ts";
+import { parseIfJson } from "../plan/read.ts";
+import { checkReportSize, isSavedReport, startsLikeReport } from "../report/saved-text.ts";
 
 /** One of the things in a file: a plan, a saved report that is not checked yet, or why one cannot be read. */
 export type Item = { readonly label?: string | undefined } & (
@@ -23,7 +23,8 @@ export function attempt(read: () => Item): Item {
 
 /** Throws an InputError if these texts are too much to parse. */
 export async function checkSize(texts: readonly string[]): Promise<void> {
-  if (texts.reduce((total, text) => total + text.length, 0) > LARGE) (await import("./input/bulk.ts")).checkBulk(texts);
+  if (texts.reduce((total, text) => total + text.length, 0) > LARGE)
+    (await import("../input/bulk.ts")).checkBulk(texts);
 }
 
 /** Undefined unless the text is exactly one JSON document. Throws an InputError if that is no plan or report. */

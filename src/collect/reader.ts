@@ -1,6 +1,6 @@
-import type { Environment } from "./config/settings.ts";
-import type { Workspace } from "./input/files.ts";
-import { inertLine, plainProse } from "./render/inert.ts";
+import type { Environment } from "../config/settings.ts";
+import type { Workspace } from "../input/files.ts";
+import { inertLine, plainProse } from "../render/inert.ts";
 
 export interface Reader extends Workspace {
   readonly env: Environment;

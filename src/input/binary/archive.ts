@@ -1,6 +1,6 @@
 import { unzipSync } from "fflate";
-import { InputError } from "../errors.ts";
-import { CUT_OFF, NO_PLAN_IN_ZIP } from "./binary-advice.ts";
+import { InputError } from "../../errors.ts";
+import { CUT_OFF, NO_PLAN_IN_ZIP } from "./advice.ts";
 
 export type Tool = "terraform" | "tofu";
 

@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { TeamFacts } from "./analysis/context.ts";
-import { unique } from "./collections.ts";
-import type { Settings } from "./config/settings.ts";
-import { InputError } from "./errors.ts";
-import { missingNames } from "./input/expected.ts";
-import { findPlanFiles } from "./input/files.ts";
+import type { TeamFacts } from "../analysis/context.ts";
+import { unique } from "../collections.ts";
+import type { Settings } from "../config/settings.ts";
+import { InputError } from "../errors.ts";
+import { missingNames } from "../input/expected.ts";
+import { findPlanFiles } from "../input/files.ts";
 import { expectsNone, plansIn, type Entry } from "./plans-in.ts";
 import { logLine, type Reader } from "./reader.ts";
-import { code, codeList } from "./report/prose.ts";
-import { unreadablePlan } from "./report/queries.ts";
-import type { PlanReport } from "./report/schema.ts";
+import { code, codeList } from "../report/prose.ts";
+import { unreadablePlan } from "../report/queries.ts";
+import type { PlanReport } from "../report/schema.ts";
 
 /** Reads and judges every plan that was asked for. One that is unreadable, missing or named twice says so. */
 export async function analysePlans(

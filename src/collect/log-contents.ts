@@ -1,11 +1,11 @@
-import { cached } from "./collections.ts";
-import { InputError } from "./errors.ts";
+import { cached } from "../collections.ts";
+import { InputError } from "../errors.ts";
 import { attempt, checkSize, readDocument, type Item } from "./item.ts";
-import { separate, type Document } from "./plan/documents.ts";
-import { readLog } from "./plan/log/log.ts";
-import { damagedJson, noPlan } from "./plan/not-a-plan.ts";
-import type { Plan } from "./plan/plan.ts";
-import { damagedReport, startsLikeReport } from "./report/saved-text.ts";
+import { separate, type Document } from "../plan/documents.ts";
+import { readLog } from "../plan/log/log.ts";
+import { damagedJson, noPlan } from "../plan/not-a-plan.ts";
+import type { Plan } from "../plan/plan.ts";
+import { damagedReport, startsLikeReport } from "../report/saved-text.ts";
 
 /** As many as a saved report may hold. */
 const MOST_PLANS = 2000;

@@ -1,20 +1,20 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
-import type { TeamFacts } from "./analysis/context.ts";
-import type { Settings } from "./config/settings.ts";
-import { InputError } from "./errors.ts";
+import type { TeamFacts } from "../analysis/context.ts";
+import type { Settings } from "../config/settings.ts";
+import { InputError } from "../errors.ts";
 import { examine } from "./examine.ts";
-import { describeFailure } from "./failure.ts";
-import type { Named } from "./input/expected.ts";
-import { repositoryRoot, type PlanFile } from "./input/files.ts";
-import { withNames } from "./input/part-names.ts";
+import { describeFailure } from "../failure.ts";
+import type { Named } from "../input/expected.ts";
+import { repositoryRoot, type PlanFile } from "../input/files.ts";
+import { withNames } from "../input/part-names.ts";
 import type { Item } from "./item.ts";
 import { open } from "./open.ts";
 import { logLine, type Reader } from "./reader.ts";
-import { code } from "./report/prose.ts";
-import { unreadablePlan } from "./report/queries.ts";
-import type { PlanReport } from "./report/schema.ts";
-import type { Surroundings } from "./source/load.ts";
+import { code } from "../report/prose.ts";
+import { unreadablePlan } from "../report/queries.ts";
+import type { PlanReport } from "../report/schema.ts";
+import type { Surroundings } from "../source/load.ts";
 
 const ERRORED = "Terraform failed part-way, so this plan is not the whole change. Fix its error and plan again.";
 const NO_PLAN = "It is a saved report that holds no plan. If there is nothing to plan, set `expected-plans` to `none`.";
@@ -26,7 +26,7 @@ export function expectsNone({ expectedPlans }: Settings): boolean {
 }
 
 async function savedPlans(report: unknown, settings: Settings): Promise<PlanReport[]> {
-  const { readSavedReport, withoutSnippets } = await import("./report/saved.ts");
+  const { readSavedReport, withoutSnippets } = await import("../report/saved.ts");
   const plans = readSavedReport(report);
   if (plans.length === 0 && !expectsNone(settings)) throw new InputError(NO_PLAN);
   // Each fingerprint covers the name, and cannot be made again without the plan.

@@ -1,16 +1,16 @@
 import { basename, dirname, relative, resolve, sep } from "node:path";
-import { InputError } from "../errors.ts";
-import type { Candidate, Whereabouts } from "../source/locate.ts";
-import * as advice from "./binary-advice.ts";
-import { readArchive, type Archive, type Tool } from "./binary-archive.ts";
-import { showEnvironment, type Variables } from "./binary-environment.ts";
-import { withPlanFile } from "./binary-file.ts";
-import { folderOfPlan } from "./binary-folder.ts";
-import { binaryKind } from "./binary-kind.ts";
-import { complaintIn, jsonIn, versionIn, type Complaint } from "./binary-output.ts";
-import { runProgram, type Ending, type Launch } from "./binary-process.ts";
-import { findProgram, localSystem } from "./binary-program.ts";
-import { MOST_BYTES } from "./bytes.ts";
+import { InputError } from "../../errors.ts";
+import type { Candidate, Whereabouts } from "../../source/locate.ts";
+import * as advice from "./advice.ts";
+import { readArchive, type Archive, type Tool } from "./archive.ts";
+import { showEnvironment, type Variables } from "./environment.ts";
+import { withPlanFile } from "./file.ts";
+import { folderOfPlan } from "./folder.ts";
+import { binaryKind } from "./kind.ts";
+import { complaintIn, jsonIn, versionIn, type Complaint } from "./output.ts";
+import { runProgram, type Ending, type Launch } from "./process.ts";
+import { findProgram, localSystem } from "./program.ts";
+import { MOST_BYTES } from "../bytes.ts";
 
 export interface ShowRequest extends Whereabouts {
   readonly env: Variables;

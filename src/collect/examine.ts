@@ -1,7 +1,7 @@
-import { analyse, needsSource, type AnalyseOptions } from "./analysis/analyse.ts";
-import type { Plan } from "./plan/plan.ts";
-import type { PlanReport } from "./report/schema.ts";
-import { loadOrigin, type Surroundings } from "./source/load.ts";
+import { analyse, needsSource, type AnalyseOptions } from "../analysis/analyse.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { PlanReport } from "../report/schema.ts";
+import { loadOrigin, type Surroundings } from "../source/load.ts";
 
 /** Judges a plan, with its source if some change needs that. */
 export async function examine(plan: Plan, options: AnalyseOptions, surroundings: Surroundings): Promise<PlanReport> {

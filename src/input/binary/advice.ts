@@ -1,6 +1,6 @@
-import { code } from "../report/prose.ts";
-import type { Complaint } from "./binary-output.ts";
-import type { Ending, Launch } from "./binary-process.ts";
+import { code } from "../../report/prose.ts";
+import type { Complaint } from "./output.ts";
+import type { Ending, Launch } from "./process.ts";
 
 /** One run of `show`, as its user would name things. */
 export interface Attempt {

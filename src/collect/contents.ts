@@ -1,5 +1,5 @@
 import { checkSize, readDocument, type Item } from "./item.ts";
-import { noPlan } from "./plan/not-a-plan.ts";
+import { noPlan } from "../plan/not-a-plan.ts";
 
 export type { Item };
 
