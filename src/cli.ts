@@ -49,4 +49,6 @@ function fail(error: unknown): never {
 for (const stream of [stdout, process.stderr]) stream.on("error", () => undefined);
 // Node's own handler would print the error's message and exit with 1, which means "blocked".
 process.on("uncaughtException", fail);
-process.exitCode = await main().catch(fail);
+const exitCode = await main().catch(fail);
+// Left to end by itself, Node first takes the heap apart, which is slow after a large plan.
+process.stderr.write("", () => process.exit(exitCode));

@@ -61,8 +61,8 @@ export class Unknowns {
     const { path, before } = difference;
     const setting = lookup.setting(resource, path);
     const isNamed = path[0] !== "id" && resource.replacePaths.some((forcing) => startsWith(forcing, path));
-    const { module } = lookup.parse(resource.address);
-    const isNullVariable = (expression: Expression): boolean => constantOf(this.context, expression, module) === null;
+    const isNullVariable = (expression: Expression): boolean =>
+      constantOf(this.context, expression, lookup.parse(resource.address).module) === null;
     // A list that the configuration lacks may come from a dynamic block.
     const isUnset =
       setting.state === "unset"

@@ -79,7 +79,8 @@ class Differ {
     const isBlock = at.documents.length === 0 && typeof at.path.at(-1) !== "string";
     const added = Object.keys(after).filter((name) => !Object.hasOwn(before, name));
     for (const name of Object.keys(before).concat(added)) {
-      const [from, to] = [child(before, name), child(after, name)];
+      const from = child(before, name);
+      const to = child(after, name);
       if ((from === to && to !== UNKNOWN) || (isBlock && isNull(from) && isNull(to))) continue;
       const inner: Cursor = {
         before: isBlock ? (from ?? null) : from,

@@ -115,11 +115,12 @@ function expressionsIn(body: Body): Expression[] {
 
 /** `planned` is the value that the body stands for; it shows where blocks exist that the body lacks. */
 export function settingAt(body: Body, path: Path, planned: Maybe): Setting {
-  const [name, ...rest] = path;
+  const name = path[0];
   if (typeof name !== "string") return UNCLEAR;
   const entry = body.get(name);
   const value = child(planned, name);
   if (entry === undefined) return isList(value) && value.some(isObject) ? UNCLEAR : UNSET;
+  const rest = path.slice(1);
   if (!Array.isArray(entry)) return settingWithin(entry, rest);
   const [index] = rest;
   const inner = typeof index === "number" ? rest.slice(1) : rest;

@@ -2,7 +2,7 @@ import { inModule, instanceKey } from "./address.ts";
 import { strings } from "./configuration.ts";
 import { MOST_DEPTH, tooDeep, type ParsedJson } from "./json.ts";
 import type { Plan, StateResource } from "./plan.ts";
-import { child, children, entries, isObject, stringAt, type Maybe, type Value } from "./value.ts";
+import { child, children, entries, isObject, stringAt, type Maybe, type Value, type ValueObject } from "./value.ts";
 
 type ToValue = ParsedJson["toValue"];
 
@@ -11,15 +11,15 @@ class LazyResource implements StateResource {
   readonly type: string;
 
   constructor(
-    private readonly raw: Value,
+    private readonly raw: ValueObject,
+    address: string,
     module: string,
     private readonly toValue: ToValue,
   ) {
-    const address = stringAt(raw, "address") ?? "";
     // Terraform 0.12 leaves the module and the key out of these addresses.
-    const key = address.endsWith("]") ? "" : instanceKey(child(raw, "index"));
-    this.address = inModule(address.startsWith("module.") ? "" : module, address) + key;
-    this.type = stringAt(raw, "type") ?? "";
+    const key = raw.index === undefined || address.endsWith("]") ? "" : instanceKey(raw.index);
+    this.address = inModule(module === "" || address.startsWith("module.") ? "" : module, address) + key;
+    this.type = typeof raw.type === "string" ? raw.type : "";
   }
 
   get values(): Value {
@@ -40,7 +40,8 @@ export function readState(raw: Maybe, toValue: ToValue): Pick<Plan, "state" | "p
     if (depth > MOST_DEPTH) throw tooDeep();
     const address = stringAt(module, "address") ?? "";
     for (const resource of children(child(module, "resources")))
-      if (stringAt(resource, "address") !== undefined) state.push(new LazyResource(resource, address, toValue));
+      if (isObject(resource) && typeof resource.address === "string")
+        state.push(new LazyResource(resource, resource.address, address, toValue));
     for (const inner of children(child(module, "child_modules"))) visit(inner, depth + 1);
   };
   const values = child(raw, "values");

@@ -109,8 +109,9 @@ export function harvestSecrets(plan: Plan, catalog: Catalog): SecretSet {
   const harvest = new Harvest(catalog);
   for (const change of [...plan.resources, ...plan.drift]) {
     const sides = change.action === "no-op" ? [change.glance?.() ?? change.before] : [change.before, change.after];
-    for (const side of sides) harvest.resource(change.type, side, change.beforeSensitive);
-    for (const side of sides) harvest.marked(side, change.afterSensitive);
+    const { type, beforeSensitive, afterSensitive } = change;
+    for (const side of sides) harvest.resource(type, side, beforeSensitive);
+    if (afterSensitive !== beforeSensitive) for (const side of sides) harvest.marked(side, afterSensitive);
   }
   const listed = new Set(plan.resources.map(({ address }) => address));
   for (const resource of plan.state) {

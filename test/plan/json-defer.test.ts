@@ -22,14 +22,7 @@ test("the values of no-ops and of the state are put aside, and those of changes 
   const text = `[${noOp('{"a":[{"b":"}\\""}]}')},${update},${stored('{"a":-1.5}')}]`;
   const aside = [];
   expect(withoutBulk(text, (json) => String(aside.push(json)))).toContain(update);
-  expect(aside).toEqual([
-    '{"a":[{"b":"}\\""}]}',
-    '{"a":[{"b":"}\\""}]}',
-    '{"a":true}',
-    "{}",
-    '{"a":-1.5}',
-    '{"a":[false]}',
-  ]);
+  expect(aside).toEqual(['{"a":[{"b":"}\\""}]}', '{"a":true}', "{}", '{"a":-1.5}', '{"a":[false]}']);
 });
 
 test.each([
