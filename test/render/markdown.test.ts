@@ -151,7 +151,12 @@ describe("a cascade", () => {
     const markdown = render(
       plan([pet(undefined, { remedies, warnings: ["Look."] }), riskyDatabase(undefined, { remedies })]),
     );
-    expect(times(markdown, "**Fix:** Repair the state.\n\n````sh\necho ```\n\ttwo\n````")).toBe(1);
+    expect(
+      times(
+        markdown,
+        "**Fix:** Repair the state.\n\n<details><summary>The command to paste</summary>\n\n````sh\necho ```\n\ttwo\n````",
+      ),
+    ).toBe(1);
     expect(markdown).toContain("**Warning:** Look. (`random_pet.user`)");
     expect(markdown).not.toContain("escaped");
   });

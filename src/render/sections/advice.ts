@@ -1,7 +1,7 @@
 import { cached, uniqueBy } from "../../collections.ts";
 import { codeList } from "../../report/prose.ts";
 import type { ChangeReport, Remedy } from "../../report/schema.ts";
-import { code, join, line, paragraph, prose, strong, type Line, type Plain } from "../blocks.ts";
+import { code, join, line, paragraph, prose, strong, type Block, type Line, type Plain } from "../blocks.ts";
 import { inertPreformatted } from "../inert.ts";
 import { at, type ShowPlace } from "../place.ts";
 import { nameOf } from "../words.ts";
@@ -59,6 +59,12 @@ export function remedies(
         return [paragraph(line`${lead} ${prose(remedy.summary)}`), ...snippet(remedy)];
       });
   return { best: blocksOf(true, "Fix"), others: blocksOf(false, "Or") };
+}
+
+/** The program that repairs a state would fill the first screen. */
+export function foldedIfCommand(block: Plain): Block {
+  const isCommand = block.kind === "preformatted" && block.language === "sh";
+  return isCommand ? { kind: "fold", summary: "The command to paste", open: false, blocks: [block] } : block;
 }
 
 /** For a place that is folded already, or that no loss is told in. */

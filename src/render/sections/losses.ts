@@ -6,7 +6,7 @@ import { destroysData, type Cascade, type Cause } from "../cascade.ts";
 import { at, type ShowPlace } from "../place.ts";
 import { causesOf, drawTree } from "../tree.ts";
 import { actionOf, bareReason, counted, differenceLine, distinct, MOST_TOLD_APART, nameOf } from "../words.ts";
-import { remedies, warnings } from "./advice.ts";
+import { foldedIfCommand, remedies, warnings } from "./advice.ts";
 import { approvedBy, howToApprove } from "./approvals.ts";
 import type { PlanView } from "./view.ts";
 
@@ -118,7 +118,7 @@ function finding(
   );
   const { best, others } = remedies(changes, place, told);
   const alternatives: Block = { kind: "fold", summary: "Other ways to fix it", open: false, blocks: others };
-  const fixes = others.length > 0 ? [...best, alternatives] : best;
+  const fixes = [...best.map(foldedIfCommand), ...(others.length > 0 ? [alternatives] : [])];
   const blocking = changes.some((change) => change.blocking);
   const danger = blocking || lost.some((change) => change.risky && !change.approved);
   const settled = !blocking && lost.every((change) => change.approved);
