@@ -58,7 +58,7 @@ export function isSettingWord(text: string): boolean {
 
 const CREDENTIAL = /:\/\/[^\s/:@]{0,200}:[^\s/@]{1,500}@|PRIVATE KEY( BLOCK)?-----|\b(bearer|basic) [\w.~+/=-]{16}/i;
 const ASSIGNMENT =
-  /(?<![\w-])([\w-]{2,80})\\?["']?(?:[ \t]{0,20}[=:][ \t]{0,20}|(?<=(?:^| )--[\w-]{1,78}) )\\?["']?[^\s"'\\,;{}[]/g;
+  /(?<![\w-])([\w-]{2,80})(?![\w-])\\?["']?(?:[ \t]{0,20}[=:][ \t]{0,20}|(?<=(?:^| )--[\w-]{1,78}) )\\?["']?[^\s"'\\,;{}[]/g;
 
 /** Whether a text shows a credential by its form: in a URL, as a private key, or as `password=…`. */
 export function holdsCredential(text: string): boolean {

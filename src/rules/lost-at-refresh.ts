@@ -6,7 +6,7 @@ import { bothTexts, wasUnset, type Site } from "./site.ts";
 /** What a provider stores where the service gives no value: a mask, a word, or a message in place of an id. */
 function isPlaceholder(before: string, after: string): boolean {
   if (
-    /^(\*{3,}|x{4,}|[<([]?(unknown|n\/a|hidden|redacted|masked|sensitive|not[ _-]?(set|found|available))[>)\]]?)$/i.test(
+    /^(\*\*\*+|xxxx+|[<([]?(unknown|n\/a|hidden|redacted|masked|sensitive|not[ _-]?(set|found|available))[>)\]]?)$/i.test(
       before,
     )
   )

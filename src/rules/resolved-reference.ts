@@ -7,7 +7,7 @@ type Form = "moving" | "address" | "id" | "path" | "name" | "text";
 function formOf(text: string): Form {
   if (/(^|[/:])family\/|(^|[/:@_-])(latest|current|stable|default|auto)$/i.test(text)) return "moving";
   if (/^\d{1,3}(\.\d{1,3}){3}(\/\d+)?$/.test(text)) return "address";
-  if (isUuid(text) || parseArn(text) || /^(\d{5,}|[a-z]{1,10}-[\da-f]{8,17}|[\da-f]{24,32}|ocid1\..*)$/.test(text))
+  if (isUuid(text) || parseArn(text) || /^(\d{5}\d*|[a-z]{1,10}-[\da-f]{8,17}|[\da-f]{24,32}|ocid1\..*)$/.test(text))
     return "id";
   if (/\s/.test(text)) return "text";
   return text.includes("/") ? "path" : "name";
