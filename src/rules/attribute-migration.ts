@@ -1,7 +1,7 @@
 import { child, eachLeaf, entries, isZero, textOf, UNKNOWN, valueAt, type Maybe } from "../plan/value.ts";
 import { isArmId, lastSegment } from "./forms.ts";
 import { defineRule, type Opinion } from "./rule.ts";
-import { becomesUnset, inDocument, placeNamed, wasUnset, type Site } from "./site.ts";
+import { becomesUnset, bothTexts, inDocument, placeNamed, wasUnset, type Site } from "./site.ts";
 
 function textsIn(value: Maybe): string[] {
   const texts: string[] = [];
@@ -42,12 +42,27 @@ function judgePair(old: Maybe, fresh: Maybe, isKnown: boolean): Opinion | undefi
   return { standing: isFlag ? "likely" : "unlikely", final: true };
 }
 
+/** Whether a generated name gives way to the prefix that it was made from, which another argument held. */
+function takesOverPrefix(site: Site): boolean {
+  const [before, after] = bothTexts(site) ?? [];
+  if (!site.forces || inDocument(site) || !before || !after || !before.startsWith(after)) return false;
+  return entries(site.parent.before).some(([name, old]) => {
+    const fresh = child(site.parent.after, name);
+    return old === after && (isZero(fresh) || fresh === UNKNOWN) && /name|prefix/.test(String(name));
+  });
+}
+
 export const attributeMigration = defineRule({
   id: "attribute-migration",
   summary: "The value only moves from one argument to the one that replaced it.",
   mattersWhen: "The two arguments name different objects.",
   forSecrets: true,
   compare(site: Site) {
+    if (takesOverPrefix(site)) {
+      const reason =
+        "The new value was only the start of the stored one, which has a generated end. Check whether a new name is meant.";
+      return { standing: "unlikely", reason, final: true };
+    }
     const isNew = wasUnset(site);
     if (inDocument(site) || !(isNew || becomesUnset(site))) return undefined;
     const { subject, path, beforePath } = site;

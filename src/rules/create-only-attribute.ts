@@ -1,6 +1,6 @@
 import type { FactKind } from "../catalog/fact.ts";
 import { eachLeaf, isEmpty, isZero } from "../plan/value.ts";
-import { takesDefault } from "./null-vs-default.ts";
+import { isDefault, takesDefault } from "./null-vs-default.ts";
 import { defineRule, type Opinion } from "./rule.ts";
 import { becomesUnset, inDocument, placesAbove, wasUnset, type Site } from "./site.ts";
 
@@ -16,6 +16,13 @@ const PROBABLY_DROPPED: Opinion = {
   standing: "likely",
   reason:
     "It seems to matter only when the object is created, so dropping it changes nothing. Check the provider's docs.",
+  final: true,
+};
+
+const STORED_DEFAULT: Opinion = {
+  standing: "unlikely",
+  reason:
+    "The service does not report this argument, so an import stores its default. Check how the live object was created.",
   final: true,
 };
 
@@ -54,6 +61,8 @@ export const createOnlyAttribute = defineRule({
       (hasFact(site, "seed") || hasFact(site, "create-only"))
     )
       return PROBABLY_DROPPED;
+    if (site.forces && hasFact(site, "create-only") && !isZero(site.before) && isDefault(site, site.before) === true)
+      return STORED_DEFAULT;
     if (isEmpty(site.after) || !(wasUnset(site) || site.before === false)) return undefined;
     if (site.forces && wasUnset(site) && isInState(site)) {
       const reason =

@@ -39,7 +39,19 @@ export const lostAtRefresh = defineRule({
   forSecrets: true,
   compare(site) {
     if (isEmpty(site.after)) return undefined;
-    if (!equal(site.subject.stored(site.path), site.after)) return site.forces ? withoutHistory(site) : undefined;
+    const stored = site.subject.stored(site.path);
+    if (
+      stored === undefined &&
+      !site.forces &&
+      site.kind === "value" &&
+      wasUnset(site) &&
+      site.facts.has("always-present")
+    ) {
+      const reason =
+        "No live object is without this value, so the provider failed to store it. Check that the live object has the new one.";
+      return { standing: "likely", reason, final: true };
+    }
+    if (!equal(stored, site.after)) return site.forces ? withoutHistory(site) : undefined;
     if (wasUnset(site) && site.facts.has("always-present")) return "proven";
     if (!site.forces) return undefined;
     // What cannot be updated in place can hardly have been removed from the live object either.

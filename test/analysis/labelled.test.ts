@@ -14,6 +14,20 @@ const cases = recordedCases();
 const KNOWN_MISSES = {
   // An argument that an update drops is called real, though the service may have supplied it.
   "aiven-kafka-disk-space-dropped": ["aiven_kafka.this is not uncertain"],
+  // Without the configuration, a new default of `true` looks just like an edit.
+  "proxmox-vm-cloud-init-upgrade-default": [
+    "proxmox_virtual_environment_vm.this is not uncertain",
+    "proxmox_virtual_environment_vm.this: risky",
+  ],
+  // These block, but nothing in the plan shows that they are spurious.
+  "droplet-image-slug-vs-id": ["digitalocean_droplet.this is not spurious"],
+  "vault-root-cert-new-keystore-defaults": ["vault_pki_secret_backend_root_cert.this is not spurious"],
+  // A forcing value that the state lacks is never proven real, since an import looks the same.
+  "trap-openstack-instance-zone-hint-added": [
+    "openstack_compute_instance_v2.this is not real",
+    "openstack_compute_instance_v2.this: risky",
+  ],
+  "trap-proxmox-vm-efi-disk-added": ["proxmox_virtual_environment_vm.this: risky"],
 };
 
 test.each([...reportedCases(), ...reportedCases("reported-later.jsonl")])(

@@ -106,6 +106,7 @@ testRule("lost-at-refresh", {
     },
   ],
   likely: [
+    { at: "aws_fsx_windows_file_system.throughput_capacity", before: 0, after: 64, inPlace: true },
     { at: "acme_db.image_id", before: "No image was given", after: "1a2b3c4d-1111-4222-8333-444455556666" },
     { at: "acme_db.admin", before: "********", after: "app" },
     { at: "acme_db.network_id", before: "", after: "n-1", plan: refreshed("acme_db.this", { network_id: "n-1" }, {}) },
@@ -120,6 +121,7 @@ testRule("lost-at-refresh", {
     },
   ],
   real: [
+    { at: "aws_fsx_windows_file_system.throughput_capacity", before: 32, after: 64, inPlace: true },
     {
       at: "acme_db.alarm",
       before: "",
@@ -137,8 +139,14 @@ testRule("create-only-attribute", {
     { at: "acme_db.restore", before: [{ backup: "b-1" }], after: [] },
     { at: "acme_db.server_id", before: null, after: "srv-1", beside: { id: "srv-1/orders" } },
   ],
-  doubted: [{ at: "aws_db_instance.snapshot_identifier", before: null, after: "nightly" }],
-  real: [{ at: "aws_db_instance.snapshot_identifier", before: "nightly", after: "weekly" }],
+  doubted: [
+    { at: "azurerm_mssql_database.create_mode", before: "Default", after: "Secondary" },
+    { at: "aws_db_instance.snapshot_identifier", before: null, after: "nightly" },
+  ],
+  real: [
+    { at: "azurerm_mssql_database.create_mode", before: "Secondary", after: "Copy" },
+    { at: "aws_db_instance.snapshot_identifier", before: "nightly", after: "weekly" },
+  ],
 });
 
 const migrated = {
@@ -150,5 +158,9 @@ const migrated = {
 testRule("attribute-migration", {
   proven: [{ ...migrated, after: `${ACCOUNT}logs` }],
   likely: [{ at: "acme_db.network", before: [], after: [{ subnets: ["net-a"] }], was: { subnet_ids: ["net-a"] } }],
-  real: [{ ...migrated, after: `${ACCOUNT}audit` }],
+  real: [
+    { at: "acme_queue.name", before: "jobs-old", after: "jobs-" },
+    { ...migrated, after: `${ACCOUNT}audit` },
+  ],
+  doubted: [{ at: "acme_queue.name", before: "jobs-20261225", after: "jobs-", was: { name_prefix: "jobs-" } }],
 });
