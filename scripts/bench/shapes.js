@@ -118,6 +118,12 @@ function secrets(count) {
 }
 
 /** Each is measured at its size and at a tenth of it. */
+function forcingPaths(count) {
+  const disks = (size) => ({ id: "a", disk: times(count, (index) => ({ name: `disk-${index}`, size })) });
+  const paths = times(count, (index) => ["disk", index, "size"]);
+  return plan([change("acme_server.all", ["delete", "create"], disks(10), disks(20), { replace_paths: paths })]);
+}
+
 export const SHAPES = [
   {
     name: "reordered blocks in a set",
@@ -140,6 +146,7 @@ export const SHAPES = [
   { name: "replacements in one chain", size: 5000, make: chain },
   { name: "renamed resources", size: 5000, make: renames },
   { name: "instances whose index shifts", size: 5000, make: shifts },
+  { name: "paths that force one replacement", size: 20_000, make: forcingPaths },
   { name: "changed outputs", size: 20_000, make: outputs },
   { name: "drifted resources", size: 20_000, make: drift },
   { name: "changed keys in one map", size: 100_000, make: map },

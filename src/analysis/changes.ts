@@ -7,8 +7,9 @@ import type { Finding, Outcome } from "./finding.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import { locationOfChange } from "./location.ts";
 import { rebuilds, riskOf } from "./loss.ts";
+import { explainAll } from "./replace-paths.ts";
 import { safeguardWarnings } from "./safeguards.ts";
-import { isForcedByValues, isOnPath, lacksPaths } from "./subject.ts";
+import { isForcedByValues, lacksPaths } from "./subject.ts";
 import { isNoise } from "./verdict.ts";
 
 function actionOf({ action, importing }: ResourceChange): ChangeReport["action"] {
@@ -56,10 +57,9 @@ export function reportChange(
       causesShown:
         isForcedByValues(resource) &&
         !lacksPaths(resource) &&
-        resource.replacePaths.every(
-          (path) =>
-            path.join() === "id" ||
-            outcome.findings.some((one) => isShown(one) && isCause(one) && isOnPath(one.site, path)),
+        explainAll(
+          resource,
+          outcome.findings.filter((one) => isShown(one) && isCause(one)).map(({ site }) => site),
         ),
     }),
     rootCauses: outcome.roots.map(({ address }) => redact.address(address)),

@@ -7,7 +7,8 @@ import type { Context } from "./context.ts";
 import { describeFindings } from "./describe.ts";
 import { findingAt } from "./finding.ts";
 import { NO_VALUES } from "./partial.ts";
-import { differencesOf, isOnPath, plainSubject } from "./subject.ts";
+import { pathsOn } from "./replace-paths.ts";
+import { differencesOf, plainSubject } from "./subject.ts";
 import { verdictOfUpdate } from "./verdict.ts";
 
 function reportDrift(context: Context, drift: ResourceChange): DriftReport {
@@ -24,11 +25,11 @@ function reportDrift(context: Context, drift: ResourceChange): DriftReport {
     afterSensitive: beforeSensitive,
   };
   const subject: Subject = { ...plainSubject(context, undone), stored: (path) => valueAt(before, path) };
-  const replacePaths = context.lookup.resource(drift.address)?.replacePaths ?? [];
+  const planned = context.lookup.resource(drift.address);
   const findings = differencesOf(subject).map((difference) => {
     const site: Site = {
       ...siteOf(subject, difference),
-      forces: wasUnset(difference) && replacePaths.some((path) => isOnPath(difference, path)),
+      forces: wasUnset(difference) && planned !== undefined && pathsOn(planned, difference).length > 0,
     };
     return findingAt(site);
   });

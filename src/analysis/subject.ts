@@ -1,18 +1,11 @@
-import { diff, type Cursor, type Difference } from "../diff/diff.ts";
-import { startsWith } from "../plan/path.ts";
+import { diff, type Difference } from "../diff/diff.ts";
 import type { ResourceChange } from "../plan/plan.ts";
-import { valueAt, type Path } from "../plan/value.ts";
+import { valueAt } from "../plan/value.ts";
 import { guideFor } from "../rules/guide.ts";
 import type { Subject } from "../rules/site.ts";
 import type { Context } from "./context.ts";
+import { pathsOn } from "./replace-paths.ts";
 import { secrecyAt, type Owner } from "./secrecy.ts";
-
-const overlaps = (a: Path, b: Path): boolean => startsWith(a, b) || startsWith(b, a);
-
-/** Whether a difference lies on a replace path: beneath it, or at a value that contains it. */
-export function isOnPath(at: Cursor, replacePath: Path): boolean {
-  return overlaps(at.path, replacePath) || overlaps(at.beforePath, replacePath);
-}
 
 /** Plans before 0.15 give no reason. */
 export function isForcedByValues({ action, reason }: ResourceChange): boolean {
@@ -45,7 +38,7 @@ export function subjectOf(context: Context, resource: ResourceChange): Subject {
   const anyMayForce = lacksPaths(resource);
   return Object.assign<Subject, Partial<Subject>>(plainSubject(context, resource), {
     setting: (path) => lookup.setting(resource, path).state,
-    forces: (at) => anyMayForce || resource.replacePaths.some((path) => isOnPath(at, path)),
+    forces: (at) => anyMayForce || pathsOn(resource, at).length > 0,
     stored: (path) => valueAt(lookup.drift(resource.address)?.before, path),
   });
 }

@@ -1,6 +1,5 @@
 import type { Difference } from "../diff/diff.ts";
 import type { Expression } from "../plan/configuration.ts";
-import { startsWith } from "../plan/path.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { isEmpty, isList, isNull, type Maybe } from "../plan/value.ts";
 import { siteOf, type Site, type Subject } from "../rules/site.ts";
@@ -9,6 +8,7 @@ import { constantOf } from "./constants.ts";
 import type { Context } from "./context.ts";
 import { ownCause, type Finding } from "./finding.ts";
 import type { Moves } from "./moves.ts";
+import { isNamedBy } from "./replace-paths.ts";
 import { proofOf, wantedAt, type Proof } from "./replay/proof.ts";
 import { Replay } from "./replay/replay.ts";
 import { joinTraces, partOf, References, type Choice, type Scope } from "./references.ts";
@@ -60,7 +60,7 @@ export class Unknowns {
     const { lookup } = this.context;
     const { path, before } = difference;
     const setting = lookup.setting(resource, path);
-    const isNamed = path[0] !== "id" && resource.replacePaths.some((forcing) => startsWith(forcing, path));
+    const isNamed = path[0] !== "id" && isNamedBy(resource, path);
     const isNullVariable = (expression: Expression): boolean =>
       constantOf(this.context, expression, lookup.parse(resource.address).module) === null;
     // A list that the configuration lacks may come from a dynamic block.

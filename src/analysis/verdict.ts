@@ -1,11 +1,12 @@
-import { groupBy } from "../collections.ts";
+import { cached } from "../collections.ts";
 import { formatPath, startsWith } from "../plan/path.ts";
 import { type Mask, type ResourceChange, type Sides } from "../plan/plan.ts";
 import { eachLeaf, hasUnknown, isEmpty, isZero, type Path } from "../plan/value.ts";
 import type { Judgement } from "../rules/judge.ts";
 import { isElement, placeOf, type Site } from "../rules/site.ts";
 import { allOf, doubted, isProvenReal, ownCause, type Cause, type Finding } from "./finding.ts";
-import { isOnPath, lacksPaths } from "./subject.ts";
+import { pathsOn } from "./replace-paths.ts";
+import { lacksPaths } from "./subject.ts";
 
 /** A verdict, and the difference that it rests on if there is one. */
 export type Verdict = Cause & { readonly site?: Site };
@@ -97,13 +98,12 @@ export function verdictOfForcing(resource: ResourceChange, findings: readonly Fi
   }
   // The legacy SDK lists `id` with every replacement.
   const paths = resource.replacePaths.filter((path, _, all) => all.length === 1 || formatPath(path) !== "id");
-  const byAttribute = groupBy(findings, ({ site }) => site.path[0]);
-  const verdicts = paths.map((path) => {
-    const found = (path.length === 0 ? findings : (byAttribute.get(path[0]) ?? [])).filter(({ site }) =>
-      isOnPath(site, path),
-    );
-    return verdictOfAny(found, path) ?? withoutVisibleCause(String(path.at(-1)));
-  });
+  const byPath = new Map<Path, Finding[]>();
+  for (const finding of findings)
+    for (const path of pathsOn(resource, finding.site)) cached(byPath, path, (): Finding[] => []).push(finding);
+  const verdicts = paths.map(
+    (path) => verdictOfAny(byPath.get(path) ?? [], path) ?? withoutVisibleCause(String(path.at(-1))),
+  );
   return allOf(verdicts);
 }
 

@@ -1,5 +1,4 @@
 import { unique } from "../../collections.ts";
-import { startsWith } from "../../plan/path.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { isObject, textOf, valueAt, type Path } from "../../plan/value.ts";
 import { code, codeList } from "../../report/prose.ts";
@@ -10,6 +9,7 @@ import type { Context } from "../context.ts";
 import { isProvenReal, type Finding } from "../finding.ts";
 import { isIgnored, locationOf } from "../location.ts";
 import { secretDepth } from "../secrecy.ts";
+import { isNamedBy } from "../replace-paths.ts";
 import { advise, ailingBlocks, attributesOf, isLegacy, type Ailing, type AilingBlock } from "./causes.ts";
 import { comment, hclPath, INDENT } from "./hcl.ts";
 import { isDownloaded } from "./home.ts";
@@ -37,7 +37,7 @@ function pathToIgnore(context: Context, resource: ResourceChange, site: Site): P
   while (typeof outside[length] === "number" && typeof outside[length + 1] === "string") {
     const isList =
       outside[length] === site.beforePath[length] &&
-      resource.replacePaths.some((path) => startsWith(path, outside.slice(0, length + 2))) &&
+      isNamedBy(resource, outside.slice(0, length + 2)) &&
       !placeOf(site.subject, { path: outside.slice(0, length), documents: [] }).facts.has("set");
     if (!isList) break;
     length += 2;

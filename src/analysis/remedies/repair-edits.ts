@@ -8,7 +8,8 @@ import type { Context } from "../context.ts";
 import { shownPath } from "../describe.ts";
 import { isProvenReal, type Finding, type Outcome } from "../finding.ts";
 import { secrecyAt } from "../secrecy.ts";
-import { isForcedByValues, isOnPath, lacksPaths } from "../subject.ts";
+import { explainAll } from "../replace-paths.ts";
+import { isForcedByValues, lacksPaths } from "../subject.ts";
 import { isNoise } from "../verdict.ts";
 import { canMatch } from "./matchable.ts";
 
@@ -82,9 +83,15 @@ export function editsFor(context: Context, resource: ResourceChange, outcome: Ou
   // What follows a spurious change ends with that change's own remedy.
   const own = forcing.filter(({ follows, verdict }) => follows.length === 0 || verdict !== "spurious");
   const causes = own.filter((one) => !isNoise(one) || one.site === outcome.site || isStateOnly(one.site));
-  const isExplained = (path: Path): boolean => path.join() === "id" || forcing.some(({ site }) => isOnPath(site, path));
   if (causes.length === 0 || !causes.every(isStateAtFault)) return [];
-  if (!lacksPaths(resource) && !resource.replacePaths.every(isExplained)) return [];
+  if (
+    !lacksPaths(resource) &&
+    !explainAll(
+      resource,
+      forcing.map(({ site }) => site),
+    )
+  )
+    return [];
   const edits = new Map<string, Edit>();
   for (const finding of causes) {
     const edit = editOf(context, resource, finding);

@@ -1,0 +1,58 @@
+import { cached, unique } from "../collections.ts";
+import type { Cursor } from "../diff/diff.ts";
+import type { ResourceChange } from "../plan/plan.ts";
+import type { Path, Step } from "../plan/value.ts";
+
+/** A provider may name a path in each of thousands of elements, so the paths are looked up in a tree. */
+interface Branch {
+  readonly next: Map<Step, Branch>;
+  /** The paths that end here. */
+  readonly here: Path[];
+  /** Those, and the ones that go on. */
+  readonly beneath: Path[];
+}
+
+const branch = (): Branch => ({ next: new Map(), here: [], beneath: [] });
+
+const trees = new WeakMap<ResourceChange, Branch>();
+
+function treeOf(resource: ResourceChange): Branch {
+  return cached(trees, resource, () => {
+    const root = branch();
+    for (const path of resource.replacePaths) {
+      let at = root;
+      at.beneath.push(path);
+      for (const step of path) (at = cached(at.next, step, branch)).beneath.push(path);
+      at.here.push(path);
+    }
+    return root;
+  });
+}
+
+/** The replace paths that lead to a place, and those that lead on from it. */
+function around(resource: ResourceChange, path: Path): { above: Path[]; beneath: readonly Path[] } {
+  const above: Path[] = [];
+  let at: Branch | undefined = treeOf(resource);
+  for (const step of path) {
+    for (const shorter of at.here) above.push(shorter);
+    at = at.next.get(step);
+    if (at === undefined) break;
+  }
+  return { above, beneath: at?.beneath ?? [] };
+}
+
+/** Whether a replace path is this one, or leads into its value. */
+export const isNamedBy = (resource: ResourceChange, path: Path): boolean => around(resource, path).beneath.length > 0;
+
+/** The replace paths that a difference lies on: beneath them, or at a value that contains them. */
+export function pathsOn(resource: ResourceChange, { path, beforePath }: Cursor): Path[] {
+  const [after, before] = [around(resource, path), around(resource, beforePath)];
+  const all = after.above.concat(after.beneath, before.above, before.beneath);
+  return all.length > 1 ? unique(all) : all;
+}
+
+/** Whether each replace path has one of these differences on it. The legacy SDK lists `id` with every replacement. */
+export function explainAll(resource: ResourceChange, differences: readonly Cursor[]): boolean {
+  const explained = new Set(differences.flatMap((one) => pathsOn(resource, one)));
+  return resource.replacePaths.every((path) => explained.has(path) || path.join() === "id");
+}
