@@ -15,16 +15,13 @@ jobs:
         with:
           persist-credentials: false
       - uses: hashicorp/setup-terraform@v4
-        with:
-          terraform_wrapper: false
       - name: Plan
         working-directory: infra
         run: |
           terraform init -input=false
           terraform plan -input=false -out=tfplan
-          terraform show -json tfplan > plan.json
       # It runs after a failed plan too, so that an earlier all-clear does not stay on the pull request.
       - uses: OWNER/plansift@v1
         if: ${{ !cancelled() }}
         with:
-          plan-file: infra/plan.json
+          plan-file: infra/tfplan

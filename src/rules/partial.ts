@@ -28,8 +28,8 @@ const MAY_BE_EMPTY =
 function doubtAbout(site: Site, { verdict }: Judgement, judge: Judge): string | undefined {
   if (verdict === "real") return site.forces && !inDocument(site) && wasUnset(site) ? MAY_BE_UNSET : undefined;
   const { before, after } = site;
-  if (!inDocument(site) && typeof (before ?? after) === "string" && (before === null || after === null)) {
-    const other = judge({ ...site, before: before ?? "", after: after ?? "" });
+  if (!inDocument(site) && typeof (before ?? after ?? "") === "string" && (before === null || after === null)) {
+    const other = judge({ ...site, before: before === null ? "" : before, after: after === null ? "" : after });
     if (other.verdict === "real" || other.confidence === "low") return MAY_BE_EMPTY;
   }
   // Two blocks that swap their names look just like two blocks that swap places.

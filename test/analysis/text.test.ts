@@ -64,6 +64,12 @@ describe("what text hides", () => {
     ["a rounded number", ["~", "x_thing.a", "~ n = 9007199254740992 -> 9007199254740992"], "real/low"],
     ["syntax that is not known", ["~", "x_thing.a", "~ n = <new> => <newer>"], "real/low"],
     ['a null that may be ""', pet('- separator = "-" -> null # forces replacement'), "spurious/low"],
+    ['a new tag that may be ""', ["~", "aws_db_instance.a", '~ tags = {\n+ "spare" = null\n}'], "spurious/low"],
+    [
+      "a rounded number in JSON",
+      ["~", "aws_iam_policy.a", "~ policy = jsonencode( # whitespace changes\n{\nn = 9007199254740992\n}\n)"],
+      "real/low",
+    ],
     ["what makes a type stateful", ["-/+", "azapi_resource.a", HIDES], "spurious/low/risky"],
   ])("%s", (_, change, verdict) => {
     expect(verdictOn(...change)).toBe(verdict);

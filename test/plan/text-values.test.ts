@@ -79,6 +79,8 @@ describe("0.11", () => {
     ["a map", ['a.%: "1" => "1"', 'a.k8s.io/x: "" => "y"', 'a.b:c: "z" => ""'], { "b:c": "z" }, { "k8s.io/x": "y" }],
     ["a list", ['a.#: "2" => "3"', 'a.1: "x" => "y"', 'a.2: "" => "x"'], [hidden, "x"], [hidden, "y", "x"]],
     ["a set", ['a.#: "1" => "1"', 'a.2541437006: "x" => ""', 'a.~516175195: "" => "y"'], ["x"], ["y"]],
+    ["a flag in a block", ['a.0.on: "true" => "false"'], [{ on: true }], [{ on: false }]],
+    ["a set with small hashes", ['a.#: "1" => "1"', 'a.80: "80" => ""', 'a.443: "" => "443"'], [80], [443]],
     ["a block", ['a.0.size: "8" => "16"'], [{ size: 8 }], [{ size: 16 }]],
     ["a list that turns unknown", ['a.#: "0" => <computed>'], [], UNKNOWN],
   ])("%s", (_, lines, before, after) => {

@@ -19,7 +19,7 @@ interface Nested {
 }
 
 /** A set's elements are under their hashes, which are almost never as small as a list's indexes. */
-const MOST_INDEX = 9999;
+const MOST_LENGTH = 10_000;
 
 const headOf = ({ key }: FlatAttribute): string => key.split(".", 1)[0] ?? "";
 
@@ -63,7 +63,12 @@ function collection(attributes: readonly FlatAttribute[], depth: number): Nested
   const size = attributes.find(({ key }) => key === "#");
   const groups = groupBy(attributes, headOf);
   groups.delete("#");
-  const isList = [...groups.keys()].every((key) => Number(key) <= MOST_INDEX);
+  const lengthOn = (which: "before" | "after"): number => {
+    const length = size?.[which] ?? 0;
+    // A list whose length is not printed keeps it.
+    return size && typeof length === "number" ? length : MOST_LENGTH;
+  };
+  const isList = [...groups.keys()].every((key) => Number(key) < Math.max(lengthOn("before"), lengthOn("after")));
   const elements = [...groups].sort(([a], [b]) => (isList ? Number(a) - Number(b) : 0));
   const sides = { before: [] as Value[], after: [] as Value[] };
   const replacePaths: Path[] = size?.forces === true ? [[]] : [];
@@ -72,7 +77,7 @@ function collection(attributes: readonly FlatAttribute[], depth: number): Nested
     const leaves = beneath(group, key);
     const element = leaves[0]?.key === "" ? nested(leaves, depth + 1) : block(leaves, depth);
     const isOn = (which: "before" | "after"): boolean =>
-      isList && size && size[which] !== UNKNOWN ? Number(key) < Number(size[which]) : !isMissing(leaves, which);
+      isList ? Number(key) < lengthOn(which) : !isMissing(leaves, which);
     const isPaired = isList && isOn("before") && isOn("after");
     for (const which of ["before", "after"] as const) {
       if (isList && Number(key) > expected) sides[which].push(unshown("same", key));

@@ -87,8 +87,9 @@ class Builder {
     if (root === undefined || place.documents >= MOST_DOCUMENTS) return this.node({ kind: "hidden" }, place, marker);
     const inner = { ...place, whole: place.whole ?? place.path, documents: place.documents + 1 };
     const [before, after] = this.entry(root, inner).map((side) => (side === undefined ? side : keyOf(side)));
-    // Terraform shows one document where only the layout differs.
-    return [before, marker === "~" && before === after ? after?.replace(/^./, "$& ") : after];
+    if (marker !== "~" || before !== after) return [before, after];
+    // Terraform shows one document where only the layout differs, but some releases first round its long numbers.
+    return /[:[,]-?\d{16}/.test(after ?? "") ? this.#changed("value") : [before, after?.replace(/^./, "$& ")];
   }
 
   /** An element that comes or goes has no index on both sides, so what it forces, its collection does. */
