@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
@@ -21,6 +22,8 @@ const packed = {
 
 export default defineConfig({
   test: {
+    // The default leaves one core idle, which is half of a small runner.
+    maxWorkers: availableParallelism(),
     projects: [
       {
         plugins: [packed],
