@@ -117,13 +117,13 @@ function secrets(count) {
   );
 }
 
-/** Each is measured at its size and at a tenth of it. */
 function forcingPaths(count) {
   const disks = (size) => ({ id: "a", disk: times(count, (index) => ({ name: `disk-${index}`, size })) });
   const paths = times(count, (index) => ["disk", index, "size"]);
   return plan([change("acme_server.all", ["delete", "create"], disks(10), disks(20), { replace_paths: paths })]);
 }
 
+/** Each is measured at its size and at a tenth of it. */
 export const SHAPES = [
   {
     name: "reordered blocks in a set",

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { unique } from "../collections.ts";
+import { cursorAt } from "../diff/diff.ts";
 import type { ResourceChange } from "../plan/plan.ts";
-import { child, entries, equal, UNKNOWN, valueAt, type Path } from "../plan/value.ts";
+import { child, entries, equal, UNKNOWN, type Path } from "../plan/value.ts";
 import type { Context } from "./context.ts";
 import { secrecyAt, secretDepth } from "./secrecy.ts";
 import { lacksPaths } from "./subject.ts";
@@ -16,15 +17,10 @@ function causingPaths(resource: ResourceChange): readonly Path[] {
 }
 
 function redactedAt(context: Context, resource: ResourceChange, path: Path): string[] {
-  const [before, after] = [valueAt(resource.before, path), valueAt(resource.after, path)];
-  const parent = {
-    before: valueAt(resource.before, path.slice(0, -1)),
-    after: valueAt(resource.after, path.slice(0, -1)),
-  };
-  const at = { path, beforePath: path, before, after, parent, documents: [] };
+  const at = cursorAt(resource, path);
   const secrecy = secrecyAt(context, resource, at);
   const shownPath = context.redact.path(path.slice(0, Math.max(secretDepth(context, resource, at) ?? path.length, 1)));
-  return [shownPath, context.redact.whole(before, secrecy), context.redact.whole(after, secrecy)];
+  return [shownPath, context.redact.whole(at.before, secrecy), context.redact.whole(at.after, secrecy)];
 }
 
 /**

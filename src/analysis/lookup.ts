@@ -147,6 +147,13 @@ export class Lookup {
     return this.source?.module(module)?.resources.get(resource);
   }
 
+  /** The block of a resource or of a module call. */
+  blockOrCall(address: string): Block | undefined {
+    const { module, resource } = this.parse(address);
+    if (!resource.startsWith("module.")) return this.block(address);
+    return this.source?.module(module)?.calls.get(resource.slice("module.".length));
+  }
+
   /** The keys of the instances that a resource will have. Its address has the keys of its modules only. */
   instanceKeys(address: string): readonly string[] {
     return (

@@ -77,7 +77,7 @@ export function safeguardNotes(context: Context, resource: ResourceChange): stri
     switchesOf(setting)
       // Providers disagree on what an unset flag means.
       .filter((one) => !isNull(setting.before) || one.value === "*")
-      .map((one) => ({ setting, one, name: one.name, guard: one.guard, on: isOn(one, setting.before) })),
+      .map((one) => ({ ...one, setting, on: isOn(one, setting.before) })),
   );
   const isAbandoned = states.some(({ name, on }) => name === "abandon" && on);
   const order = [...GUARDS.keys()];
@@ -88,9 +88,9 @@ export function safeguardNotes(context: Context, resource: ResourceChange): stri
     const state = group.find(({ on }) => on) ?? group[0];
     const sentence = state?.on ? state.guard.on : state?.guard.off;
     if (state === undefined || sentence === undefined) return [];
-    const { setting, one, on } = state;
+    const { setting, on } = state;
     const { path, before, after } = setting;
-    const flips = resource.action === "replace" && !isNull(after) && after !== UNKNOWN && isOn(one, after) !== on;
+    const flips = resource.action === "replace" && !isNull(after) && after !== UNKNOWN && isOn(state, after) !== on;
     const late = flips ? "; the new value comes too late for the old object" : "";
     return [`${sentence} (${code(redact.path(path))} is ${code(redact.value(before))}${late}).`];
   });

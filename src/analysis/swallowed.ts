@@ -1,7 +1,7 @@
 import { byText, cached } from "../collections.ts";
 import { withoutKeys } from "../plan/address.ts";
 import type { Body, Expression } from "../plan/configuration.ts";
-import { names } from "../plan/path.ts";
+import { dotted } from "../plan/path.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { valueAt, type Path } from "../plan/value.ts";
 import { code } from "../report/prose.ts";
@@ -47,7 +47,7 @@ function reportSwallowed(
 ): SwallowedReport[] {
   const [before, after] = [valueAt(resource.before, path), valueAt(resource.after, path)];
   if (typeof after !== "string" || after === "" || after !== before) return [];
-  const facts = context.catalog.at(resource.type, names(path).join("."), resource.before);
+  const facts = context.catalog.at(resource.type, dotted(path), resource.before);
   if (facts.all("default").includes(after) || isIgnored(context, resource.address, path)) return [];
   const written = isLiteral ? "" : replay.ofResource(resource, { path, before: "", inSet: false })?.value;
   const isSure = written === "";

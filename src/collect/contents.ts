@@ -1,8 +1,6 @@
 import { checkSize, readDocument, type Item } from "./item.ts";
 import { noPlan } from "../plan/not-a-plan.ts";
 
-export type { Item };
-
 /** The keys of a `-json` stream start with `@`. */
 const STARTS_AS_JSON = /^\s*(?:\[\s*)?\{\s*(?:"[^@]|\})/;
 

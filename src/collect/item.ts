@@ -1,7 +1,7 @@
 import { InputError } from "../errors.ts";
 import { readJsonPlan } from "../plan/json-plan.ts";
+import { parseIfJson } from "../plan/json.ts";
 import type { Plan } from "../plan/plan.ts";
-import { parseIfJson } from "../plan/read.ts";
 import { checkReportSize, isSavedReport, startsLikeReport } from "../report/saved-text.ts";
 
 /** One of the things in a file: a plan, a saved report that is not checked yet, or why one cannot be read. */

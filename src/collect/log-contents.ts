@@ -5,10 +5,7 @@ import { separate, type Document } from "../plan/documents.ts";
 import { readLog } from "../plan/log/log.ts";
 import { damagedJson, noPlan } from "../plan/not-a-plan.ts";
 import type { Plan } from "../plan/plan.ts";
-import { damagedReport, startsLikeReport } from "../report/saved-text.ts";
-
-/** As many as a saved report may hold. */
-const MOST_PLANS = 2000;
+import { damagedReport, MOST_PLANS, startsLikeReport } from "../report/saved-text.ts";
 
 function itemOf({ text, label, lineNumber }: Document, isAlone: boolean): Item {
   const item = attempt(() => readDocument(text) ?? { fault: startsLikeReport(text) ? damagedReport() : damagedJson() });

@@ -1,4 +1,5 @@
-import { contentsOf, type Item } from "./contents.ts";
+import { contentsOf } from "./contents.ts";
+import type { Item } from "./item.ts";
 import { binaryKind } from "../input/binary/kind.ts";
 import type { Provenance, ShowRequest } from "../input/binary/show.ts";
 import { decode, unpacked } from "../input/bytes.ts";

@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { dirname, isAbsolute, resolve } from "node:path";
 import type { TeamFacts } from "../analysis/context.ts";
 import type { Settings } from "../config/settings.ts";
 import { InputError } from "../errors.ts";
@@ -15,6 +14,7 @@ import { code } from "../report/prose.ts";
 import { unreadablePlan } from "../report/queries.ts";
 import type { PlanReport } from "../report/schema.ts";
 import type { Surroundings } from "../source/load.ts";
+import { isUnit } from "../source/locate.ts";
 
 const ERRORED = "Terraform failed part-way, so this plan is not the whole change. Fix its error and plan again.";
 const NO_PLAN = "It is a saved report that holds no plan. If there is nothing to plan, set `expected-plans` to `none`.";
@@ -49,7 +49,7 @@ function inUnit(surroundings: Surroundings, label: string | undefined): Surround
   const { cwd, workingDirectory, planPath } = surroundings;
   const unit = [workingDirectory ?? dirname(planPath ?? "."), "."]
     .map((base) => resolve(cwd, base, label))
-    .find((folder) => existsSync(join(folder, "terragrunt.hcl")));
+    .find(isUnit);
   return unit === undefined ? surroundings : { ...surroundings, workingDirectory: unit, planPath: undefined };
 }
 

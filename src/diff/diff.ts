@@ -1,4 +1,4 @@
-import { child, children, equal, isList, isNull, isObject, UNKNOWN } from "../plan/value.ts";
+import { child, children, equal, isList, isNull, isObject, UNKNOWN, valueAt } from "../plan/value.ts";
 import type { Maybe, Path, Value, ValueObject } from "../plan/value.ts";
 import { pair, type Key } from "./pair.ts";
 
@@ -43,7 +43,14 @@ export interface Guide {
   open(strings: Cursor): (Both & { readonly format: string }) | undefined;
 }
 
-const MOST_DOCUMENTS = 4;
+/** How many documents, one inside another, are opened. */
+export const MOST_DOCUMENTS = 4;
+
+/** The cursor at a path that leads into no document. */
+export function cursorAt({ before, after }: Both, path: Path, beforePath = path): Cursor {
+  const parent = { before: valueAt(before, beforePath.slice(0, -1)), after: valueAt(after, path.slice(0, -1)) };
+  return { path, beforePath, before: valueAt(before, beforePath), after: valueAt(after, path), parent, documents: [] };
+}
 
 class Differ {
   readonly found: Difference[] = [];

@@ -1,10 +1,11 @@
 import { getHeapStatistics } from "node:v8";
 import { InputError } from "../errors.ts";
-import { MOST_DEPTH, tooDeep } from "../plan/json.ts";
+import { inNumber, LONG_NUMBER, MOST_DEPTH, tooDeep } from "../plan/json.ts";
 
 /**
  * `JSON.parse` cannot be stopped, and three bytes of JSON can take 64 of the heap. A plan of 500 MB has about 23 million
- * values, 5 million of them objects and lists, and a few thousand different keys.
+ * values, 5 million of them objects and lists, and a few thousand different keys. A long number is kept exact, which
+ * costs far more than any other value.
  */
 const MOST = { values: 40e6, containers: 12e6, keys: 1e6, longNumbers: 1e6 };
 const HEAP_BYTES = { values: 24, containers: 64 };
@@ -13,12 +14,9 @@ const HARMLESS_VALUES = 6e6;
 const PROBES = 50_000;
 /** A plan's own structure is around its values, and a document that is cut off closes none of it. */
 const MOST_NESTING = 8 * MOST_DEPTH;
-/** Such a number is kept exact, which costs far more than any other value. */
-const LONG_NUMBER = 16;
 const KEY_BITS = 22;
 
 const [QUOTE, BACKSLASH, NEWLINE, COMMA, COLON] = [34, 92, 10, 44, 58];
-const inNumber = (char: number): boolean => (char >= 48 && char <= 57) || char === 46;
 /** A bracket differs from its brace in one bit. */
 const opens = (char: number): boolean => (char | 32) === 123;
 const closes = (char: number): boolean => (char | 32) === 125;

@@ -7,7 +7,7 @@ import type { Value } from "./value.ts";
 /** Deeper values are refused, so that everything else may recurse. */
 export const MOST_DEPTH = 256;
 /** A number of fewer characters always survives a float64. */
-const LONG = 16;
+export const LONG_NUMBER = 16;
 /** Shorter texts are parsed in one go. */
 const LARGE = 1_000_000;
 const SHORT = 512;
@@ -25,7 +25,7 @@ export function tooDeep(): InputError {
   );
 }
 
-const inNumber = (code: number): boolean => (code >= 48 && code <= 57) || code === 46;
+export const inNumber = (code: number): boolean => (code >= 48 && code <= 57) || code === 46;
 
 function isEscaped(text: string, quote: number): boolean {
   let at = quote;
@@ -52,12 +52,12 @@ function tagLongNumbers(text: string, tag: string): string {
   const pieces: string[] = [];
   const earlier = { at: 0, inside: false };
   let copied = 0;
-  for (let probe = 0; probe < text.length; probe += LONG) {
+  for (let probe = 0; probe < text.length; probe += LONG_NUMBER) {
     if (!inNumber(text.charCodeAt(probe))) continue;
     let start = probe;
     while (inNumber(text.charCodeAt(start - 1))) start--;
     while (inNumber(text.charCodeAt(probe))) probe++;
-    if (probe - start < LONG) continue;
+    if (probe - start < LONG_NUMBER) continue;
     if (text[start - 1] === "-") start--;
     if (/[^[,:\s]/.test(text.charAt(start - 1))) continue;
     earlier.inside = isInString(text, start, earlier);
@@ -112,6 +112,15 @@ export function parseJsonDocument(text: string): Value | undefined {
   try {
     const { root, toValue } = parseJson(text);
     return toValue(root);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Undefined unless the text is one JSON document. The parser's own error quotes the text, which may hold a secret. */
+export function parseIfJson(text: string): ParsedJson | undefined {
+  try {
+    return parseJson(text);
   } catch {
     return undefined;
   }

@@ -1,6 +1,6 @@
 import type { Path } from "./value.ts";
 
-const IDENTIFIER = /^[A-Za-z_][\w-]*$/;
+export const IDENTIFIER = /^[A-Za-z_][\w-]*$/;
 
 /** A path as HCL writes it: `index[0].keys`, `tags["a b"]`. */
 export function formatPath(path: Path): string {

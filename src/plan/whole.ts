@@ -21,9 +21,9 @@ function hasMisnamedList(root: ValueObject): boolean {
 }
 
 /** Only a refresh-only plan can be applied with nothing listed, and that has drift. */
-function appliesNothing(root: ValueObject, { drift, outputs, invocations, deferred }: Plan): boolean {
+function appliesNothing(root: ValueObject, { drift, outputs, invocations }: Plan): boolean {
   if (root.applyable !== true || root.resource_changes !== undefined) return false;
-  if (drift.length + invocations + deferred > 0) return false;
+  if (drift.length + invocations > 0) return false;
   return outputs.every(({ action }) => action === "no-op");
 }
 

@@ -3,6 +3,8 @@ import { isObject } from "../plan/value.ts";
 
 export const MAKE_A_REPORT = "Run the job that saves it again, with the same release of plansift as this one.";
 
+/** In one saved report, and so in one log. */
+export const MOST_PLANS = 2000;
 const MOST_MIB = 64;
 /** About what a real report of that size holds. Tiny values cost far more to check than their bytes suggest. */
 const MOST_MILLIONS = 2;

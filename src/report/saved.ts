@@ -4,10 +4,9 @@ import { code } from "./prose.ts";
 import { unreadablePlan } from "./queries.ts";
 import { readSavedChange } from "./saved-change.ts";
 import { anyList, checked, confidence, eachOf } from "./saved-fields.ts";
-import { MAKE_A_REPORT } from "./saved-text.ts";
+import { MAKE_A_REPORT, MOST_PLANS } from "./saved-text.ts";
 import { reportSchema, type PlanReport } from "./schema.ts";
 
-const MOST_PLANS = 2000;
 const LONGEST_NAME = 1000;
 
 const current = reportSchema.shape.plans.def.element;

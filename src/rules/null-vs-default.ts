@@ -1,7 +1,7 @@
 import { equal, isEmpty, isNull, isObject, isScalar, isZero, textOf, type Maybe, type Scalar } from "../plan/value.ts";
 import { holdsName, isEnumWord, soundsDefault } from "./forms.ts";
 import { defineRule, type Opinion } from "./rule.ts";
-import { becomesUnset, inDocument, isElement, loneValue, placeNamed, wasUnset, type Place, type Site } from "./site.ts";
+import { becomesUnset, inDocument, isElement, isLegacy, loneValue, wasUnset, type Place, type Site } from "./site.ts";
 
 /** Whether the plan has what an argument becomes once it is dropped: its default, or zero where it has none. */
 export function takesDefault(site: Site): boolean {
@@ -51,9 +51,7 @@ function filledIn(site: Site, value: Scalar): Opinion | undefined {
 function leftOut(site: Site, value: Scalar): Opinion | undefined {
   if (value === false || value === 0) {
     const reason = "This provider stores zero or `false` for an attribute that is not set.";
-    return placeNamed(site.subject, "").facts.has("legacy-sdk")
-      ? { standing: "proven", reason }
-      : { standing: "likely" };
+    return isLegacy(site) ? { standing: "proven", reason } : { standing: "likely" };
   }
   if (!site.forces || site.subject.isSecret(site) || /kms|encrypt/.test(site.attribute)) return undefined;
   return guess(

@@ -1,6 +1,6 @@
 import { children, isEmpty, isNull, isObject, type Maybe } from "../plan/value.ts";
 import { defineRule } from "./rule.ts";
-import { inDocument, isElement, placeNamed } from "./site.ts";
+import { inDocument, isElement, isLegacy } from "./site.ts";
 import { soundsOrdered } from "./unordered-collection.ts";
 
 const isBlank = (value: Maybe): boolean => isEmpty(value) || (isObject(value) && children(value).every(isNull));
@@ -17,7 +17,6 @@ export const nullVsEmpty = defineRule({
     if (isElement(site)) return isObject(value) || soundsOrdered(site) ? undefined : "likely";
     // A tag or a variable with an empty value exists.
     if (site.kind !== "value" && value === "" && !inDocument(site)) return "unlikely";
-    const legacy = placeNamed(site.subject, "").facts.has("legacy-sdk");
-    return legacy && !inDocument(site) && site.after !== "" ? "proven" : "likely";
+    return isLegacy(site) && !inDocument(site) && site.after !== "" ? "proven" : "likely";
   },
 });

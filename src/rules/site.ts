@@ -46,6 +46,9 @@ export function placeNamed(subject: Subject, attribute: string): Place {
   return { subject, attribute, name, facts: subject.catalog.at(subject.type, attribute, subject.before) };
 }
 
+/** Whether the resource is built on Terraform's older plugin SDK, which takes a zero value for none. */
+export const isLegacy = ({ subject }: Place): boolean => placeNamed(subject, "").facts.has("legacy-sdk");
+
 export function placeOf(subject: Subject, { path, documents }: Pick<Cursor, "path" | "documents">): Place {
   if (documents[0] === undefined) return placeNamed(subject, dotted(path));
   const { depth } = documents[0];

@@ -21,7 +21,7 @@ export interface Candidate {
 
 const MOST_CACHE_DEPTH = 8;
 const SKIPPED = new Set([".git", ".terraform", ".terragrunt-cache"]);
-const isUnit = (folder: string): boolean => existsSync(join(folder, "terragrunt.hcl"));
+export const isUnit = (folder: string): boolean => existsSync(join(folder, "terragrunt.hcl"));
 export const hasConfig = (folder: string): boolean => namesIn(folder).some(isConfigFile);
 
 /** Terragrunt copies a unit's own files to where it runs, somewhere inside the module's source. */

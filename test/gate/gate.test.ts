@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { analyse } from "../../src/analysis/analyse.ts";
 import { blockingFingerprints, exitCode, gate } from "../../src/gate/gate.ts";
-import { readPlan } from "../../src/plan/read.ts";
+import { readPlan } from "../support/read.ts";
 import { allChanges, unreadablePlan } from "../../src/report/queries.ts";
 
 const plans = [analyse(readPlan(readFileSync("examples/plans/separator.json", "utf8")), { name: "prod" })];

@@ -6,7 +6,7 @@ import { analyse } from "../../src/analysis/analyse.ts";
 import { contentsOf } from "../../src/collect/contents.ts";
 import { InputError } from "../../src/errors.ts";
 import { decode, unpacked } from "../../src/input/bytes.ts";
-import { readPlan } from "../../src/plan/read.ts";
+import { readPlan } from "../support/read.ts";
 import { recorded } from "../support/process.ts";
 import { fixture, FORMS, TEXT_FORMS } from "../support/saved.ts";
 

@@ -4,7 +4,7 @@ import { InputError } from "../../src/errors.ts";
 import { parseAddress, splitAddress } from "../../src/plan/address.ts";
 import { canonicalDecimal, Decimal } from "../../src/plan/decimal.ts";
 import { parseJsonDocument } from "../../src/plan/json.ts";
-import { readPlan } from "../../src/plan/read.ts";
+import { readPlan } from "../support/read.ts";
 import { UNKNOWN } from "../../src/plan/value.ts";
 import { analyseText, entry, planText, reportOn, said, update } from "../support/plan.ts";
 

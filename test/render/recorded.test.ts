@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { globSync } from "tinyglobby";
 import { expect, it } from "vitest";
 import { analyse } from "../../src/analysis/analyse.ts";
-import { readPlan } from "../../src/plan/read.ts";
+import { readPlan } from "../support/read.ts";
 import { renderMarkdown } from "../../src/render/markdown.ts";
 import { report } from "./build.ts";
 

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { analyse } from "../../src/analysis/analyse.ts";
 import { InputError } from "../../src/errors.ts";
 import { exitCode, gate } from "../../src/gate/gate.ts";
-import { readPlan } from "../../src/plan/read.ts";
+import { readPlan } from "../support/read.ts";
 import { renderJson } from "../../src/render/json.ts";
 import { checkReportSize, isSavedReport, startsLikeReport } from "../../src/report/saved-text.ts";
 import { readSavedReport } from "../../src/report/saved.ts";

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { analyse } from "../../src/analysis/analyse.ts";
 import { examine } from "../../src/collect/examine.ts";
 import { parseAddress } from "../../src/plan/address.ts";
-import { readPlan } from "../../src/plan/read.ts";
+import { readPlan } from "./read.ts";
 import { recorded } from "./process.ts";
 
 /** Stands for an unknown value in the `after` of a change. */

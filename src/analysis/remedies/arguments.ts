@@ -1,10 +1,11 @@
+import { cursorAt, MOST_DOCUMENTS } from "../../diff/diff.ts";
 import { isNull, children, child, isList, isObject, isZero, valueAt, UNKNOWN } from "../../plan/value.ts";
 import type { Maybe, Path, Value } from "../../plan/value.ts";
 import { names } from "../../plan/path.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { HIDDEN, PLAIN } from "../../report/redactor.ts";
 import { RULES } from "../../rules/index.ts";
-import { placeOf, type Place, type Site } from "../../rules/site.ts";
+import { isLegacy, placeOf, type Place, type Site } from "../../rules/site.ts";
 import type { Context } from "../context.ts";
 import { secrecyAt } from "../secrecy.ts";
 
@@ -16,8 +17,6 @@ export interface Argument {
   readonly beforePath: Path;
   readonly site: Site;
 }
-
-const MOST_DOCUMENTS = 4;
 
 /** A plan's values do not tell nested blocks from a list of objects. Its configuration does, or else the catalog. */
 export function isBlockList(context: Context, resource: ResourceChange, path: Path, values: readonly Maybe[]): boolean {
@@ -55,13 +54,11 @@ export function storedAt(resource: ResourceChange, { form, site, beforePath }: A
 
 /** The members of a stored block that a configuration would write: not the empty ones, nor those that are computed. */
 export function writtenMembers(place: Place, block: Value, planned: Maybe, path: Path): [string, Value][] {
-  const { subject } = place;
-  const isLegacy = subject.catalog.at(subject.type, "", subject.before).has("legacy-sdk");
   return Object.entries(isObject(block) ? block : {}).filter(([name, value]) => {
-    const { facts } = placeOf(subject, { path: [...path, name], documents: [] });
+    const { facts } = placeOf(place.subject, { path: [...path, name], documents: [] });
     if (isNull(value) || children(planned).some((one) => child(one, name) === UNKNOWN)) return false;
     if (!isZero(value)) return true;
-    return value === false || value === 0 ? !isLegacy || !isZero(facts.get("default")) : false;
+    return value === false || value === 0 ? !isLegacy(place) || !isZero(facts.get("default")) : false;
   });
 }
 
@@ -76,12 +73,8 @@ function hasSecretDocument(context: Context, value: Maybe, place: Place, depth: 
 
 /** Whether any part of either side is a secret. A snippet shows more of a value than its difference does. */
 export function holdsSecret(context: Context, resource: ResourceChange, { path, beforePath, site }: Argument): boolean {
-  const sides = (after: Path, before: Path): { before: Maybe; after: Maybe } => ({
-    before: valueAt(resource.before, before),
-    after: valueAt(resource.after, after),
-  });
-  const at = { path, beforePath, ...sides(path, beforePath), documents: [] };
-  const secrecy = secrecyAt(context, resource, { ...at, parent: sides(path.slice(0, -1), beforePath.slice(0, -1)) });
+  const at = cursorAt(resource, path, beforePath);
+  const secrecy = secrecyAt(context, resource, at);
   const place = placeOf(site.subject, at);
   const isNamedInside = (value: Maybe, inner: Path): boolean =>
     placeOf(site.subject, { path: inner, documents: [] }).facts.has("secret")

@@ -1,7 +1,7 @@
 import { cached, groupBy, unique } from "../../collections.ts";
 import { withoutKeys } from "../../plan/address.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
-import { placeNamed, type Site } from "../../rules/site.ts";
+import { isLegacy, placeNamed } from "../../rules/site.ts";
 import { isProvenReal, type Finding, type Outcome } from "../finding.ts";
 import { rebuilds, riskOf } from "../loss.ts";
 import { lacksPaths } from "../subject.ts";
@@ -22,8 +22,6 @@ export interface AilingBlock {
   readonly first: Ailing;
   readonly all: readonly Ailing[];
 }
-
-export const isLegacy = ({ subject }: Site): boolean => placeNamed(subject, "").facts.has("legacy-sdk");
 
 function isDerived({ site }: Finding): boolean {
   const { facts } = placeNamed(site.subject, String(site.path[0]));

@@ -1,5 +1,5 @@
 import { cached, unique } from "../../collections.ts";
-import { moduleAddress, moduleCalls, withoutKeys } from "../../plan/address.ts";
+import { withoutKeys } from "../../plan/address.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { code } from "../../report/prose.ts";
 import type { Remedy } from "../../report/schema.ts";
@@ -8,13 +8,9 @@ import { locationOf } from "../location.ts";
 import { ailingBlocks } from "./causes.ts";
 import type { FindRemedies } from "./remedy.ts";
 
-function remedyFor({ lookup, origin }: Context, owner: string): Remedy {
+function remedyFor({ lookup }: Context, owner: string): Remedy {
   const isModule = lookup.parse(owner).resource.startsWith("module.");
-  const calls = moduleCalls(owner);
-  const block = isModule
-    ? origin.source?.module(moduleAddress(calls.slice(0, -1)))?.calls.get(calls.at(-1)?.name ?? "")
-    : lookup.block(owner);
-  const location = locationOf(block?.attributes.get("depends_on"));
+  const location = locationOf(lookup.blockOrCall(owner)?.attributes.get("depends_on"));
   const advice = isModule
     ? "so that its data sources are read during the plan. If a resource in it must wait, pass that one a value from what it waits for."
     : "so that it is read during the plan. That works if what it reads already exists.";

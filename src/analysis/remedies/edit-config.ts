@@ -1,6 +1,6 @@
 import { byText, groupBy, once, unique } from "../../collections.ts";
 import { keyValue, withoutKeys } from "../../plan/address.ts";
-import { formatPath, names, startsWith } from "../../plan/path.ts";
+import { dotted, formatPath, startsWith } from "../../plan/path.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { children, equal, isNull, isZero, keyOf, valueAt } from "../../plan/value.ts";
 import { code, codeList } from "../../report/prose.ts";
@@ -81,7 +81,7 @@ function editOf(
   const { module } = context.lookup.parse(resource.address);
   return {
     argument,
-    name: names(argument.path).join("."),
+    name: dotted(argument.path),
     resource,
     span,
     differs,

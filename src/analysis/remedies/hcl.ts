@@ -1,9 +1,9 @@
 import { parseJsonDocument } from "../../plan/json.ts";
+import { IDENTIFIER } from "../../plan/path.ts";
 import { entries, isList, isObject, textOf, type Path, type Value } from "../../plan/value.ts";
 
 export const INDENT = "  ";
 const MOST_ON_A_LINE = 80;
-const IDENTIFIER = /^[A-Za-z_][\w-]*$/;
 const KEYWORDS = new Set(["for", "null", "true", "false"]);
 const ESCAPES: Readonly<Record<string, string>> = { "\n": "\\n", "\r": "\\r", "\t": "\\t", '"': '\\"', "\\": "\\\\" };
 const UNSEEN = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/u;
@@ -11,10 +11,12 @@ const ESCAPED = new RegExp(`["\\\\]|${UNSEEN.source}`, "gu");
 
 const withoutTemplates = (text: string): string => text.replace(/([$%])\{/g, "$1$1{");
 
-function escaped(character: string): string {
+export function unicodeEscape(character: string): string {
   const hex = (character.codePointAt(0) ?? 0).toString(16);
-  return ESCAPES[character] ?? (hex.length > 4 ? `\\U${hex.padStart(8, "0")}` : `\\u${hex.padStart(4, "0")}`);
+  return hex.length > 4 ? `\\U${hex.padStart(8, "0")}` : `\\u${hex.padStart(4, "0")}`;
 }
+
+const escaped = (character: string): string => ESCAPES[character] ?? unicodeEscape(character);
 
 export const quoted = (text: string): string => `"${withoutTemplates(text).replace(ESCAPED, escaped)}"`;
 

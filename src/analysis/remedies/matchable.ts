@@ -1,5 +1,5 @@
 import { children, isNull, isZero, UNKNOWN } from "../../plan/value.ts";
-import { inDocument, placeNamed } from "../../rules/site.ts";
+import { inDocument, isLegacy } from "../../rules/site.ts";
 import type { Finding } from "../finding.ts";
 
 /** As text, index 10 sorts before index 2. */
@@ -14,8 +14,7 @@ export function canMatch({ site, rule }: Pick<Finding, "site" | "rule">): boolea
   const setting = subject.setting(path);
   if (setting === "unset") return before === "" && isZero(after);
   if (facts.has("always-present")) return false;
-  const isLegacy = placeNamed(subject, "").facts.has("legacy-sdk");
-  if (isLegacy && facts.has("computed") && setting === "set") return true;
+  if (isLegacy(site) && facts.has("computed") && setting === "set") return true;
   if (facts.has("default")) return before === "" && facts.get("default") === "";
   return setting === "set" || rule !== "null-vs-default";
 }

@@ -1,4 +1,5 @@
 import { joinAddress, keyValue, splitAddress } from "../../plan/address.ts";
+import { unicodeEscape } from "./hcl.ts";
 
 /** What one `moved` block says. */
 export interface Step {
@@ -11,8 +12,7 @@ export function quoted(text: string): string {
   const escaped = text.replace(/["\\]|[$%](?=\{)|#(?=#\[)|[^ -~]/gu, (character) => {
     if (character === '"' || character === "\\") return `\\${character}`;
     if (character === "$" || character === "%") return character + character;
-    const hex = (character.codePointAt(0) ?? 0).toString(16);
-    return hex.length > 4 ? `\\U${hex.padStart(8, "0")}` : `\\u${hex.padStart(4, "0")}`;
+    return unicodeEscape(character);
   });
   return `"${escaped}"`;
 }

@@ -3,7 +3,6 @@ import { joinAddress, keyValue, parseAddress, splitAddress, withoutKeys } from "
 import type { ResourceChange } from "../../plan/plan.ts";
 import { code, codeList } from "../../report/prose.ts";
 import type { Location } from "../../report/schema.ts";
-import type { Block } from "../../source/syntax.ts";
 import type { Context } from "../context.ts";
 import { locationOf, spanAt } from "../location.ts";
 import type { Move } from "../moves.ts";
@@ -42,12 +41,6 @@ interface Rekeyed {
   readonly edit: string;
 }
 
-function blockOf({ origin, lookup }: Context, counted: string): Block | undefined {
-  const { module, resource } = parseAddress(counted);
-  if (!resource.startsWith("module.")) return lookup.block(counted);
-  return origin.source?.module(module)?.calls.get(resource.slice("module.".length));
-}
-
 function rekeyOne(context: Context, tools: Tools, counted: string, moves: readonly Move[]): Rekeyed | undefined {
   const indexOf = ({ address }: ResourceChange): number => parseInt(address.slice(counted.length + 1), 10);
   const restOf = ({ address }: ResourceChange): string => address.slice(address.indexOf("]", counted.length) + 1);
@@ -58,7 +51,7 @@ function rekeyOne(context: Context, tools: Tools, counted: string, moves: readon
     return undefined;
 
   const { module } = parseAddress(counted);
-  const block = blockOf(context, counted);
+  const block = context.lookup.blockOrCall(counted);
   const planned = members.filter(({ action }) => action !== "delete" && action !== "forget");
   const rest = moves[0] && restOf(moves[0].to);
   const samples = new Map(
@@ -107,6 +100,6 @@ export function rekey(context: Context, tools: Tools, moves: readonly Move[]): R
       ? ""
       : " Any other call of that module needs blocks too, which its next plan gives.";
   const advice = `Terraform refuses to move between the indexes of one \`count\`, so give ${name} keys. Replace its \`count\` with ${edit}, and use the keys wherever its indexes are used.${calls}${loss}`;
-  const block = blockOf(context, counted);
+  const block = context.lookup.blockOrCall(counted);
   return { steps: all.flatMap(({ steps }) => steps), advice, location: locationOf(block && spanAt(block, ["count"])) };
 }

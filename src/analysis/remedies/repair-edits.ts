@@ -1,8 +1,9 @@
+import { cursorAt } from "../../diff/diff.ts";
 import { formatPath, startsWith } from "../../plan/path.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { entries, equal, hasUnknown, isEmpty, isZero, valueAt } from "../../plan/value.ts";
 import type { Maybe, Path, Value } from "../../plan/value.ts";
-import type { Secrecy } from "../../report/redactor.ts";
+import { HIDDEN, type Secrecy } from "../../report/redactor.ts";
 import { inDocument, placeNamed, placesAbove, wasUnset, type Site } from "../../rules/site.ts";
 import type { Context } from "../context.ts";
 import { shownPath } from "../describe.ts";
@@ -47,7 +48,7 @@ function holdsSecret({ redact }: Context, value: Maybe, secrecy: Secrecy): boole
   if (isEmpty(value)) return false;
   const hasSecretKey = (inner: Maybe): boolean =>
     entries(inner).some(([step, member]) => (typeof step === "string" && redact.leaks(step)) || hasSecretKey(member));
-  return redact.whole(value, secrecy).includes("(sensitive)") || hasSecretKey(value);
+  return redact.whole(value, secrecy).includes(HIDDEN) || hasSecretKey(value);
 }
 
 function editOf(context: Context, resource: ResourceChange, finding: Finding): Edit | undefined {
@@ -60,13 +61,10 @@ function editOf(context: Context, resource: ResourceChange, finding: Finding): E
   const path = gap < 0 ? site.path : site.path.slice(0, gap + 1);
   const isWhole = path.length < site.path.length;
   if (!startsWith(site.beforePath, path) || (site.kind !== "value" && !isWhole)) return undefined;
-  const [from, to] = [valueAt(resource.before, path) ?? null, valueAt(resource.after, path) ?? null];
+  const cursor = cursorAt(resource, path);
+  const [from, to] = [cursor.before ?? null, cursor.after ?? null];
   if (hasUnknown(to)) return undefined;
-  const parent = {
-    before: valueAt(resource.before, path.slice(0, -1)),
-    after: valueAt(resource.after, path.slice(0, -1)),
-  };
-  const at = { ...site, path, beforePath: path, parent, before: from, after: to };
+  const at = { ...site, ...cursor, before: from, after: to };
   const shown = shownPath(context, resource, at);
   const isSecret =
     shown !== formatPath(path) ||

@@ -48,7 +48,7 @@ const WHY_DESTROYED: readonly (readonly [RegExp, string])[] = [
 ];
 
 /** The address that a text starts with. Its keys may hold spaces. */
-export function leadingAddress(text: string): string {
+function leadingAddress(text: string): string {
   let at = 0;
   while (at < text.length && text[at] !== " ")
     at = text[at] === '"' ? (readQuoted(text, at)?.end ?? text.length) : at + 1;

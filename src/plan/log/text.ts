@@ -67,6 +67,12 @@ class Scanner {
     return this.#another();
   }
 
+  /** Like `#open`, but never the output of Terraform 0.11's `show`, which no `Plan:` line ends. */
+  #openCounted(): Draft {
+    const open = this.#open();
+    return open.uncounted ? this.#another() : open;
+  }
+
   #another(): Draft {
     const draft = new Draft("text");
     this.drafts.push(draft);
@@ -108,7 +114,7 @@ class Scanner {
     const resource = readResource(header, this.rows);
     const isDrift = this.#section === "drift" || /^has (changed|been)/.test(header.phrase);
     if (header.phrase.startsWith("was deferred")) this.#open().deferred++;
-    else (this.#open().uncounted ? this.#another() : this.#open())[isDrift ? "drift" : "resources"].push(resource);
+    else this.#openCounted()[isDrift ? "drift" : "resources"].push(resource);
   }
 
   #output(line: string): void {
@@ -132,7 +138,7 @@ class Scanner {
     } else if (ONLY_OUTPUTS.test(text) && last) last.tally ??= NO_CHANGES;
     else if (TARGETS.test(text) && last) last.targeted = true;
     else if (FAILS.test(text)) this.#failed = true;
-    else if (REFRESHES.test(text) && this.#open().uncounted) this.#another();
+    else if (REFRESHES.test(text)) this.#openCounted();
   }
 
   #end({ 1: imported = "0", 2: add, 3: change, 4: destroy, 5: forget, input }: RegExpExecArray): void {
