@@ -1,14 +1,14 @@
 // Photographs the comment for each plan or saved report, in GitHub's styles. Needs Chromium on PATH.
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, delimiter, dirname, join, parse, resolve } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { build } from "esbuild";
 import { micromark } from "micromark";
 import { gfm, gfmHtml } from "micromark-extension-gfm";
 import { chromium } from "playwright-core";
+import { importSource } from "./bundle/source.js";
 
 const USAGE = "Usage: node scripts/preview.js [--open] [--dark] OUTPUT-FOLDER PLAN-OR-REPORT...";
 const BROWSERS = ["chromium", "chromium-browser", "google-chrome"];
@@ -41,14 +41,7 @@ function findBrowser() {
   return found ?? fail(`None of ${BROWSERS.join(", ")} is on PATH. Install Chromium.`);
 }
 
-/** The renderer and the CLI are built from the source as it is now, not taken from dist/. */
-async function loadRenderer(scratch) {
-  writeFileSync(join(scratch, "package.json"), '{ "type": "module" }');
-  const outfile = join(scratch, "markdown.js");
-  await build({ entryPoints: [local("../src/render/markdown.ts")], bundle: true, format: "esm", outfile });
-  return (await import(pathToFileURL(outfile))).renderMarkdown;
-}
-
+/** The CLI, like the renderer, is built from the source as it is now, not taken from dist/. */
 function runCli(file, scratch) {
   const cli = join(scratch, "cli.js");
   if (!existsSync(cli)) execFileSync(process.execPath, [local("bundle.js"), "--out", scratch]);
@@ -104,7 +97,7 @@ const browser = await chromium.launch({
 });
 const scratch = mkdtempSync(join(tmpdir(), "plansift-preview-"));
 try {
-  const renderMarkdown = await loadRenderer(scratch);
+  const { renderMarkdown } = await importSource("src/render/markdown.ts");
   const page = await browser.newPage({ offline: true, javaScriptEnabled: false });
   mkdirSync(out, { recursive: true });
   for (const file of files) {

@@ -35,4 +35,4 @@ function fail(error: unknown): never {
 
 // Node's own handler would print the error's message, which may quote a plan.
 process.on("uncaughtException", fail);
-process.exitCode = await main().catch(fail);
+main().then((code) => (process.exitCode = code), fail);

@@ -1,32 +1,32 @@
 import { readFlags } from "./config/flags.ts";
 import type { Settings } from "./config/settings.ts";
 import { InputError } from "./errors.ts";
+import { flushed, isTerminal, write } from "./output.ts";
 import { renderJson } from "./render/json.ts";
-import { renderMarkdown } from "./render/markdown.ts";
 import { renderTerminal } from "./render/terminal.ts";
 import type { Report } from "./report/schema.ts";
 import { failureLine, run } from "./run.ts";
 import type { Host } from "./run.ts";
 
-const { env, stdout } = process;
+const { env } = process;
 
-const RENDERERS: Record<Settings["format"], (report: Report, sourceUrl?: string) => string> = {
-  text: (report) => renderTerminal(report, { colour: stdout.isTTY && !env.NO_COLOR && env.TERM !== "dumb" }),
-  markdown: (report, sourceUrl) => renderMarkdown(report, { sourceUrl }),
+const RENDERERS: Record<Settings["format"], (report: Report, sourceUrl?: string) => string | Promise<string>> = {
+  text: (report) => renderTerminal(report, { colour: !env.NO_COLOR && env.TERM !== "dumb" && isTerminal() }),
+  markdown: async (report, sourceUrl) => (await import("./render/markdown.ts")).renderMarkdown(report, { sourceUrl }),
   json: renderJson,
 };
 
 const log: Host["log"] = (level, line) => {
-  process.stderr.write(`plansift: ${level === "info" ? "" : `${level}: `}${line}\n`);
+  // A log that nobody reads changes no verdict.
+  write("stderr", `plansift: ${level === "info" ? "" : `${level}: `}${line}\n`).catch(() => undefined);
 };
 
 /** Resolves once the text is written. A reader that stops early, as `head` does, leaves the verdict as it is. */
 function print(text: string): Promise<void> {
-  return new Promise((resolve, reject) => {
-    stdout.write(text.endsWith("\n") ? text : `${text}\n`, (error?: NodeJS.ErrnoException | null) => {
-      if (!error || error.code === "EPIPE") resolve();
-      else reject(new InputError(`The report could not be written (${String(error.code)}). Check where it is sent.`));
-    });
+  return write("stdout", text.endsWith("\n") ? text : `${text}\n`).catch((error: unknown) => {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "EPIPE") return;
+    throw new InputError(`The report could not be written (${String(code)}). Check where it is sent.`);
   });
 }
 
@@ -36,7 +36,7 @@ async function main(): Promise<number> {
     await print(settings);
     return 0;
   }
-  const show: Host["show"] = (report, sourceUrl) => print(RENDERERS[settings.format](report, sourceUrl));
+  const show: Host["show"] = async (report, sourceUrl) => print(await RENDERERS[settings.format](report, sourceUrl));
   return (await run(settings, { cwd: process.cwd(), env, stdin: () => process.stdin, show, log })).exitCode;
 }
 
@@ -45,10 +45,10 @@ function fail(error: unknown): never {
   process.exit(2);
 }
 
-// print() gets the same error through its callback, and a log that nobody reads changes no verdict.
-for (const stream of [stdout, process.stderr]) stream.on("error", () => undefined);
 // Node's own handler would print the error's message and exit with 1, which means "blocked".
 process.on("uncaughtException", fail);
-const exitCode = await main().catch(fail);
-// Left to end by itself, Node first takes the heap apart, which is slow after a large plan.
-process.stderr.write("", () => process.exit(exitCode));
+main().then(async (exitCode) => {
+  await flushed();
+  // Left to end by itself, Node first takes the heap apart, which is slow after a large plan.
+  process.exit(exitCode);
+}, fail);

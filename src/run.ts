@@ -5,12 +5,9 @@ import type { Settings } from "./config/settings.ts";
 import { teamFacts } from "./config/team.ts";
 import { describeFailure } from "./failure.ts";
 import { blockingFingerprints, exitCode, gate } from "./gate/gate.ts";
-import { publish, type Published } from "./github/publish.ts";
-import { whyUnread } from "./github/repository.ts";
-import { scopeOf, type Scope } from "./github/scope.ts";
+import type { Scope } from "./github/scope.ts";
 import { repositoryRoot } from "./input/files.ts";
 import { logLine, type Reader } from "./collect/reader.ts";
-import { renderMarkdown } from "./render/markdown.ts";
 import { unreadablePlan } from "./report/queries.ts";
 import type { PlanReport, Report } from "./report/schema.ts";
 
@@ -24,10 +21,13 @@ export interface Outcome {
   readonly commentUrl?: string;
 }
 
+const isLocal = ({ repo, prNumber, comment }: Settings): boolean =>
+  repo === undefined && prNumber === undefined && comment === "never";
+
 /** Reads, judges and publishes. Whatever goes wrong is logged and ends in exit code 2. */
 export async function run(settings: Settings, host: Host): Promise<Outcome> {
   try {
-    const scope = scopeOf(settings, host.env);
+    const scope = isLocal(settings) ? undefined : (await import("./github/scope.ts")).scopeOf(settings, host.env);
     const report = await reportOn(settings, scope, host).catch((error: unknown) => {
       host.log("error", failureLine(error));
       // It is only published, so that an earlier all-clear does not stand.
@@ -36,9 +36,12 @@ export async function run(settings: Settings, host: Host): Promise<Outcome> {
         settings.failOn,
       );
     });
-    if (settings.comment === "never") return { exitCode: exitCode(report) };
+    if (scope === undefined || settings.comment === "never") return { exitCode: exitCode(report) };
 
-    const { url, warning, note } = await comment(report, scope);
+    const { renderMarkdown } = await import("./render/markdown.ts");
+    const { url, warning, note } = await scope.comment(report, (located) =>
+      renderMarkdown(report, { ...located, sourceUrl: scope.sourceUrl }),
+    );
     if (warning !== undefined) host.log("warning", logLine(warning));
     if (note !== undefined) host.log("info", logLine(note));
     return { exitCode: exitCode(report), commentUrl: url };
@@ -48,11 +51,11 @@ export async function run(settings: Settings, host: Host): Promise<Outcome> {
   }
 }
 
-async function reportOn(settings: Settings, scope: Scope, host: Host): Promise<Report> {
+async function reportOn(settings: Settings, scope: Scope | undefined, host: Host): Promise<Report> {
   const config = await loadConfig(settings.configFile, host.cwd, repositoryRoot(host.cwd) ?? host.cwd);
   const plans = await analysePlans(settings, config && teamFacts(config), host);
   const report = await judge(plans, settings, config, scope, host);
-  await host.show(report, scope.sourceUrl);
+  await host.show(report, scope?.sourceUrl);
   return report;
 }
 
@@ -61,25 +64,16 @@ async function judge(
   plans: readonly PlanReport[],
   { failOn }: Settings,
   config: ConfigFile | undefined,
-  scope: Scope,
+  scope: Scope | undefined,
   host: Host,
 ): Promise<Report> {
   const allowances = { entries: config?.allow ?? [], today: new Date().toISOString().slice(0, "YYYY-MM-DD".length) };
   const unapproved = gate(plans, failOn, allowances);
+  if (scope === undefined) return unapproved;
   const { granted, notes, faults } = await scope.approvals(blockingFingerprints(unapproved), config?.approvals ?? {});
   for (const fault of faults) host.log("warning", logLine(fault));
   const report = granted.size > 0 ? gate(plans, failOn, allowances, granted) : unapproved;
   return notes.length > 0 ? { ...report, notes: [...(report.notes ?? []), ...notes] } : report;
-}
-
-function comment(report: Report, scope: Scope): Promise<Published> {
-  return scope.forComment().then(
-    (settings) =>
-      publish(report, renderMarkdown(report, { ...settings, sourceUrl: scope.sourceUrl }), settings, scope.open),
-    (error: unknown) => ({
-      warning: `The comment was not posted, as its pull request could not be looked up. ${whyUnread(error)}`,
-    }),
-  );
 }
 
 export function failureLine(error: unknown): string {

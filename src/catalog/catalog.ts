@@ -63,9 +63,13 @@ function curatedLines(type: string): string[] {
   const start = type
     .slice(0, LONGEST_START)
     .split("")
-    .reduceRight((rest, one) => `(?:[{*]|${one.replace(/\W/, ".")}${rest})`, "");
+    .reduceRight(
+      (rest, one) => `(?:[{*]|${one.replace(/\W/, ".")}${rest})`,
+      type.length > LONGEST_START ? "" : "[{*\\t]",
+    );
   const line = new RegExp(`\\n(?=[^#\\n])${start}[^\\n]*`, "g");
-  return CURATED.flatMap((file) => file().match(line) ?? []).map((found) => found.slice(1));
+  const files = CURATED.filter(([shared]) => type.startsWith(shared));
+  return files.flatMap(([, file]) => file().match(line) ?? []).map((found) => found.slice(1));
 }
 
 /** Generated files are large and sorted by type, so only the lines of one type are ever parsed. */

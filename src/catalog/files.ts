@@ -15,7 +15,15 @@ type File = () => string;
 
 const textOf = (bytes: () => Buffer): File => once(() => bytes().toString());
 
-export const CURATED: readonly File[] = [core, safeguards, aws, azurerm, google, others].map(textOf);
+/** With the start that all its types share, so that a plan unpacks only the files of its own providers. */
+export const CURATED: readonly (readonly [start: string, file: File])[] = [
+  ["", textOf(core)],
+  ["", textOf(safeguards)],
+  ["aws", textOf(aws)],
+  ["az", textOf(azurerm)],
+  ["google", textOf(google)],
+  ["", textOf(others)],
+];
 
 /** By the prefix of the provider's types. */
 export const GENERATED: ReadonlyMap<string, File> = new Map([

@@ -1,45 +1,10 @@
-import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { InputError } from "../errors.ts";
-import { COMMENT_MODES, FAIL_ON, FORMATS, kebabCase, parseSettings, unlessBlank } from "./settings.ts";
-import type { Environment, Settings } from "./settings.ts";
+import { readArguments } from "./arguments.ts";
+import { helpText, OPTIONS } from "./options.ts";
+import { kebabCase, parseSettings, unlessBlank, type Environment, type Settings } from "./settings.ts";
 
-const EPILOGUE = `
-Exit codes:
-  0  the plans pass
-  1  a change blocks
-  2  a plan could not be read or is errored, or the usage is wrong
-
-Example:
-  terraform plan -out=tfplan && terraform show -json tfplan | plansift -`;
-
-function command(): Command {
-  return new Command("plansift")
-    .description(
-      "Tells real changes in a Terraform plan from spurious ones, and fails if a spurious one destroys data.",
-    )
-    .usage("[options] <plan-file>...")
-    .argument(
-      "[plan-file...]",
-      'a plan (binary, JSON or text) or a saved report: a path, a glob, or "-" for standard input',
-    )
-    .option("--format <format>", `${FORMATS.join(", ")} (default: text)`)
-    .option("--fail-on <levels>", `${FAIL_ON.join(", ")}, or several with commas (default: risky)`)
-    .option("--plan-name <name>", "the plan's name in the report (default: its path from the repository root)")
-    .option("--expected-plans <names>", 'the plans that must be there, with commas, or "none" if there may be none')
-    .option("--working-directory <dir>", "where the .tf files are (default: the plan file's folder)")
-    .option("--terraform-command <program>", "reads a binary plan (default: terraform or tofu, whichever wrote it)")
-    .option("--config-file <file>", "the config file (default: .github/plansift.yml in the repository, if present)")
-    .option("--comment", "read approvals and post the report on a pull request, with GITHUB_TOKEN and GITHUB_API_URL")
-    .option("--repo <owner/name>", "the repository, for --comment")
-    .option("--pr-number <n>", "the pull request, for --comment")
-    .option("--comment-when <mode>", `when to start a comment: ${COMMENT_MODES.join(", ")} (default: on-changes)`)
-    .option("--comment-key <key>", "keeps this comment apart from those of other jobs")
-    .option("--head-sha <sha>", "the commit that was planned, recorded in the comment")
-    .version(version, "-V, --version", "print the version")
-    .helpOption("-h, --help", "print this help")
-    .addHelpText("after", EPILOGUE);
-}
+const camelCase = (name: string): string => name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
 
 function label(key: string): string {
   if (key === "githubTimeout") return "PLANSIFT_GITHUB_TIMEOUT";
@@ -49,19 +14,16 @@ function label(key: string): string {
 
 /** The settings that the arguments give, or the text that `--help` or `--version` asks for. */
 export function readFlags(args: readonly string[], env: Environment): Settings | string {
-  let printed = "";
-  const program = command()
-    .exitOverride()
-    .configureOutput({ writeOut: (text) => (printed += text), outputError: () => undefined });
-  try {
-    program.parse(args, { from: "user" });
-  } catch (error) {
-    if (!(error instanceof CommanderError)) throw error;
-    if (error.exitCode === 0) return printed;
-    throw new InputError(`${error.message.replace(/^error: /, "").replaceAll("\n", " ")}. See plansift --help.`);
-  }
+  const { values, positionals, fault } = readArguments(args, OPTIONS);
+  if (values.has("version")) return version;
+  if (values.has("help")) return helpText();
+  if (fault) throw fault;
 
-  const { comment, commentWhen, ...flags } = program.opts<Record<string, string | true | undefined>>();
+  const given: Partial<Record<string, string>> = Object.fromEntries(
+    [...values].map(([name, value]) => [camelCase(name), value]),
+  );
+  const { commentWhen, ...flags } = given;
+  const comment = values.has("comment");
   // In a GitHub workflow, the event says where.
   const repo = flags.repo ?? unlessBlank(env.GITHUB_REPOSITORY);
   const hasEvent = unlessBlank(env.GITHUB_EVENT_PATH) !== undefined && repo === env.GITHUB_REPOSITORY;
@@ -72,7 +34,7 @@ export function readFlags(args: readonly string[], env: Environment): Settings |
     ...flags,
     // Without --comment, GitHub is asked nothing, not even for approvals.
     ...(comment ? { repo } : { repo: undefined, prNumber: undefined }),
-    planFiles: program.args,
+    planFiles: positionals,
     comment: comment ? commentWhen : "never",
     token: unlessBlank(env.GITHUB_TOKEN),
     checkout: unlessBlank(env.GITHUB_WORKSPACE),

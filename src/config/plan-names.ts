@@ -1,5 +1,3 @@
-import * as z from "zod/mini";
-
 /** One spelling for a name that is often a folder's path, so that every runner gives the same fingerprints. */
 export function plainName(name: string): string {
   return name
@@ -23,12 +21,10 @@ function listed(text: string): unknown {
   }
 }
 
-const FAULT = 'must be names with commas, a JSON list of names, or "none" if there is nothing to plan';
+const isName = (name: unknown): name is string => typeof name === "string" && /\S/.test(name);
 
-export const expectedPlans = z.pipe(
-  z.pipe(
-    z.string(),
-    z.transform((text) => listed(text.trim())),
-  ),
-  z.array(z.pipe(z.string(FAULT).check(z.regex(/\S/, FAULT)), z.transform(plainName)), FAULT),
-);
+/** The names in `expected-plans`, or undefined if the text is no list of names. */
+export function expectedPlans(text: string): string[] | undefined {
+  const names = listed(text.trim());
+  return Array.isArray(names) && names.every(isName) ? names.map(plainName) : undefined;
+}

@@ -1,4 +1,4 @@
-import * as z from "zod/mini";
+import { unique } from "../collections.ts";
 import { InputError } from "../errors.ts";
 import { expectedPlans, plainName } from "./plan-names.ts";
 
@@ -8,66 +8,100 @@ export const FORMATS = ["text", "markdown", "json"] as const;
 /** In seconds. The verdict does not depend on the comment, so a job is not held up for longer than this. */
 const DEFAULT_GITHUB_TIMEOUT = 120;
 
-const oneOf = <const T extends readonly string[]>(values: T, more = ""): z.ZodMiniEnum<z.core.util.ToEnum<T[number]>> =>
-  z.enum(values, `must be one of ${values.join(", ")}${more}`);
-const matching = (pattern: RegExp, message: string): z.ZodMiniString<string> =>
-  z.string().check(z.regex(pattern, message));
+/** What is wrong with a setting, as the rest of a sentence that starts with its name. */
+class Fault {
+  constructor(readonly message: string) {}
+}
 
-const failOn = z.pipe(
-  z.pipe(
-    z.string(),
-    z.transform((text) => [...new Set(text.split(",").map((level) => level.trim()))]),
-  ),
-  z.array(oneOf(FAIL_ON, ", or several of them with commas")),
-);
+type Read<T> = (given: string) => T | Fault;
 
-const settingsSchema = z.object({
-  planFiles: z
-    .array(matching(/./, "has an empty name: check that the variable which holds it is set"))
-    .check(z.minLength(1, "is missing: name a saved plan, or the output of `terraform show -json`")),
-  planName: z.optional(z.pipe(matching(/\S/, "must not be empty"), z.transform(plainName))),
-  expectedPlans: z.optional(expectedPlans),
+const text: Read<string> = (given) => given;
+
+function matching<T>(pattern: RegExp, message: string, convert: (given: string) => T): Read<T> {
+  return (given) => (pattern.test(given) ? convert(given) : new Fault(message));
+}
+
+function oneOf<const T extends string>(values: readonly T[], more = ""): Read<T> {
+  return (given) => values.find((value) => value === given) ?? new Fault(`must be one of ${values.join(", ")}${more}`);
+}
+
+function failOn(given: string): (typeof FAIL_ON)[number][] | Fault {
+  const levels = unique(given.split(",").map((level) => level.trim())).map(
+    oneOf(FAIL_ON, ", or several of them with commas"),
+  );
+  return levels.find((level) => level instanceof Fault) ?? levels.filter((level) => typeof level === "string");
+}
+
+const notEmpty = matching(/\S/, "must not be empty", String);
+
+const READERS = {
+  planName: matching(/\S/, "must not be empty", plainName),
+  expectedPlans: (given) =>
+    expectedPlans(given) ??
+    new Fault('must be names with commas, a JSON list of names, or "none" if there is nothing to plan'),
   /** GITHUB_WORKSPACE */
-  checkout: z.optional(z.string()),
+  checkout: text,
   /** GITHUB_EVENT_NAME */
-  eventName: z.optional(z.string()),
-  /** Where a shortened comment sends its reader. Only the action sets these. */
-  wholeReport: z.optional(z.literal("report-file")),
-  reportUrl: z.optional(z.string()),
-  workingDirectory: z.optional(matching(/\S/, "must not be empty")),
+  eventName: text,
+  workingDirectory: notEmpty,
   /** It starts a program, so the config file, which a pull request can edit, has no such key. */
-  terraformCommand: z.optional(matching(/\S/, "must be a program's name or path")),
+  terraformCommand: matching(/\S/, "must be a program's name or path", String),
   /** TF_DATA_DIR */
-  dataFolder: z.optional(z.string()),
-  configFile: z.optional(matching(/\S/, "must not be empty")),
-  format: z._default(oneOf(FORMATS), "text"),
-  failOn: z._default(failOn, ["risky"]),
-  comment: z._default(oneOf(COMMENT_MODES), "on-changes"),
-  commentKey: z._default(matching(/^.{1,200}$/, "must be one line of 1 to 200 characters"), "default"),
-  repo: z.optional(matching(/^[\w.-]+\/[\w.-]+$/, "must be written as OWNER/NAME")),
-  prNumber: z.optional(z.pipe(matching(/^[1-9]\d{0,9}$/, "must be a pull request's number"), z.transform(Number))),
-  headSha: z.optional(matching(/^[\da-f]{7,64}$/i, "must be a commit's hash")),
-  token: z.optional(z.string()),
-  githubTimeout: z._default(
-    z.pipe(matching(/^[1-9]\d{0,3}$/, "must be a number of seconds from 1 to 9999"), z.transform(Number)),
-    DEFAULT_GITHUB_TIMEOUT,
-  ),
-  apiUrl: z._default(z.string(), "https://api.github.com"),
-});
+  dataFolder: text,
+  configFile: notEmpty,
+  format: oneOf(FORMATS),
+  failOn,
+  comment: oneOf(COMMENT_MODES),
+  commentKey: matching(/^.{1,200}$/, "must be one line of 1 to 200 characters", String),
+  repo: matching(/^[\w.-]+\/[\w.-]+$/, "must be written as OWNER/NAME", String),
+  prNumber: matching(/^[1-9]\d{0,9}$/, "must be a pull request's number", Number),
+  headSha: matching(/^[\da-f]{7,64}$/i, "must be a commit's hash", String),
+  token: text,
+  githubTimeout: matching(/^[1-9]\d{0,3}$/, "must be a number of seconds from 1 to 9999", Number),
+  apiUrl: text,
+} satisfies Record<string, Read<unknown>>;
 
-export type Settings = z.output<typeof settingsSchema>;
+type Key = keyof typeof READERS;
+type Values = { [K in Key]: Exclude<ReturnType<(typeof READERS)[K]>, Fault> };
+
+const DEFAULTS: Pick<Values, "format" | "failOn" | "comment" | "commentKey" | "githubTimeout" | "apiUrl"> = {
+  format: "text",
+  failOn: ["risky"],
+  comment: "on-changes",
+  commentKey: "default",
+  githubTimeout: DEFAULT_GITHUB_TIMEOUT,
+  apiUrl: "https://api.github.com",
+};
+
+export type Settings = { [K in Exclude<Key, keyof typeof DEFAULTS>]?: Values[K] | undefined } & typeof DEFAULTS & {
+    planFiles: readonly string[];
+    /** Where a shortened comment sends its reader. Only the action sets these. */
+    wholeReport?: "report-file" | undefined;
+    reportUrl?: string | undefined;
+  };
 export type Environment = Readonly<Record<string, string | undefined>>;
 
+function faultIn(planFiles: readonly string[]): string | undefined {
+  if (planFiles.length === 0) return "is missing: name a saved plan, or the output of `terraform show -json`";
+  return planFiles.includes("") ? "has an empty name: check that the variable which holds it is set" : undefined;
+}
+
 /** Validates what an entry collected. `label` gives a setting the name under which that entry's user knows it. */
-export function parseSettings(raw: Partial<Record<keyof Settings, unknown>>, label: (key: string) => string): Settings {
-  const parsed = settingsSchema.safeParse(raw);
-  if (parsed.success) return parsed.data;
-  const faults = parsed.error.issues.map(({ path, message }) => {
-    const key = path[0] as keyof Settings;
+export function parseSettings(
+  { planFiles, ...raw }: Pick<Settings, "planFiles"> & { readonly [K in Key]?: string | undefined },
+  label: (key: string) => string,
+): Settings {
+  const fault = faultIn(planFiles);
+  const faults = fault === undefined ? [] : [`${label("planFiles")} ${fault}.`];
+  const values: Partial<Record<Key, unknown>> = {};
+  for (const key of Object.keys(READERS) as Key[]) {
     const given = raw[key];
-    return `${label(key)} ${message}.${typeof given === "string" ? ` It is ${JSON.stringify(given)}.` : ""}`;
-  });
-  throw new InputError([...new Set(faults)].join(" "));
+    if (given === undefined) continue;
+    const value = (values[key] = READERS[key](given));
+    if (value instanceof Fault) faults.push(`${label(key)} ${value.message}. It is ${JSON.stringify(given)}.`);
+  }
+  if (faults.length > 0) throw new InputError(faults.join(" "));
+  return { ...DEFAULTS, ...(values as Partial<Values>), planFiles };
 }
 
 export function kebabCase(key: string): string {

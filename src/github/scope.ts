@@ -2,20 +2,20 @@ import type { ApprovalPolicy } from "../config/file-schema.ts";
 import type { Environment, Settings } from "../config/settings.ts";
 import type { Approval } from "../gate/gate.ts";
 import { codeList } from "../report/prose.ts";
+import type { Report } from "../report/schema.ts";
 import { readApprovals } from "./approvals.ts";
 import { readTrigger, type Trigger } from "./event.ts";
+import { publish, type Published } from "./publish.ts";
 import { pullOfHead, pullsOfPush, pullsOfQueue, withPullRequest } from "./pulls.ts";
-import { openRepository, type Repository } from "./repository.ts";
+import { openRepository, whyUnread, type Repository } from "./repository.ts";
 import { sourceUrlOf } from "./source-url.ts";
 
 /** The pull requests that a run is about. GitHub is asked nothing until one of these is called. */
 export interface Scope {
-  /** The run's one client, so that reading approvals and commenting share a time limit. */
-  readonly open: () => Promise<Repository>;
   /** Where links to the source start. */
   readonly sourceUrl: string | undefined;
-  /** The settings, with the pull request to comment on if there is one. Throws if it cannot be looked up. */
-  forComment(): Promise<Settings>;
+  /** `render` gets the settings with the pull request, if there is one. */
+  comment(report: Report, render: (settings: Settings) => string): Promise<Published>;
   /** The notes, and the faults among them, are prose. It never throws. */
   approvals(
     wanted: readonly string[],
@@ -38,6 +38,7 @@ export function scopeOf(given: Settings, env: Environment): Scope {
   const trigger = readTrigger(given, env);
   const settings = withPullRequest(given, trigger);
   let repository: Promise<Repository> | undefined;
+  // One client, so that reading approvals and commenting share a time limit.
   const open = (): Promise<Repository> => (repository ??= openRepository(settings));
 
   async function locate(): Promise<Settings> {
@@ -55,9 +56,14 @@ export function scopeOf(given: Settings, env: Environment): Scope {
   }
 
   return {
-    open,
     sourceUrl: sourceUrlOf(settings, env),
-    forComment,
+    comment: (report, render) =>
+      forComment().then(
+        (located) => publish(report, render(located), located, open),
+        (error: unknown) => ({
+          warning: `The comment was not posted, as its pull request could not be looked up. ${whyUnread(error)}`,
+        }),
+      ),
     async approvals(wanted, policy) {
       if (wanted.length === 0) return { granted: new Map(), notes: [], faults: [] };
       const { granted, refusals, faults, pulls } = await readApprovals(open, pullRequests(), wanted, policy);

@@ -26,5 +26,5 @@ export function decodeBase64Text(text: string): string | undefined {
   const bytes = decodeBase64(text);
   if (bytes === undefined || !isUtf8(bytes)) return undefined;
   const decoded = bytes.toString();
-  return /[^\P{Cc}\t\r\n]/u.test(decoded) ? undefined : decoded;
+  return /[^\t\r\n -~\xa0-\uffff]/.test(decoded) ? undefined : decoded;
 }

@@ -1,49 +1,26 @@
-import * as z from "zod/mini";
-import { InputError } from "../errors.ts";
 import { inModule, instanceKey } from "./address.ts";
+import { Fields, isPaths, isString, isStrings } from "./json-fields.ts";
 import type { ParsedJson } from "./json.ts";
-import { MAKE_A_PLAN } from "./not-a-plan.ts";
-import { formatPath } from "./path.ts";
 import { hasMark, type Action, type OutputChange, type ResourceChange, type Sides } from "./plan.ts";
-import { child, children, entries, isList, isObject, stringAt, UNKNOWN, type Maybe, type Value } from "./value.ts";
+import {
+  child,
+  children,
+  entries,
+  isList,
+  isObject,
+  stringAt,
+  UNKNOWN,
+  type Maybe,
+  type Value,
+  type ValueObject,
+} from "./value.ts";
 
 type ToValue = ParsedJson["toValue"];
-
-const anything = z.optional(z.unknown());
-const changeSchema = z.object({
-  actions: z.array(z.string()),
-  before: anything,
-  after: anything,
-  after_unknown: anything,
-  before_sensitive: anything,
-  after_sensitive: anything,
-  replace_paths: z.nullish(z.array(z.array(z.union([z.string(), z.number()])))),
-  importing: anything,
-});
-const resourceSchema = z.object({
-  address: z.string(),
-  previous_address: z.nullish(z.string()),
-  deposed: z.nullish(z.string()),
-  mode: z.optional(z.string()),
-  type: z.string(),
-  provider_name: anything,
-  action_reason: z.nullish(z.string()),
-  change: changeSchema,
-});
-type RawResource = z.infer<typeof resourceSchema>;
 
 const ACTIONS = new Map<string, Action>([
   ...(["no-op", "create", "read", "update", "delete", "forget"] as const).map((action) => [action, action] as const),
   ...["delete,create", "create,delete", "create,forget", "forget,create"].map((both) => [both, "replace"] as const),
 ]);
-
-export function validate<T>(schema: z.ZodMiniType<T>, raw: unknown, where: string): T {
-  const result = schema.safeParse(raw);
-  if (result.success) return result.data;
-  const path = formatPath((result.error.issues[0]?.path ?? []).filter((step) => typeof step !== "symbol"));
-  const field = [where, path].filter((part) => part !== "").join(".");
-  throw new InputError(`It is a damaged plan: \`${field}\` is missing or has the wrong type. ${MAKE_A_PLAN}`);
-}
 
 function withUnknowns(value: Maybe, mask: Maybe): Value {
   if (mask === true) return UNKNOWN;
@@ -62,13 +39,19 @@ function withUnknowns(value: Maybe, mask: Maybe): Value {
   return Array.from(list, (element: Maybe) => element ?? null);
 }
 
-function readSides(change: z.infer<typeof changeSchema>, toValue: ToValue): Sides {
+function readSides(change: ValueObject, toValue: ToValue): Sides {
   return {
     before: toValue(change.before),
     after: withUnknowns(toValue(change.after), toValue(change.after_unknown)),
     beforeSensitive: toValue(change.before_sensitive),
     afterSensitive: toValue(change.after_sensitive),
   };
+}
+
+interface RawResource extends ValueObject {
+  readonly address: string;
+  readonly type: string;
+  readonly change: ValueObject;
 }
 
 /** Most entries of a large plan are no-ops, whose values are wanted late or never. */
@@ -86,7 +69,7 @@ class NoOp implements ResourceChange {
   ) {
     this.address = raw.address;
     this.type = raw.type;
-    this.managed = isManaged(raw);
+    this.managed = isManaged(raw.mode);
   }
 
   get before(): Value {
@@ -106,7 +89,7 @@ class NoOp implements ResourceChange {
   }
 }
 
-const isManaged = (raw: RawResource): boolean => raw.mode !== "data" && raw.mode !== "ephemeral";
+const isManaged = (mode: Maybe): boolean => mode !== "data" && mode !== "ephemeral";
 
 function isPlainNoOp(raw: unknown): raw is RawResource {
   if (!isObject(raw) || typeof raw.address !== "string" || typeof raw.type !== "string") return false;
@@ -116,7 +99,7 @@ function isPlainNoOp(raw: unknown): raw is RawResource {
 }
 
 /** Terraform 0.15.4 to 1.0.0 give the parts of a drifted resource's address, but not the whole. */
-function withAddress(entry: unknown): unknown {
+function withAddress(entry: Value): Value {
   if (!isObject(entry) || entry.address !== undefined) return entry;
   const { type, name, mode } = entry;
   if (typeof type !== "string" || typeof name !== "string") return entry;
@@ -124,30 +107,41 @@ function withAddress(entry: unknown): unknown {
   return { ...entry, address: inModule(stringAt(entry, "module_address") ?? "", resource) };
 }
 
-export function readResourceChanges(list: readonly unknown[], where: string, toValue: ToValue): ResourceChange[] {
-  return list.map((entry, index) => {
-    if (isPlainNoOp(entry)) return new NoOp(entry, toValue);
-    const raw = validate(resourceSchema, withAddress(entry), `${where}[${index}]`);
-    const action = ACTIONS.get(raw.change.actions.join()) ?? "unknown";
-    return {
-      address: raw.address,
-      deposed: raw.deposed ?? undefined,
-      previousAddress: raw.previous_address === raw.address ? undefined : (raw.previous_address ?? undefined),
-      managed: isManaged(raw),
-      type: raw.type,
-      provider: typeof raw.provider_name === "string" ? raw.provider_name : undefined,
-      action,
-      reason: raw.action_reason ?? undefined,
-      importing: Boolean(raw.change.importing),
-      forgetsOld: action === "replace" && raw.change.actions.includes("forget"),
-      replacePaths: raw.change.replace_paths ?? [],
-      ...readSides(raw.change, toValue),
-    };
-  });
+function readResourceChange(resource: Fields, toValue: ToValue): ResourceChange {
+  const address = resource.required("address", isString);
+  const previousAddress = resource.nullish("previous_address", isString);
+  const type = resource.required("type", isString);
+  const change = resource.object("change");
+  const actions = change.required("actions", isStrings);
+  const action = ACTIONS.get(actions.join()) ?? "unknown";
+  return {
+    address,
+    deposed: resource.nullish("deposed", isString),
+    previousAddress: previousAddress === address ? undefined : previousAddress,
+    managed: isManaged(resource.optional("mode", isString)),
+    type,
+    provider: stringAt(resource.raw, "provider_name"),
+    action,
+    reason: resource.nullish("action_reason", isString),
+    importing: Boolean(change.raw.importing),
+    forgetsOld: action === "replace" && actions.includes("forget"),
+    replacePaths: change.nullish("replace_paths", isPaths) ?? [],
+    ...readSides(change.raw, toValue),
+  };
 }
 
-export function readOutputChange(name: string, entry: unknown, toValue: ToValue): OutputChange {
+/** `name` is that of one of the plan's lists of changes. */
+export function readResourceChanges(plan: Fields, name: string, toValue: ToValue): ResourceChange[] {
+  return (plan.nullish(name, isList) ?? []).map((entry, index) =>
+    isPlainNoOp(entry)
+      ? new NoOp(entry, toValue)
+      : readResourceChange(new Fields(withAddress(entry), `${name}[${index}]`), toValue),
+  );
+}
+
+export function readOutputChange(name: string, entry: Value, toValue: ToValue): OutputChange {
   // Early builds of 0.12 wrap the change in one more object.
-  const raw = validate(changeSchema, isObject(entry) ? (entry.change ?? entry) : entry, "output_changes");
-  return { name, action: ACTIONS.get(raw.actions.join()) ?? "unknown", ...readSides(raw, toValue) };
+  const change = new Fields(child(entry, "change") ?? entry, "output_changes");
+  const action = ACTIONS.get(change.required("actions", isStrings).join()) ?? "unknown";
+  return { name, action, ...readSides(change.raw, toValue) };
 }

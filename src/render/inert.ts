@@ -1,7 +1,10 @@
+import { once } from "../collections.ts";
 import { segments } from "../report/prose.ts";
 
 /** Characters that break a line, drive a terminal, reorder text or cannot be seen. */
-export const HIDDEN = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu;
+export const hidden = once(
+  () => new RegExp(String.raw`[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]`, "gu"),
+);
 
 const SHORT_ESCAPES: Readonly<Record<string, string>> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
 
@@ -12,8 +15,8 @@ export function unicodeEscape(character: string): string {
 
 /** Hidden characters become escapes rather than vanish: one of them may be the very difference that is reported. */
 export function visible(text: string): string {
-  if (!/[^ -~]/.test(text)) return text;
-  return text.replace(HIDDEN, (character) => SHORT_ESCAPES[character] ?? unicodeEscape(character));
+  if (!/[^ -~→·—…]/.test(text)) return text;
+  return text.replace(hidden(), (character) => SHORT_ESCAPES[character] ?? unicodeEscape(character));
 }
 
 /** The runner obeys `::` after leading whitespace, and `##[` anywhere in a line. */

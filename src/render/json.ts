@@ -1,10 +1,10 @@
 import type { Report } from "../report/schema.ts";
-import { HIDDEN, unicodeEscape } from "./inert.ts";
+import { hidden, unicodeEscape } from "./inert.ts";
 
 /** Parses back to the very same Report, yet is safe to print in a log: the escapes are JSON's own. */
 export function renderJson(report: Report): string {
   const json = JSON.stringify(report, null, 2)
-    .replace(/[^\n -~]+/g, (run) => run.replace(HIDDEN, unicodeEscape))
+    .replace(/[^\n -~]+/g, (run) => run.replace(hidden(), unicodeEscape))
     .replaceAll("##[", `##${unicodeEscape("[")}`);
   return `${json}\n`;
 }

@@ -1,12 +1,15 @@
+import { once } from "../collections.ts";
 import type { Location } from "../report/schema.ts";
 import { code, line, type Line } from "./blocks.ts";
 
 /** Shows a line of the source, as a link where one can lead there. */
 export type ShowPlace = (location: Location) => Line;
 
+const astray = once(() => new RegExp(String.raw`^\.{0,2}$|[\\\p{C}]`, "u"));
+
 /** A saved report can name any file. One that climbs would make a link under our name lead out of the repository. */
 export function isInRepository({ file, inRepository }: Location): boolean {
-  return inRepository && file.split("/").every((step) => !/^\.{0,2}$|[\\\p{C}]/u.test(step));
+  return inRepository && file.split("/").every((step) => !astray().test(step));
 }
 
 const encoded = (step: string): string =>

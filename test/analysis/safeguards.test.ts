@@ -112,7 +112,7 @@ describe("an update", () => {
 });
 
 test("every safeguard fact names a guard", () => {
-  const facts = CURATED.flatMap((read) => factLines(read())).map(parseFact);
+  const facts = CURATED.flatMap(([, read]) => factLines(read())).map(parseFact);
   const named = facts.filter(({ kind }) => kind === "safeguard").map(({ value }) => value[0]);
   expect(new Set(named)).toEqual(new Set(GUARDS.keys()));
 });

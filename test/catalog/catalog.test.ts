@@ -44,8 +44,15 @@ const SHAPES = {
 
 describe("every line of the catalog", () => {
   it("is in a file that the product loads", () => {
-    const loaded = [...CURATED, ...GENERATED.values()].map((read) => read());
+    const loaded = [...CURATED.map(([, read]) => read), ...GENERATED.values()].map((read) => read());
     expect(files.filter((file) => !loaded.includes(file)).map((file) => file.split("\n")[0])).toEqual([]);
+  });
+
+  it("is in a file that is read for its type", () => {
+    for (const [start, read] of CURATED) {
+      const types = factLines(read()).flatMap((line) => alternatives(parseFact(line).type));
+      expect(types.filter((type) => !type.startsWith(start))).toEqual([]);
+    }
   });
 
   it("has six columns, the last of them a source", () => {

@@ -35,5 +35,5 @@ test("the licences of the bundled libraries are shipped, and no others", () => {
   const licences = readFileSync(join(DIST, "licenses.txt"), "utf8");
   for (const name of ["@actions/core", "@octokit/rest", "zod"])
     expect(licences).toMatch(new RegExp(`^${name} \\d`, "m"));
-  expect(licences).not.toMatch(/^(vitest|esbuild) \d/m);
+  expect(licences).not.toMatch(/^(vitest|rolldown) \d/m);
 });

@@ -96,6 +96,16 @@ test.skipIf(process.platform === "win32").each([
   expect({ code, stderr, read: read(stdout) }).toEqual({ code: 1, stderr: "", read: expected });
 });
 
+test.skipIf(process.platform === "win32")("a full pipe that does not block gets the whole report", async () => {
+  // Opening a pipe as a socket turns its blocking off, for every process that shares it.
+  const cwd = folderWith({ "unblock.cjs": 'new (require("node:net").Socket)({ fd: 1, readable: false }).unref();' });
+  const script = 'set -o pipefail; "$@" --format json | (sleep 2; cat)';
+  const command = [process.execPath, "-r", "./unblock.cjs", CLI, largePlan()];
+  const { code, stdout, stderr } = await execute("bash", ["-c", script, "bash", ...command], { cwd });
+  expect({ code, stderr }).toEqual({ code: 1, stderr: "" });
+  expect(JSON.parse(stdout).plans[0].changes).toHaveLength(3002);
+});
+
 test("--comment posts the Markdown report", async () => {
   const github = await startGitHub();
   const env = { GITHUB_API_URL: `${github.url}/`, GITHUB_TOKEN: TOKENS.writer };

@@ -24,13 +24,13 @@ test.each([
   ["none", []],
   ["[ ]", []],
 ])("expected-plans %j names %j", (text, names) => {
-  expect(expectedPlans.parse(text)).toEqual(names);
+  expect(expectedPlans(text)).toEqual(names);
 });
 
 test.each(["", " ", ",", '[""]', "[", '["dev"', "null", "{}", "[[]]", '[{"root":"dev"}]'])(
   "expected-plans %j is refused, and never taken for none",
   (text) => {
-    expect(expectedPlans.safeParse(text).error?.issues[0].message).toContain("JSON list of names");
+    expect(expectedPlans(text)).toBeUndefined();
   },
 );
 

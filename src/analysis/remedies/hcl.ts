@@ -1,3 +1,4 @@
+import { once } from "../../collections.ts";
 import { parseJsonDocument } from "../../plan/json.ts";
 import { IDENTIFIER } from "../../plan/path.ts";
 import { entries, isList, isObject, textOf, type Path, type Value } from "../../plan/value.ts";
@@ -6,8 +7,8 @@ export const INDENT = "  ";
 const MOST_ON_A_LINE = 80;
 const KEYWORDS = new Set(["for", "null", "true", "false"]);
 const ESCAPES: Readonly<Record<string, string>> = { "\n": "\\n", "\r": "\\r", "\t": "\\t", '"': '\\"', "\\": "\\\\" };
-const UNSEEN = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/u;
-const ESCAPED = new RegExp(`["\\\\]|${UNSEEN.source}`, "gu");
+const unseen = once(() => new RegExp(String.raw`[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]`, "u"));
+const isUnseen = (character: string): boolean => unseen().test(character);
 
 const withoutTemplates = (text: string): string => text.replace(/([$%])\{/g, "$1$1{");
 
@@ -18,10 +19,12 @@ export function unicodeEscape(character: string): string {
 
 const escaped = (character: string): string => ESCAPES[character] ?? unicodeEscape(character);
 
-export const quoted = (text: string): string => `"${withoutTemplates(text).replace(ESCAPED, escaped)}"`;
+const visible = (text: string): string => text.replace(/[^ -~]/gu, (one) => (isUnseen(one) ? escaped(one) : one));
+
+export const quoted = (text: string): string => `"${visible(withoutTemplates(text).replace(/["\\]/g, escaped))}"`;
 
 /** A comment that no text can break out of. */
-export const comment = (text: string): string => `# ${text.replace(new RegExp(UNSEEN, "gu"), escaped)}`;
+export const comment = (text: string): string => `# ${visible(text)}`;
 
 export const hclKey = (key: string): string => (IDENTIFIER.test(key) && !KEYWORDS.has(key) ? key : quoted(key));
 
@@ -59,7 +62,8 @@ function readableText(text: string, indent: string, mayCall: boolean): string {
   // Terraform writes an exponent out, and Go's releases differ on how they escape \b and \f.
   if (document !== undefined && mayCall && jsonencode(document) === text && !/\d[eE][+-]?\d+[,\]}]|\\[bf]/.test(text))
     return `jsonencode(${hclValue(document, indent)})`;
-  const isPlain = !UNSEEN.test(text.replace(/[\n\t]/g, "")) && !/[ \t]$/m.test(text);
+  const inLines = text.replace(/[\n\t]/g, "");
+  const isPlain = visible(inLines) === inLines && !/[ \t]$/m.test(text);
   if (!isPlain || (document === undefined && !text.trim().includes("\n"))) return quoted(text);
   if (text.endsWith("\n")) return heredoc(text);
   return mayCall ? `chomp(${heredoc(`${text}\n`)}\n${indent})` : quoted(text);

@@ -98,7 +98,7 @@ export function stringOf(value: Live | undefined): string {
 /** For work on characters, where Terraform and JavaScript agree only within ASCII. */
 export function asciiOf(value: Live | undefined): string {
   const text = stringOf(value);
-  if (/\P{ASCII}/u.test(text)) throw new Unevaluable();
+  if (/[\x80-\uffff]/.test(text)) throw new Unevaluable();
   return text;
 }
 
