@@ -2,16 +2,21 @@
 export function cached<K, V>(
   cache: { get(key: K): V | undefined; set(key: K, value: V): unknown },
   key: K,
-  make: () => V,
+  make: (key: K) => V,
 ): V {
   let value = cache.get(key);
-  if (value === undefined) cache.set(key, (value = make()));
+  if (value === undefined) cache.set(key, (value = make(key)));
   return value;
 }
 
 export function groupBy<K, V>(items: Iterable<V>, keyOf: (item: V) => K): Map<K, V[]> {
   const groups = new Map<K, V[]>();
-  for (const item of items) cached(groups, keyOf(item), (): V[] => []).push(item);
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
   return groups;
 }
 
@@ -35,5 +40,6 @@ export function byText<T>(textOf: (item: T) => string): (a: T, b: T) => number {
 
 /** The first item of each key. */
 export function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
-  return [...groupBy(items, keyOf).values()].flatMap((group) => group.slice(0, 1));
+  const seen = new Set<string>();
+  return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
 }

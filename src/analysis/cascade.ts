@@ -72,8 +72,8 @@ export class Cascade {
       const draft = this.#draft(item);
       this.#drafts.set(item, draft);
       stack.push({ finish: item });
-      const choices = [...draft.pending.flatMap((one) => one.choices), ...(draft.triggers?.choices ?? [])];
-      for (const group of choices.flatMap((choice) => choice.groups)) stack.push(group);
+      for (const { choices } of draft.triggers ? [...draft.pending, draft.triggers] : draft.pending)
+        for (const { groups } of choices) for (const group of groups) stack.push(group);
     }
   }
 
@@ -83,11 +83,17 @@ export class Cascade {
       return { known: [], pending: [] };
     const subject = subjectOf(this.context, resource);
     const differences = differencesOf(action === "read" ? { ...subject, before: {} } : subject);
-    const unknown = differences.filter(({ kind }) => kind === "unknown");
-    const known = action === "read" ? [] : differences.filter(({ kind }) => kind !== "unknown");
+    const known: Finding[] = [];
+    const pending: Pending[] = [];
+    for (const difference of differences) {
+      const unknown =
+        difference.kind === "unknown" ? this.unknowns.ofResource(resource, subject, difference) : undefined;
+      if (unknown) pending.push(unknown);
+      else if (difference.kind !== "unknown" && action !== "read") known.push(findingAt(siteOf(subject, difference)));
+    }
     return {
-      known: known.map((difference) => findingAt(siteOf(subject, difference))),
-      pending: unknown.flatMap((difference) => this.unknowns.ofResource(resource, subject, difference) ?? []),
+      known,
+      pending,
       triggers: reason === "replace_by_triggers" ? this.unknowns.triggersOf(resource) : undefined,
     };
   }

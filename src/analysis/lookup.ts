@@ -9,7 +9,7 @@ import {
 } from "../plan/address.ts";
 import { moduleAt, settingAt, UNCLEAR } from "../plan/configuration.ts";
 import type { BlockConfig, ModuleConfig, Setting } from "../plan/configuration.ts";
-import type { Plan, ResourceChange, StateResource } from "../plan/plan.ts";
+import { byAddress, type Plan, type ResourceChange, type StateResource } from "../plan/plan.ts";
 import type { Path, Value } from "../plan/value.ts";
 import type { Source } from "../source/source.ts";
 import type { Block } from "../source/syntax.ts";
@@ -22,8 +22,9 @@ const isSource = (resource: ResourceChange): boolean =>
 
 /** A module instance and those around it, outermost first, from the root on. */
 export function enclosingModules(module: string): string[] {
-  const calls = moduleCalls(module);
-  return ["", ...calls.map((_, index) => moduleAddress(calls.slice(0, index + 1)))];
+  const modules = [""];
+  for (const { name, key } of moduleCalls(module)) modules.push(inModule(modules.at(-1) ?? "", `module.${name}${key}`));
+  return modules;
 }
 
 /** Indexes of a plan. Each is built when first needed. */
@@ -48,21 +49,18 @@ export class Lookup {
       .map(({ change }) => change);
   }
 
-  readonly #current = once(() => new Map(this.plan.resources.filter(isCurrent).map((one) => [one.address, one])));
+  readonly #blocks = once(() => groupBy(this.plan.resources, ({ address }) => withoutKeys(address)));
   readonly #state = once(() => new Map(this.plan.state.map((one) => [one.address, one])));
   readonly #drift = once(() => new Map(this.plan.drift.filter(isCurrent).map((one) => [one.address, one])));
 
   readonly #sourcesWithin = once(() => {
-    const rows = this.changes.filter(isSource).flatMap((change) => {
+    const sources = new Map<string, ResourceChange[]>();
+    for (const change of this.changes.filter(isSource)) {
       const block = withoutKeys(change.address);
-      return enclosingModules(this.parse(change.address).module).map((module) => ({
-        key: `${module} ${block}`,
-        change,
-      }));
-    });
-    return new Map(
-      [...groupBy(rows, ({ key }) => key)].map(([key, group]) => [key, group.map(({ change }) => change)]),
-    );
+      for (const module of enclosingModules(this.parse(change.address).module))
+        cached(sources, `${module} ${block}`, (): ResourceChange[] => []).push(change);
+    }
+    return sources;
   });
 
   readonly #allModules = once(() => {
@@ -88,11 +86,17 @@ export class Lookup {
   });
 
   parse(address: string): ResourceAddress {
-    return cached(this.#addresses, address, () => parseAddress(address));
+    return cached(this.#addresses, address, parseAddress);
   }
 
   resource(address: string): ResourceChange | undefined {
-    return this.#current().get(address);
+    const entry = byAddress(this.plan).get(address);
+    return entry && isCurrent(entry) ? entry : undefined;
+  }
+
+  /** Every entry of the plan, no-ops included, by the address of its block. */
+  get blocks(): ReadonlyMap<string, readonly ResourceChange[]> {
+    return this.#blocks();
   }
 
   state(address: string): StateResource | undefined {
@@ -128,11 +132,12 @@ export class Lookup {
   }
 
   config(address: string): BlockConfig | undefined {
-    const read = (): BlockConfig | null => {
+    let config = this.#configs.get(address);
+    if (config === undefined) {
       const { module, resource } = this.parse(address);
-      return this.moduleConfig(module)?.resources.get(resource) ?? null;
-    };
-    return cached(this.#configs, address, read) ?? undefined;
+      this.#configs.set(address, (config = this.moduleConfig(module)?.resources.get(resource) ?? null));
+    }
+    return config ?? undefined;
   }
 
   /** The same without the source, which it would take parsing every module to ask of every resource. */

@@ -16,23 +16,29 @@ const branch = (): Branch => ({ next: new Map(), here: [], beneath: [] });
 
 const trees = new WeakMap<ResourceChange, Branch>();
 
-function treeOf(resource: ResourceChange): Branch {
-  return cached(trees, resource, () => {
-    const root = branch();
-    for (const path of resource.replacePaths) {
-      let at = root;
-      at.beneath.push(path);
-      for (const step of path) (at = cached(at.next, step, branch)).beneath.push(path);
-      at.here.push(path);
-    }
-    return root;
-  });
+function treeOf({ replacePaths }: ResourceChange): Branch {
+  const root = branch();
+  for (const path of replacePaths) {
+    let at = root;
+    at.beneath.push(path);
+    for (const step of path) (at = cached(at.next, step, branch)).beneath.push(path);
+    at.here.push(path);
+  }
+  return root;
 }
 
 /** The replace paths that lead to a place, and those that lead on from it. */
-function around(resource: ResourceChange, path: Path): { above: Path[]; beneath: readonly Path[] } {
+interface Around {
+  readonly above: readonly Path[];
+  readonly beneath: readonly Path[];
+}
+
+const NOTHING: Around = { above: [], beneath: [] };
+
+function around(resource: ResourceChange, path: Path): Around {
+  let at: Branch | undefined = cached(trees, resource, treeOf);
+  if (path[0] !== undefined && at.here.length === 0 && !at.next.has(path[0])) return NOTHING;
   const above: Path[] = [];
-  let at: Branch | undefined = treeOf(resource);
   for (const step of path) {
     for (const shorter of at.here) above.push(shorter);
     at = at.next.get(step);
@@ -45,14 +51,17 @@ function around(resource: ResourceChange, path: Path): { above: Path[]; beneath:
 export const isNamedBy = (resource: ResourceChange, path: Path): boolean => around(resource, path).beneath.length > 0;
 
 /** The replace paths that a difference lies on: beneath them, or at a value that contains them. */
-export function pathsOn(resource: ResourceChange, { path, beforePath }: Cursor): Path[] {
-  const [after, before] = [around(resource, path), around(resource, beforePath)];
+export function pathsOn(resource: ResourceChange, { path, beforePath }: Cursor): readonly Path[] {
+  const after = around(resource, path);
+  const before = path === beforePath ? NOTHING : around(resource, beforePath);
+  if (before === NOTHING && after.above.length === 0) return after.beneath;
   const all = after.above.concat(after.beneath, before.above, before.beneath);
   return all.length > 1 ? unique(all) : all;
 }
 
 /** Whether each replace path has one of these differences on it. The legacy SDK lists `id` with every replacement. */
 export function explainAll(resource: ResourceChange, differences: readonly Cursor[]): boolean {
-  const explained = new Set(differences.flatMap((one) => pathsOn(resource, one)));
+  const explained = new Set<Path>();
+  for (const one of differences) for (const path of pathsOn(resource, one)) explained.add(path);
   return resource.replacePaths.every((path) => explained.has(path) || path.join() === "id");
 }

@@ -1,9 +1,10 @@
 import type { Facts } from "../catalog/catalog.ts";
+import type { FactKind } from "../catalog/fact.ts";
 import { GUARDS, type Guard } from "../catalog/guards.ts";
-import { groupBy } from "../collections.ts";
+import { cached, groupBy } from "../collections.ts";
 import { dotted } from "../plan/path.ts";
 import { markedDepth, type ResourceChange } from "../plan/plan.ts";
-import { child, equal, isList, isNull, isScalar, isZero, textOf, UNKNOWN } from "../plan/value.ts";
+import { child, equal, isList, isNull, isObject, isScalar, isZero, textOf, UNKNOWN } from "../plan/value.ts";
 import type { Maybe, Path, Value } from "../plan/value.ts";
 import { code } from "../report/prose.ts";
 import { PLAIN } from "../report/redactor.ts";
@@ -29,7 +30,7 @@ interface Switch {
 const FREE_FORM = /(^|_)(tags|tags_all|labels|annotations|variables|app_settings|triggers|keepers|input|output|data)$/;
 const DEEPEST = 7;
 
-const guards = (facts: Facts): boolean => facts.has("safeguard") || facts.has("retention");
+const GUARDING: readonly FactKind[] = ["safeguard", "retention"];
 
 function settingsOf({ catalog }: Context, resource: ResourceChange, onlyChanged: boolean): Setting[] {
   const { type, beforeSensitive, afterSensitive } = resource;
@@ -40,30 +41,39 @@ function settingsOf({ catalog }: Context, resource: ResourceChange, onlyChanged:
     if (path.length > DEEPEST || (onlyChanged && equal(before, after))) return;
     if (isScalar(before)) {
       const facts = catalog.at(type, dotted(path), resource.before);
-      if (guards(facts) && !isMarked(path)) found.push({ path, before, after, facts });
+      if (facts.first(GUARDING) && !isMarked(path)) found.push({ path, before, after, facts });
       return;
     }
     // Among several blocks, the same index need not be the same block.
     if ([before, after].some((side) => isList(side) && side.length > 1)) return;
     for (const step of isList(before) ? before.keys() : Object.keys(before ?? {})) {
-      const inner = child(before, step);
-      const isIdle = path.length === 0 && isScalar(inner) && !guards(catalog.at(type, String(step), before));
-      if (isIdle || FREE_FORM.test(String(step))) continue;
-      visit(inner, after === UNKNOWN ? after : child(after, step), [...path, step]);
+      if (!FREE_FORM.test(String(step)))
+        visit(child(before, step), after === UNKNOWN ? after : child(after, step), [...path, step]);
     }
   };
-  visit(resource.before, resource.after, []);
+  const { before, after } = resource;
+  const mayGuard = catalog.mayHave(type, GUARDING);
+  const values = isObject(before) ? before : {};
+  for (const name in values) {
+    const inner = values[name];
+    const isIdle = isList(inner) ? inner.length === 0 : !isObject(inner) && !mayGuard(name);
+    if (!isIdle && !FREE_FORM.test(name)) visit(inner, after === UNKNOWN ? after : child(after, name), [name]);
+  }
   return found;
 }
 
+const switches = new WeakMap<Facts, Switch[]>();
+
 /** For each value, the most specific fact decides. */
 function switchesOf({ facts }: Setting): Switch[] {
-  const all = facts.all("safeguard").flatMap((fact): Switch[] => {
-    const name = textOf(child(fact, 0)) ?? "";
-    const guard = GUARDS.get(name);
-    return guard ? [{ name, guard, value: child(fact, 1) ?? true }] : [];
+  return cached(switches, facts, () => {
+    const all = facts.all("safeguard").flatMap((fact): Switch[] => {
+      const name = textOf(child(fact, 0)) ?? "";
+      const guard = GUARDS.get(name);
+      return guard ? [{ name, guard, value: child(fact, 1) ?? true }] : [];
+    });
+    return all.filter((one, index) => all.findIndex((other) => other.value === one.value) === index);
   });
-  return all.filter((one, index) => all.findIndex((other) => other.value === one.value) === index);
 }
 
 function isOn({ value }: Switch, actual: Maybe): boolean {
@@ -77,7 +87,7 @@ export function safeguardNotes(context: Context, resource: ResourceChange): stri
     switchesOf(setting)
       // Providers disagree on what an unset flag means.
       .filter((one) => !isNull(setting.before) || one.value === "*")
-      .map((one) => ({ ...one, setting, on: isOn(one, setting.before) })),
+      .map((one) => ({ name: one.name, guard: one.guard, value: one.value, setting, on: isOn(one, setting.before) })),
   );
   const isAbandoned = states.some(({ name, on }) => name === "abandon" && on);
   const order = [...GUARDS.keys()];
@@ -99,9 +109,9 @@ export function safeguardNotes(context: Context, resource: ResourceChange): stri
 function weakening(setting: Setting): string | undefined {
   const { before, after, facts } = setting;
   if (after === UNKNOWN) return undefined;
-  const switches = switchesOf(setting);
-  const wasOn = switches.find((one) => isOn(one, before));
-  if (wasOn && !switches.some((one) => isOn(one, after))) return wasOn.guard.removed;
+  const all = switchesOf(setting);
+  const wasOn = all.find((one) => isOn(one, before));
+  if (wasOn && !all.some((one) => isOn(one, after))) return wasOn.guard.removed;
   const meaning = facts.get("retention");
   return meaning !== undefined && isShorter(before, after, meaning) ? "shortens how long data is kept" : undefined;
 }

@@ -14,9 +14,10 @@ export interface Owner extends Sides {
 
 /** The paths at which a mark would cover the value. */
 function markablePaths({ catalog }: Context, owner: Owner, at: Cursor): Path[] {
-  const [first] = at.path;
+  const first = at.path[0];
+  const paths = at.path === at.beforePath ? [at.path] : [at.path, at.beforePath];
   const original = typeof first === "string" ? catalog.at(owner.type, first, owner.before).text("mirrors") : undefined;
-  return original === undefined ? [at.path, at.beforePath] : [at.path, at.beforePath, at.path.with(0, original)];
+  return original === undefined ? paths : [...paths, at.path.with(0, original)];
 }
 
 /** How many steps of the path lead to a value that is secret as a whole, keys and all. */
@@ -42,7 +43,8 @@ export function secretDepth(context: Context, owner: Owner, at: Cursor): number 
 
 function hasSecretName(owner: Owner, at: Cursor): boolean {
   let named = owner.name !== undefined && kindOfName(owner.name) === "secret";
-  for (const [index, step] of at.path.entries()) {
+  for (let index = 0; index < at.path.length; index++) {
+    const step = at.path[index];
     if (typeof step !== "string") continue;
     const parents =
       index === at.path.length - 1

@@ -1,5 +1,4 @@
-import { byText, cached } from "../collections.ts";
-import { withoutKeys } from "../plan/address.ts";
+import { byText } from "../collections.ts";
 import type { Body, Expression } from "../plan/configuration.ts";
 import { dotted } from "../plan/path.ts";
 import type { ResourceChange } from "../plan/plan.ts";
@@ -39,21 +38,35 @@ function emptiedIn(context: Context, body: Body, module: string, path: Path = []
   });
 }
 
+function keepsText(resource: ResourceChange, path: Path): boolean {
+  // Parsing each unchanged instance of a block would be slow, and mostly the attribute is empty or null.
+  const member = `"${String(path.at(-1))}":"`;
+  if (resource.beforeJson?.replaceAll(`${member}"`, "").includes(member) === false) return false;
+  const kept = valueAt(resource.after, path);
+  return typeof kept === "string" && kept !== "" && kept === valueAt(resource.before, path);
+}
+
 function reportSwallowed(
   context: Context,
   replay: Replay,
   resource: ResourceChange,
   { path, isLiteral }: Emptied,
 ): SwallowedReport[] {
-  const [before, after] = [valueAt(resource.before, path), valueAt(resource.after, path)];
-  if (typeof after !== "string" || after === "" || after !== before) return [];
+  const after = valueAt(resource.after, path) ?? null;
   const facts = context.catalog.at(resource.type, dotted(path), resource.before);
   if (facts.all("default").includes(after) || isIgnored(context, resource.address, path)) return [];
   const written = isLiteral ? "" : replay.ofResource(resource, { path, before: "", inSet: false })?.value;
   const isSure = written === "";
   if (!isSure && (written !== undefined || OFTEN_BUILT.test(String(path.at(-1))))) return [];
   const block = context.lookup.block(resource.address);
-  const at = { path, beforePath: path, before, after, parent: { before: undefined, after: undefined }, documents: [] };
+  const at = {
+    path,
+    beforePath: path,
+    before: after,
+    after,
+    parent: { before: undefined, after: undefined },
+    documents: [],
+  };
   return [
     {
       address: context.redact.address(resource.address),
@@ -69,16 +82,18 @@ function reportSwallowed(
 /** The strings that the configuration empties and the plan leaves as they are. */
 export function reportAllSwallowed(context: Context, replay: Replay): SwallowedReport[] {
   if (context.plan.configuration === undefined) return [];
-  const byBlock = new Map<string, Emptied[]>();
-  const kept = context.plan.resources.filter(
-    ({ managed, action }) => managed && (action === "no-op" || action === "update"),
-  );
-  const found = kept.flatMap((resource) => {
-    const emptied = cached(byBlock, withoutKeys(resource.address), () => {
-      const body = context.lookup.plannedConfig(resource.address)?.body;
-      return body ? emptiedIn(context, body, context.lookup.parse(resource.address).module) : [];
-    });
-    return emptied.flatMap((one) => reportSwallowed(context, replay, resource, one));
+  const { lookup } = context;
+  const isKept = ({ managed, action }: ResourceChange): boolean =>
+    managed && (action === "no-op" || action === "update");
+  const found = [...lookup.blocks.values()].flatMap((instances) => {
+    const address = instances.find(isKept)?.address;
+    const body = address === undefined ? undefined : lookup.plannedConfig(address)?.body;
+    const emptied = body ? emptiedIn(context, body, lookup.parse(address ?? "").module) : [];
+    return emptied.flatMap((one) =>
+      instances
+        .filter((resource) => isKept(resource) && keepsText(resource, one.path))
+        .flatMap((resource) => reportSwallowed(context, replay, resource, one)),
+    );
   });
   return found.sort(byText(({ address, path }) => `${address} ${path}`));
 }

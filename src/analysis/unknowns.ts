@@ -1,5 +1,5 @@
 import type { Difference } from "../diff/diff.ts";
-import type { Expression } from "../plan/configuration.ts";
+import type { Expression, Setting } from "../plan/configuration.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { isEmpty, isList, isNull, type Maybe } from "../plan/value.ts";
 import { siteOf, type Site, type Subject } from "../rules/site.ts";
@@ -61,13 +61,8 @@ export class Unknowns {
     const { path, before } = difference;
     const setting = lookup.setting(resource, path);
     const isNamed = path[0] !== "id" && isNamedBy(resource, path);
-    const isNullVariable = (expression: Expression): boolean =>
-      constantOf(this.context, expression, lookup.parse(resource.address).module) === null;
     // A list that the configuration lacks may come from a dynamic block.
-    const isUnset =
-      setting.state === "unset"
-        ? !isList(before)
-        : setting.state === "set" && setting.expressions.length > 0 && setting.expressions.every(isNullVariable);
+    const isUnset = setting.state === "unset" ? !isList(before) : this.#isSetToNull(resource, setting);
     const isConsequence = resource.action === "replace" && !subject.forces(difference);
     if (!isNamed && (isUnset || (isConsequence && setting.state !== "set"))) return undefined;
 
@@ -90,6 +85,12 @@ export class Unknowns {
         ? this.choices(setting.expressions, scope, resource)
         : this.#byOldValue(resource, before);
     return { site, choices, otherwise: isComputed ? undefined : untraced(site, true) };
+  }
+
+  #isSetToNull({ address }: ResourceChange, { state, expressions }: Setting): boolean {
+    const isNullVariable = (expression: Expression): boolean =>
+      constantOf(this.context, expression, this.context.lookup.parse(address).module) === null;
+    return state === "set" && expressions.length > 0 && expressions.every(isNullVariable);
   }
 
   /** What may have fired `replace_triggered_by`. Only the source names it. */

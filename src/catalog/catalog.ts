@@ -6,15 +6,18 @@ import { alternatives, indexBy, matches } from "./pattern.ts";
 
 /** The facts about one attribute of one resource, most specific first. */
 export class Facts {
-  constructor(private readonly facts: readonly Fact[]) {}
+  readonly #first = new Map<FactKind, Value>();
+
+  constructor(private readonly facts: readonly Fact[]) {
+    for (const { kind, value } of facts) if (!this.#first.has(kind)) this.#first.set(kind, value);
+  }
 
   all(kind: FactKind): Value[] {
     return this.facts.filter((fact) => fact.kind === kind).map((fact) => fact.value);
   }
 
   get(kind: FactKind): Maybe {
-    for (const fact of this.facts) if (fact.kind === kind) return fact.value;
-    return undefined;
+    return this.#first.get(kind);
   }
 
   has(kind: FactKind): boolean {
@@ -54,8 +57,9 @@ function tested(fact: Fact, resource: Maybe): string | undefined {
   return textOf(valueAt(resource, conditionOf(fact).path));
 }
 
-function holds(fact: Fact, resource: Maybe): boolean {
-  return fact.when === "" || matches(conditionOf(fact).pattern, tested(fact, resource) ?? "");
+function holding(facts: readonly Fact[], resource: Maybe): Facts {
+  const holds = (fact: Fact): boolean => matches(conditionOf(fact).pattern, tested(fact, resource) ?? "");
+  return new Facts(facts.filter((fact) => fact.when === "" || holds(fact)));
 }
 
 /** The lines whose type may match: it starts as this one does, up to its first brace or star. */
@@ -88,9 +92,10 @@ function generatedLines(type: string): string[] {
 interface Entry {
   readonly facts: readonly Fact[];
   readonly byKind: ReadonlyMap<FactKind, readonly Fact[]>;
-  readonly matching: (attribute: string) => Fact[];
   /** A list where some of the facts have conditions, which each resource has to be tested for. */
+  readonly factsOf: (attribute: string) => Facts | Fact[];
   readonly attributes: Map<string, Facts | Fact[]>;
+  readonly tests: Map<readonly FactKind[], (attribute: string) => boolean>;
 }
 
 /** What is known about providers. `own` facts, from a team's config file, come before the built-in ones. */
@@ -120,15 +125,20 @@ export class Catalog {
 
   /** `resource` holds the values that conditions are tested on. */
   at(type: string, attribute: string, resource: Maybe): Facts {
-    const { matching, attributes } = this.#entry(type);
-    const known = attributes.get(attribute);
-    if (known instanceof Facts) return known;
-    const found = cached(attributes, attribute, () => {
-      const own = matching(attribute).filter((fact) => (fact.attribute === "") === (attribute === ""));
-      if (own.length === 0) return NO_FACTS;
-      return own.some(({ when }) => when !== "") ? own : new Facts(own);
+    const { attributes, factsOf } = this.#entry(type);
+    const found = cached(attributes, attribute, factsOf);
+    return found instanceof Facts ? found : holding(found, resource);
+  }
+
+  /** Tells whether an attribute has a fact of these kinds under any condition. Pass the same list each time. */
+  mayHave(type: string, kinds: readonly FactKind[]): (attribute: string) => boolean {
+    const { facts, tests } = this.#entry(type);
+    return cached(tests, kinds, () => {
+      const patterns = facts.filter(({ kind }) => kinds.includes(kind)).map(({ attribute }) => attribute);
+      const matching = indexBy(patterns, (pattern) => pattern);
+      const answers = new Map<string, boolean>();
+      return (attribute) => answers.get(attribute) ?? cached(answers, attribute, () => matching(attribute).length > 0);
     });
-    return found instanceof Facts ? found : new Facts(found.filter((fact) => holds(fact, resource)));
   }
 
   /** Whether a type has facts of this kind with conditions, and `resource` has none of the values that they test. */
@@ -148,11 +158,18 @@ export class Catalog {
       const own = this.own.filter((fact) => matches(fact.type, type));
       const ranked = builtIn.map((fact) => ({ fact, rank: specificity(fact) })).sort((a, b) => b.rank - a.rank);
       const facts = [...own, ...ranked.map(({ fact }) => fact)];
+      const matching = indexBy(facts, ({ attribute }) => attribute);
+      const factsOf = (attribute: string): Facts | Fact[] => {
+        const found = matching(attribute).filter((fact) => (fact.attribute === "") === (attribute === ""));
+        if (found.length === 0) return NO_FACTS;
+        return found.some(({ when }) => when !== "") ? found : new Facts(found);
+      };
       return {
         facts,
         byKind: groupBy(facts, ({ kind }) => kind),
-        matching: indexBy(facts, ({ attribute }) => attribute),
+        factsOf,
         attributes: new Map(),
+        tests: new Map(),
       };
     });
   }

@@ -1,8 +1,8 @@
-import { contentsOf } from "./contents.ts";
+import { contentOf, itemsIn } from "./contents.ts";
 import type { Item } from "./item.ts";
 import { binaryKind } from "../input/binary/kind.ts";
 import type { Provenance, ShowRequest } from "../input/binary/show.ts";
-import { decode, unpacked } from "../input/bytes.ts";
+import { unpacked } from "../input/bytes.ts";
 import type { PlanFile } from "../input/files.ts";
 
 export interface Opened {
@@ -11,16 +11,19 @@ export interface Opened {
   readonly provenance: Provenance | undefined;
 }
 
-/** A function of its own, so that the bytes are let go before the text is parsed. */
-async function textOf(file: PlanFile, request: ShowRequest): Promise<{ text: string; provenance?: Provenance }> {
+/** A function of its own, so that bytes that were decoded are let go before their text is parsed. */
+async function read(
+  file: PlanFile,
+  request: ShowRequest,
+): Promise<{ content: string | Buffer; provenance?: Provenance }> {
   const bytes = await unpacked(await file.read());
-  if (binaryKind(bytes) === undefined) return { text: decode(bytes) };
+  if (binaryKind(bytes) === undefined) return { content: await contentOf(bytes) };
   const { json, provenance } = await (await import("../input/binary/show.ts")).showBinaryPlan(bytes, request);
-  return { text: decode(json), provenance };
+  return { content: await contentOf(json), provenance };
 }
 
 /** Tells a file's format from its content alone. Throws InputError if it holds nothing to report on. */
 export async function open(file: PlanFile, request: ShowRequest): Promise<Opened> {
-  const { text, provenance } = await textOf(file, request);
-  return { items: await contentsOf(text), provenance };
+  const { content, provenance } = await read(file, request);
+  return { items: await itemsIn(content), provenance };
 }

@@ -1,4 +1,4 @@
-import { child, children, equal, isList, isNull, isObject, UNKNOWN, valueAt } from "../plan/value.ts";
+import { children, equal, isList, isNull, isObject, UNKNOWN, valueAt } from "../plan/value.ts";
 import type { Maybe, Path, Value, ValueObject } from "../plan/value.ts";
 import { pair, type Key } from "./pair.ts";
 
@@ -20,6 +20,7 @@ export interface Document {
 export interface Cursor extends Both {
   /** With the indexes of `after`, except for the element that was removed. */
   readonly path: Path;
+  /** Often the very same list. */
   readonly beforePath: Path;
   /** The list or object that holds the value. */
   readonly parent: Both;
@@ -84,27 +85,29 @@ class Differ {
   private objects(at: Cursor, before: ValueObject, after: ValueObject): void {
     // A resource and its blocks have attributes, which are null when absent. Anything else may be a map.
     const isBlock = at.documents.length === 0 && typeof at.path.at(-1) !== "string";
-    const added = Object.keys(after).filter((name) => !Object.hasOwn(before, name));
-    for (const name of Object.keys(before).concat(added)) {
-      const from = child(before, name);
-      const to = child(after, name);
-      if ((from === to && to !== UNKNOWN) || (isBlock && isNull(from) && isNull(to))) continue;
+    const compare = (name: string, from: Maybe, to: Maybe): void => {
+      if ((from === to && to !== UNKNOWN) || (isBlock && isNull(from) && isNull(to))) return;
+      const path = at.path.length === 0 ? [name] : at.path.concat(name);
       const inner: Cursor = {
         before: isBlock ? (from ?? null) : from,
         after: isBlock ? (to ?? null) : to,
-        path: [...at.path, name],
-        beforePath: [...at.beforePath, name],
+        path,
+        beforePath: at.beforePath === at.path ? path : at.beforePath.concat(name),
         parent: at,
         documents: at.documents,
       };
       if (isBlock || (from !== undefined && to !== undefined)) this.visit(inner);
       else this.member(from === undefined ? "added" : "removed", inner);
-    }
+    };
+    for (const name in before) compare(name, before[name], Object.hasOwn(after, name) ? after[name] : undefined);
+    for (const name in after) if (!Object.hasOwn(before, name)) compare(name, undefined, after[name]);
   }
 
   private lists(at: Cursor): void {
-    const [before, after] = [children(at.before), children(at.after)];
-    const { partners, removed } = pair(before, after, this.guide.keys(at));
+    const before = children(at.before);
+    const after = children(at.after);
+    if (before.length + after.length === 0) return;
+    const { partners, removed } = pair(before, after, () => this.guide.keys(at));
     const element = (from: number | undefined, to: number | undefined): Cursor => ({
       before: from === undefined ? undefined : before[from],
       after: to === undefined ? undefined : after[to],

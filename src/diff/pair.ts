@@ -35,9 +35,13 @@ class Pairing {
     this.lonelyAfter = [...after.keys()];
   }
 
+  get isDone(): boolean {
+    return this.lonelyBefore.length === 0 || this.lonelyAfter.length === 0;
+  }
+
   /** Takes each proposed pair whose elements are both still free. */
   take(propose: () => Iterable<readonly [number | undefined, number]>): void {
-    if (this.lonelyBefore.length === 0 || this.lonelyAfter.length === 0) return;
+    if (this.isDone) return;
     for (const [from, to] of propose()) {
       if (from === undefined || this.#taken.has(from) || this.partners[to] !== undefined) continue;
       this.partners[to] = from;
@@ -84,10 +88,11 @@ export interface Pairs {
 }
 
 /** Pairs elements one to one: equal ones, then by each key in turn, then the most alike, then by position. */
-export function pair(before: readonly Value[], after: readonly Value[], keys: readonly Key[]): Pairs {
+export function pair(before: readonly Value[], after: readonly Value[], keys: () => readonly Key[]): Pairs {
   if (before.length === 1 && after.length === 1) return { partners: [0], removed: [] };
   const pairing = new Pairing(before, after);
-  for (const key of [keyOf, ...keys]) pairing.take(() => pairing.byKey(key));
+  pairing.take(() => pairing.byKey(keyOf));
+  for (const key of pairing.isDone ? [] : keys()) pairing.take(() => pairing.byKey(key));
   pairing.take(() => pairing.bySimilarity());
   pairing.take(() => pairing.byPosition());
   return { partners: pairing.partners, removed: pairing.lonelyBefore };

@@ -1,11 +1,14 @@
 import { isAscii, isUtf8 } from "node:buffer";
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, fstatSync, openSync, read, readSync, statSync } from "node:fs";
+import { promisify } from "node:util";
 import { InputError } from "../errors.ts";
 
 const MOST_MIB = 511;
 /** V8's longest string is a little under 512 MiB. */
 export const MOST_BYTES = MOST_MIB * 2 ** 20;
 const CHUNK = 2 ** 20;
+/** As many as Node has threads for reading. */
+const PARTS = 4;
 const SMALLER = "Split the configuration into smaller roots, or save one plan a file.";
 
 function tooLarge(when = ""): InputError {
@@ -34,6 +37,23 @@ export function readBounded(path: string, most = MOST_BYTES): Buffer {
   } finally {
     closeSync(file);
   }
+}
+
+/** As `readBounded`. Most of the time goes into getting new memory, which several threads do sooner than one. */
+export async function readInParts(path: string): Promise<Buffer> {
+  const { size } = statSync(path);
+  if (size < PARTS * CHUNK || size > MOST_BYTES) return readBounded(path);
+  const [file, bytes] = [openSync(path, "r"), Buffer.allocUnsafeSlow(size + 1)];
+  const step = Math.ceil(bytes.length / PARTS);
+  const readPart = async (_: unknown, part: number): Promise<boolean> => {
+    const start = part * step;
+    const { bytesRead } = await promisify(read)(file, bytes, start, Math.min(step, bytes.length - start), start);
+    return bytesRead === Math.min(step, size - start);
+  };
+  const parts = await Promise.allSettled(Array.from({ length: PARTS }, readPart));
+  closeSync(file);
+  // The file may have another size than it stated, or fail with an error that the plain way reports.
+  return parts.every((part) => part.status === "fulfilled" && part.value) ? bytes.subarray(0, size) : readBounded(path);
 }
 
 export async function drainBounded(stream: AsyncIterable<Uint8Array>): Promise<Buffer> {

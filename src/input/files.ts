@@ -69,13 +69,10 @@ function unmatched(pattern: string, disk: Disk): PlanFile {
 }
 
 function contents(path: string, disk: Disk): Pick<PlanFile, "absent" | "read"> {
-  const read = (): Buffer => {
-    try {
-      return disk.read(path);
-    } catch (error) {
+  const read = (): Promise<Buffer> =>
+    disk.readLarge(path).catch((error: unknown) => {
       throw explained(error);
-    }
-  };
+    });
   return { absent: !disk.exists(path), read };
 }
 

@@ -1,16 +1,17 @@
 import { inModule, instanceKey } from "./address.ts";
+import type { Unparsed } from "./json-entry.ts";
 import { Fields, isPaths, isString, isStrings } from "./json-fields.ts";
 import type { ParsedJson } from "./json.ts";
 import { hasMark, type Action, type OutputChange, type ResourceChange, type Sides } from "./plan.ts";
 import {
   child,
   children,
-  entries,
   isList,
   isObject,
   stringAt,
   UNKNOWN,
   type Maybe,
+  type Path,
   type Value,
   type ValueObject,
 } from "./value.ts";
@@ -27,10 +28,16 @@ function withUnknowns(value: Maybe, mask: Maybe): Value {
   if (!hasMark(mask)) return value ?? null;
   if (isObject(mask)) {
     if (value && !isObject(value)) return UNKNOWN;
-    const members = entries(value);
-    for (const [name, inner] of entries(mask))
-      if (hasMark(inner)) members.push([name, withUnknowns(child(value, name), inner)]);
-    return Object.fromEntries(members);
+    // The parsed object is the plan's own, and a copy of a large one is slow.
+    const members: Record<string, Value> = isObject(value) ? value : {};
+    for (const name in mask) {
+      const inner = mask[name];
+      if (!hasMark(inner)) continue;
+      const member = inner === true ? UNKNOWN : withUnknowns(child(value, name), inner);
+      if (name === "__proto__") Object.defineProperty(members, name, { value: member, enumerable: true });
+      else members[name] = member;
+    }
+    return members;
   }
   if (!isList(value) && value) return UNKNOWN;
   const list = isList(value) ? [...value] : [];
@@ -54,39 +61,49 @@ interface RawResource extends ValueObject {
   readonly change: ValueObject;
 }
 
+type Unchanged = Pick<Unparsed, "address" | "type" | "managed" | "values" | "members"> & { valuesJson?: string };
+
+const NO_PATHS: readonly Path[] = [];
+
 /** Most entries of a large plan are no-ops, whose values are wanted late or never. */
 class NoOp implements ResourceChange {
   readonly action = "no-op";
-  readonly replacePaths = [];
+  readonly replacePaths = NO_PATHS;
   readonly address: string;
   readonly type: string;
   readonly managed: boolean;
   #value: Maybe;
 
-  constructor(
-    private readonly raw: RawResource,
-    private readonly toValue: ToValue,
-  ) {
-    this.address = raw.address;
-    this.type = raw.type;
-    this.managed = isManaged(raw.mode);
+  constructor(private readonly entry: Unchanged) {
+    this.address = entry.address;
+    this.type = entry.type;
+    this.managed = entry.managed;
   }
 
   get before(): Value {
-    return (this.#value ??= this.glance());
+    return (this.#value ??= this.entry.values());
   }
-  glance(): Value {
-    return this.#value ?? this.toValue(this.raw.change.before ?? this.raw.change.after);
+  get beforeJson(): string | undefined {
+    return this.entry.valuesJson;
   }
   get after(): Value {
     return this.before;
   }
   get beforeSensitive(): Value {
-    return this.toValue(this.raw.change.before_sensitive);
+    return child(this.entry.members, "before_sensitive") ?? null;
   }
   get afterSensitive(): Value {
-    return this.toValue(this.raw.change.after_sensitive);
+    return child(this.entry.members, "after_sensitive") ?? null;
   }
+}
+
+function parsedNoOp({ address, type, mode, change }: RawResource, toValue: ToValue): NoOp {
+  const values = (): Value => toValue(change.before ?? change.after);
+  const members = {
+    before_sensitive: toValue(change.before_sensitive),
+    after_sensitive: toValue(change.after_sensitive),
+  };
+  return new NoOp({ address, type, managed: isManaged(mode), values, members });
 }
 
 const isManaged = (mode: Maybe): boolean => mode !== "data" && mode !== "ephemeral";
@@ -131,12 +148,14 @@ function readResourceChange(resource: Fields, toValue: ToValue): ResourceChange 
 }
 
 /** `name` is that of one of the plan's lists of changes. */
-export function readResourceChanges(plan: Fields, name: string, toValue: ToValue): ResourceChange[] {
-  return (plan.nullish(name, isList) ?? []).map((entry, index) =>
-    isPlainNoOp(entry)
-      ? new NoOp(entry, toValue)
-      : readResourceChange(new Fields(withAddress(entry), `${name}[${index}]`), toValue),
-  );
+export function readResourceChanges(plan: Fields, name: string, { toValue, unparsed }: ParsedJson): ResourceChange[] {
+  return (plan.nullish(name, isList) ?? []).map((part, index) => {
+    const deferred = unparsed(part);
+    if (deferred?.isNoOp) return new NoOp(deferred);
+    const entry = deferred?.whole() ?? part;
+    if (isPlainNoOp(entry)) return parsedNoOp(entry, toValue);
+    return readResourceChange(new Fields(withAddress(entry), `${name}[${index}]`), toValue);
+  });
 }
 
 export function readOutputChange(name: string, entry: Value, toValue: ToValue): OutputChange {

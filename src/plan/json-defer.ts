@@ -1,75 +1,45 @@
-const STRING = String.raw`"[^"\\\0-\x1f]*(?:\\(?:["\\/bfnrt]|u[\da-fA-F]{4})[^"\\\0-\x1f]*)*"`;
-/** Only those that survive a float64. */
-const NUMBER = String.raw`-?(?:(?:0|[1-9]\d{0,6})\.\d{1,8}|0|[1-9]\d{0,14})`;
-const LEAF = String.raw`${STRING}|null|false|true|\[\]|\{\}|${NUMBER}`;
+import { EntryReader, head, type Unparsed } from "./json-entry.ts";
+import type { JsonText } from "./json-text.ts";
 
-const listOf = (inner: string): string => String.raw`\[(?:(?:${inner})(?:,(?!\])|(?=\])))+\]`;
-const objectOf = (inner: string): string => String.raw`\{(?:${STRING}:(?:${inner})(?:,(?!\})|(?=\})))+\}`;
-
-function valueOf(levels: number): string {
-  if (levels === 0) return LEAF;
-  const inner = valueOf(levels - 1);
-  return `${LEAF}|${listOf(inner)}|${objectOf(inner)}`;
-}
-
-/** A valid object as Terraform writes it, of limited depth. Every choice is settled by its first characters. */
-const OBJECT = new RegExp(String.raw`\{\}|${objectOf(valueOf(4))}`, "y");
-/** What comes before the values of a resource that does not change, and of one in a state or in `planned_values`. */
-const FIRST = /[{,]"(?:actions":\["no-op"\],"before|schema_version":\d{1,9},"values)":/g;
-/** What comes between those values and their masks. */
-const NEXT = /(?:,"after_unknown":\{\})?,"(?:after|before_sensitive|after_sensitive|sensitive_values)":/y;
-
-interface Piece {
-  readonly json: string;
-  readonly standIn: string;
-}
-
-const MOST_RECENT = 8;
-
-function endOf(pattern: RegExp, text: string, from: number): number | undefined {
-  pattern.lastIndex = from;
-  try {
-    return pattern.test(text) ? pattern.lastIndex : undefined;
-  } catch {
-    // The object has more members than the matcher has room for.
-    return undefined;
-  }
-}
+/** A longer string would get pages of its own from the system, which costs more than filling them. */
+export const WINDOW = 120_000;
+/** Windows overlap by more than an entry's head, unless that is unusually long. */
+const OVERLAP = 2000;
 
 /**
- * Most of a large plan is values that are wanted late or never, and checking them is far quicker than parsing them.
- * Gives the text with each such object replaced by what `standIn` returns for it. Whatever has another form, such as
- * deeper nesting, a long number or a fault, stays where it is.
+ * Most of a large plan is entries that are wanted late or never, and checking them is far quicker than parsing them.
+ * Gives the text with each replaced by what `standIn` returns for it. Whatever has another form, such as deeper
+ * nesting, a long number or a fault, stays where it is, and so may an entry of more than half a window.
  */
-export function withoutBulk(text: string, standIn: (json: string) => string): string {
-  const pieces: string[] = [];
+export function withoutBulk(text: JsonText, standIn: (entry: Unparsed) => string): string {
+  const [reader, pattern] = [new EntryReader(text), head()];
   let copied = 0;
-  // `after` repeats `before`, and the masks of one block's instances repeat each other. A repeat needs no check.
-  const recent: Piece[] = [];
-  const take = (start: number): Piece | undefined => {
-    const rank = recent.findIndex(
-      ({ json }) => text[start + json.length - 1] === "}" && text.slice(start, start + json.length) === json,
-    );
-    if (rank >= 0) return recent.splice(rank, 1)[0];
-    const end = endOf(OBJECT, text, start);
-    if (end === undefined) return undefined;
-    if (recent.length === MOST_RECENT) recent.pop();
-    const json = text.slice(start, end);
-    return { json, standIn: standIn(json) };
-  };
-  const putAside = (start: number): boolean => {
-    const piece = take(start);
-    if (piece === undefined) return false;
-    recent.unshift(piece);
-    pieces.push(text.slice(copied, start), piece.standIn);
-    copied = start + piece.json.length;
-    return true;
-  };
-  for (let at = endOf(FIRST, text, 0); at !== undefined; at = endOf(FIRST, text, Math.max(at, copied))) {
-    let start: number | undefined = at;
-    while (start !== undefined && putAside(start)) start = endOf(NEXT, text, copied);
+  const done: string[] = [];
+
+  /** Returns where the next window starts. */
+  function scan(offset: number): number {
+    const window = text.view(offset, offset + WINDOW);
+    const pieces: string[] = [];
+    let next = offset + WINDOW - OVERLAP;
+    pattern.lastIndex = 0;
+    for (let found = pattern.exec(window); found !== null; found = pattern.exec(window)) {
+      const entry = reader.read(found, offset);
+      if (entry) {
+        const gap = copied < offset ? text.view(copied, entry.start) : window.slice(copied - offset, found.index);
+        pieces.push(gap, standIn(entry));
+        copied = entry.end;
+        pattern.lastIndex = copied - offset;
+      } else if (found.index > WINDOW / 2) {
+        // The window may have cut it off.
+        next = offset + found.index;
+        break;
+      }
+    }
+    done.push(pieces.join(""));
+    return Math.max(next, copied);
   }
-  if (pieces.length === 0) return text;
-  pieces.push(text.slice(copied));
-  return pieces.join("");
+
+  for (let offset = 0; offset < text.length;) offset = scan(offset);
+  const rest = text.view(copied, text.length);
+  return text.decode(copied === 0 ? rest : [...done, rest].join(""));
 }

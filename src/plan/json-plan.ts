@@ -27,7 +27,8 @@ function madeByTofu(root: ValueObject): boolean {
 }
 
 /** Reads the output of `terraform show -json` or `tofu show -json`. */
-export function readJsonPlan({ root, toValue }: ParsedJson): Plan {
+export function readJsonPlan(json: ParsedJson): Plan {
+  const { root, toValue } = json;
   if (!isObject(root) || !isPlan(root)) throw notAPlan(root);
   const fields = new Fields(root, "");
   const members = (name: string): ValueObject | undefined => fields.nullish(name, isObject);
@@ -46,8 +47,8 @@ export function readJsonPlan({ root, toValue }: ParsedJson): Plan {
     complete: (fields.optional("complete", isBoolean) ?? !errored) && deferred === 0,
     deferred,
     invocations: fields.nullish("action_invocations", isList)?.length ?? 0,
-    resources: readResourceChanges(fields, "resource_changes", toValue),
-    drift: readResourceChanges(fields, "resource_drift", toValue),
+    resources: readResourceChanges(fields, "resource_changes", json),
+    drift: readResourceChanges(fields, "resource_drift", json),
     outputs: entries(members("output_changes")).map(([name, entry]) => readOutputChange(String(name), entry, toValue)),
     variables: new Map(
       entries(members("variables")).map(([name, entry]) => [String(name), toValue(child(entry, "value"))]),
@@ -59,8 +60,8 @@ export function readJsonPlan({ root, toValue }: ParsedJson): Plan {
       constraint: stringAt(one, "version_constraint"),
       isRoot: child(one, "module_address") === undefined,
     })),
-    ...readState(members("prior_state"), toValue),
+    ...readState(members("prior_state"), json),
   };
-  checkWhole(root, plan, toValue);
+  checkWhole(root, plan, json);
   return plan;
 }

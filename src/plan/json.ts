@@ -1,7 +1,8 @@
-import { cached } from "../collections.ts";
 import { InputError } from "../errors.ts";
 import { exactNumber } from "./decimal.ts";
 import { withoutBulk } from "./json-defer.ts";
+import type { Unparsed } from "./json-entry.ts";
+import { jsonText } from "./json-text.ts";
 import type { Value } from "./value.ts";
 
 /** Deeper values are refused, so that everything else may recurse. */
@@ -9,14 +10,15 @@ export const MOST_DEPTH = 256;
 /** A number of fewer characters always survives a float64. */
 export const LONG_NUMBER = 16;
 /** Shorter texts are parsed in one go. */
-const LARGE = 1_000_000;
-const SHORT = 512;
+export const LARGE = 1_000_000;
 
 export interface ParsedJson {
-  /** Long numbers, and the values of resources that do not change, may still be tagged strings here. */
+  /** Long numbers, and the entries of resources that do not change, may still be tagged strings here. */
   readonly root: unknown;
   /** Turns a part of `root` into a Value, in place. */
   readonly toValue: (part: unknown) => Value;
+  /** The entry that a part of `root` stands in for, if it is such a string. */
+  readonly unparsed: (part: unknown) => Unparsed | undefined;
 }
 
 export function tooDeep(): InputError {
@@ -72,23 +74,20 @@ function tagLongNumbers(text: string, tag: string): string {
   return pieces.length === 0 ? text : pieces.join("") + text.slice(copied);
 }
 
-/** `JSON.parse` with exact numbers. Its SyntaxError quotes the text, so never show it. */
-export function parseJson(text: string): ParsedJson {
+/** `JSON.parse` with exact numbers, for a text or its UTF-8. Its SyntaxError quotes the text, so never show it. */
+export function parseJson(text: string | Buffer): ParsedJson {
   const tag = `~${Math.random().toString(36)}`;
   const [numberTag, bulkTag] = [`${tag}=`, `${tag}@`];
-  const bulk: string[] = [];
-  const standIn = (json: string): string => (json === "{}" ? json : `"${bulkTag}${bulk.push(json) - 1}"`);
-  const lean = text.length < LARGE ? text : withoutBulk(text, standIn);
+  const bulk: Unparsed[] = [];
+  const lean =
+    text.length < LARGE
+      ? text.toString()
+      : withoutBulk(jsonText(text), (entry) => `"${bulkTag}${bulk.push(entry) - 1}"`);
   const tagged = tagLongNumbers(lean, numberTag);
   const hasTags = bulk.length > 0 || tagged.length !== lean.length;
-  // The instances of a block mostly have the same masks.
-  const short = new Map<string, unknown>();
-  const untagged = (part: string): unknown => {
-    const rest = part.slice(bulkTag.length);
-    if (part.startsWith(numberTag)) return exactNumber(rest);
-    const json = bulk[Number(rest)] ?? "";
-    return json.length < SHORT ? cached(short, json, (): unknown => JSON.parse(json)) : JSON.parse(json);
-  };
+  const unparsed = (part: unknown): Unparsed | undefined =>
+    typeof part === "string" && part.startsWith(bulkTag) ? bulk[Number(part.slice(bulkTag.length))] : undefined;
+  const untagged = (part: string): unknown => unparsed(part)?.whole() ?? exactNumber(part.slice(numberTag.length));
   const revive = (part: unknown, depth: number): unknown => {
     if (typeof part === "string") return hasTags && part.startsWith(tag) ? untagged(part) : part;
     if (typeof part !== "object" || part === null) return part ?? null;
@@ -102,7 +101,7 @@ export function parseJson(text: string): ParsedJson {
     }
     return part;
   };
-  return { root: JSON.parse(tagged), toValue: (part) => revive(part, 1) as Value };
+  return { root: JSON.parse(tagged), toValue: (part) => revive(part, 1) as Value, unparsed };
 }
 
 /** A JSON object or list held in a string, or undefined if the string is anything else. */
@@ -118,7 +117,7 @@ export function parseJsonDocument(text: string): Value | undefined {
 }
 
 /** Undefined unless the text is one JSON document. The parser's own error quotes the text, which may hold a secret. */
-export function parseIfJson(text: string): ParsedJson | undefined {
+export function parseIfJson(text: string | Buffer): ParsedJson | undefined {
   try {
     return parseJson(text);
   } catch {

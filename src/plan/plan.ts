@@ -1,3 +1,4 @@
+import { cached } from "../collections.ts";
 import type { ModuleConfig } from "./configuration.ts";
 import { child, children, type Maybe, type Path, type Value } from "./value.ts";
 
@@ -30,8 +31,8 @@ export interface ResourceChange extends Sides {
   /** A replacement that leaves the old object alive. */
   readonly forgetsOld?: boolean;
   readonly replacePaths: readonly Path[];
-  /** `before`, for one pass over a whole plan: what has to be parsed for it is not kept. */
-  glance?(): Value;
+  /** `before` as valid JSON without space, where it is not parsed yet. It is for one pass over a whole plan. */
+  readonly beforeJson?: string | undefined;
 }
 
 export interface OutputChange extends Sides {
@@ -86,6 +87,23 @@ export interface Plan {
   readonly providers?: readonly ProviderConfig[];
 }
 
+const indexes = new WeakMap<Plan["resources"], ReadonlyMap<string, ResourceChange>>();
+
+/** Each address that has an entry, with that of its current object if there is one. */
+export function byAddress({ resources }: Plan): ReadonlyMap<string, ResourceChange> {
+  return cached(indexes, resources, () => {
+    const index = new Map<string, ResourceChange>();
+    for (const one of resources) if (one.deposed === undefined || !index.has(one.address)) index.set(one.address, one);
+    return index;
+  });
+}
+
+/** The resources of a state for which the plan has no entry. */
+export function unlistedIn(plan: Plan, state: readonly StateResource[]): StateResource[] {
+  const listed = byAddress(plan);
+  return state.filter(({ address }) => !listed.has(address));
+}
+
 /** How many steps of the path lead to its outermost marked value, or undefined if none is marked. */
 export function markedDepth(mask: Maybe, path: Path): number | undefined {
   let inner = mask;
@@ -98,5 +116,5 @@ export function markedDepth(mask: Maybe, path: Path): number | undefined {
 }
 
 export function hasMark(mask: Maybe): boolean {
-  return mask === true || children(mask).some(hasMark);
+  return typeof mask === "object" ? children(mask).some(hasMark) : mask === true;
 }

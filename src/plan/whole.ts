@@ -2,22 +2,19 @@ import { InputError } from "../errors.ts";
 import { readState } from "./json-state.ts";
 import type { ParsedJson } from "./json.ts";
 import { MAKE_A_PLAN } from "./not-a-plan.ts";
-import type { Plan, StateResource } from "./plan.ts";
+import { unlistedIn, type Plan, type StateResource } from "./plan.ts";
 import { child, children, entries, equal, isList, valueAt, type ValueObject } from "./value.ts";
 
 /** JSON that parses may still have lost a change. The other parts of a plan often show that. */
 
 const isManaged = ({ address, type }: StateResource): boolean => !address.includes(`data.${type}.`);
 
-function hasMisnamedList(root: ValueObject): boolean {
-  return entries(root).some(
-    ([key, value]) =>
-      key !== "resource_changes" &&
-      key !== "resource_drift" &&
-      isList(value) &&
-      child(value[0], "address") !== undefined &&
-      valueAt(value, [0, "change", "actions"]) !== undefined,
-  );
+function hasMisnamedList(root: ValueObject, { unparsed }: ParsedJson): boolean {
+  return entries(root).some(([key, value]) => {
+    if (key === "resource_changes" || key === "resource_drift" || !isList(value)) return false;
+    const first = unparsed(value[0])?.whole() ?? value[0];
+    return child(first, "address") !== undefined && valueAt(first, ["change", "actions"]) !== undefined;
+  });
 }
 
 /** Only a refresh-only plan can be applied with nothing listed, and that has drift. */
@@ -41,11 +38,9 @@ function speltOtherwise({ resources }: Plan, afterwards: readonly StateResource[
   return staying.filter(({ address }) => !addresses.has(address)).length;
 }
 
-function listsTooFew(root: ValueObject, plan: Plan, toValue: ParsedJson["toValue"]): boolean {
-  const listed = new Set(plan.resources.map(({ address }) => address));
-  const unlisted = (state: readonly StateResource[]): StateResource[] =>
-    state.filter((one) => !listed.has(one.address) && isManaged(one));
-  const { state: afterwards } = readState({ values: root.planned_values ?? null }, toValue);
+function listsTooFew(root: ValueObject, plan: Plan, json: ParsedJson): boolean {
+  const unlisted = (state: readonly StateResource[]): StateResource[] => unlistedIn(plan, state).filter(isManaged);
+  const { state: afterwards } = readState({ values: root.planned_values ?? null }, json);
   const planned = unlisted(afterwards);
   if (planned.length > 0 && speltOtherwise(plan, afterwards) >= planned.length) return false;
   const prior = new Map(unlisted(plan.state).map((one) => [one.address, one]));
@@ -62,13 +57,13 @@ function listsTooFew(root: ValueObject, plan: Plan, toValue: ParsedJson["toValue
   if (!planned.every(isUnchanged)) return true;
   // What is left would be gone afterwards, unless the plan is targeted or only refreshes.
   if (prior.size === 0 || root.complete !== true || root.planned_values === undefined) return false;
-  return listed.size > 0 ? speltOtherwise(plan, afterwards) === 0 : meansToDestroy(root, plan);
+  return plan.resources.length > 0 ? speltOtherwise(plan, afterwards) === 0 : meansToDestroy(root, plan);
 }
 
 /** Throws an InputError if the plan shows a change that `resource_changes` does not list. */
-export function checkWhole(root: ValueObject, plan: Plan, toValue: ParsedJson["toValue"]): void {
+export function checkWhole(root: ValueObject, plan: Plan, json: ParsedJson): void {
   if (plan.errored || plan.deferred > 0) return;
-  if (!hasMisnamedList(root) && !appliesNothing(root, plan) && !listsTooFew(root, plan, toValue)) return;
+  if (!hasMisnamedList(root, json) && !appliesNothing(root, plan) && !listsTooFew(root, plan, json)) return;
   throw new InputError(
     `It is a damaged or filtered plan: the rest of it shows a change that \`resource_changes\` lacks. ${MAKE_A_PLAN}`,
   );

@@ -1,4 +1,4 @@
-import { unique } from "../collections.ts";
+import { cached, unique } from "../collections.ts";
 import { allChanges } from "../report/queries.ts";
 import type { Report } from "../report/schema.ts";
 import { code, join, line, link, strong, type Block, type Line } from "./blocks.ts";
@@ -6,7 +6,7 @@ import { blocksOf, compose, type Part } from "./compose.ts";
 import { placesUnder } from "./place.ts";
 import { fingerprintsToApprove } from "./sections/approvals.ts";
 import { allFit, share, type Measure } from "./share.ts";
-import { clip, withoutLongTexts, withoutValues } from "./shorten.ts";
+import { clip, withField, withoutLongTexts, withoutValues } from "./shorten.ts";
 import { counted } from "./words.ts";
 
 export interface Limit {
@@ -44,15 +44,13 @@ function withNotice(parts: readonly Part[], leftOut: readonly string[], advice: 
   return blocksOf(parts.toSpliced(1, 0, { rank: "headline", blocks }));
 }
 
-const edited = (part: Part, edit: (blocks: readonly Block[]) => Block[]): Part => ({
-  ...part,
-  blocks: edit(part.blocks),
-});
+const edited = (part: Part, edit: (blocks: readonly Block[]) => readonly Block[]): Part =>
+  withField(part, "blocks", edit(part.blocks));
 
 /** The steps before rows are cut, each with a name for what it takes from a part. */
 const STEPS: readonly { apply: (part: Part) => Part[]; takes: (part: Part) => string }[] = [
   {
-    apply: (part) => [{ ...edited(part, withoutLongTexts), plan: part.plan && clip(part.plan) }],
+    apply: (part) => [withField(edited(part, withoutLongTexts), "plan", part.plan && clip(part.plan))],
     takes: () => "parts of very long texts",
   },
   {
@@ -88,8 +86,9 @@ export function fit(report: Report, write: Write, options: FitOptions): string {
   let parts = compose(report, placesUnder(options.sourceUrl));
   if (!limit) return write(blocksOf(parts));
   const sizeOf = (text: string): number => (limit.unit === "bytes" ? Buffer.byteLength(text) : text.length);
+  const sizes = new WeakMap<Part, number>();
   // One more, for the blank line between parts.
-  const measure: Measure = (part) => sizeOf(write(blocksOf([part]))) + 1;
+  const measure: Measure = (part) => cached(sizes, part, () => sizeOf(write(blocksOf([part]))) + 1);
   if (allFit(parts, limit.most, measure)) return write(blocksOf(parts));
 
   const where = whereTheRestIs(options);
@@ -98,8 +97,7 @@ export function fit(report: Report, write: Write, options: FitOptions): string {
   for (const { apply, takes } of STEPS) {
     parts = parts.flatMap((part) => {
       const smaller = apply(part);
-      if (smaller[0] !== part && !leftOut.has(takes(part)) && JSON.stringify(smaller) !== JSON.stringify([part]))
-        leftOut.add(takes(part));
+      if (smaller[0] !== part) leftOut.add(takes(part));
       return smaller;
     });
     if (leftOut.size > 0 && allFit(parts, room, measure)) return write(withNotice(parts, [...leftOut], where));

@@ -27,7 +27,7 @@ export function withoutCommands(line: string): string {
 
 /** One log line with no workflow command, control or bidi character. */
 export function inertLine(text: string): string {
-  return withoutCommands(visible(text));
+  return /[^ -~]|##\[|::/.test(text) ? withoutCommands(visible(text)) : text;
 }
 
 /** Prose as one inert log line, without the delimiters of its code spans. */

@@ -19,47 +19,82 @@ export function clip(text: string, most = LONGEST_TEXT): string {
   return `${start}…${text.slice(-most / 2).replace(/^[\udc00-\udfff]/, "")}`;
 }
 
-function clipLine(spans: Line): Line {
-  let length = 0;
-  const clipped = spans.map((span) => ({ ...span, text: clip(span.text) }));
-  const kept = clipped.filter(({ text }) => (length += text.length) <= LONGEST_LINE);
-  return kept.length < spans.length ? line`${kept} …` : kept;
+/** These three give back the very same value if nothing changes, which tells a caller that nothing was left out. */
+function orSame<T>(list: readonly T[], edited: readonly T[]): readonly T[] {
+  return list.length === edited.length && list.every((item, index) => item === edited[index]) ? list : edited;
 }
+
+const mapped = <T>(list: readonly T[], edit: (item: T) => T): readonly T[] => orSame(list, list.map(edit));
+
+export function withField<T, K extends keyof T>(object: T, key: K, value: T[K]): T {
+  return object[key] === value ? object : { ...object, [key]: value };
+}
+
+function clipLine(spans: Line): Line {
+  if (spans.reduce((sum, { text }) => sum + text.length, 0) <= LONGEST_TEXT) return spans;
+  let length = 0;
+  const clipped = mapped(spans, (span) => withField(span, "text", clip(span.text)));
+  const kept = clipped.filter(({ text }) => (length += text.length) <= LONGEST_LINE);
+  return kept.length < spans.length ? line`${kept} …` : clipped;
+}
+
+type Blocks = readonly Block[];
 
 /** Applies a change to each block, inside folds too. */
-function each(blocks: readonly Block[], change: (block: Plain) => Plain[], items = (all: Cell): Cell => all): Block[] {
-  return blocks.flatMap((block): Block[] => {
-    if (block.kind === "fold") return [{ ...block, blocks: block.blocks.flatMap(change) }];
-    if (block.kind === "alert") return [{ ...block, items: items(block.items) }];
-    return block.kind === "headline" ? [{ ...block, line: items([block.line]).flat() }] : change(block);
-  });
+function each(blocks: Blocks, change: (block: Plain) => Plain[], items = (all: Cell): Cell => all): Blocks {
+  const changed: Block[] = [];
+  for (const block of blocks) {
+    if (block.kind === "fold")
+      changed.push(withField(block, "blocks", orSame(block.blocks, block.blocks.flatMap(change))));
+    else if (block.kind === "alert") changed.push(withField(block, "items", items(block.items)));
+    else if (block.kind === "headline")
+      changed.push(withField(block, "line", orSame(block.line, items([block.line]).flat())));
+    else changed.push(...change(block));
+  }
+  return orSame(blocks, changed);
 }
 
+const withCells = (table: Extract<Plain, { kind: "table" }>, edit: (cell: Cell) => Cell): Plain =>
+  withField(
+    table,
+    "rows",
+    mapped(table.rows, (row) => mapped(row, edit)),
+  );
+
+const clipLines = (lines: Cell): Cell => mapped(lines, clipLine);
+
 function clipBlock(block: Plain): Plain {
-  if ("line" in block) return { ...block, line: clipLine(block.line) };
-  if ("items" in block) return { ...block, items: block.items.map(clipLine) };
-  if ("rows" in block) return { ...block, rows: block.rows.map((row) => row.map((cell) => cell.map(clipLine))) };
-  if (block.language === "text") return { ...block, lines: block.lines.map((text) => clip(text)) };
+  if ("line" in block) return withField(block, "line", clipLine(block.line));
+  if ("items" in block) return withField(block, "items", clipLines(block.items));
+  if ("rows" in block) return withCells(block, clipLines);
+  if (block.language === "text")
+    return withField(
+      block,
+      "lines",
+      mapped(block.lines, (text) => clip(text)),
+    );
   // Half a command is worse than none.
   if (block.lines.join("\n").length <= LONGEST_SNIPPET) return block;
   return paragraph(line`The snippet is too long to show here. It is under ${code("remedies")} in the whole report.`);
 }
 
-export function withoutLongTexts(blocks: readonly Block[]): Block[] {
-  return each(
-    blocks,
-    (block) => [clipBlock(block)],
-    (items) => items.map(clipLine),
-  );
+export function withoutLongTexts(blocks: Blocks): Blocks {
+  return each(blocks, (block) => [clipBlock(block)], clipLines);
 }
 
 /** Tables keep the path of each difference, and lose its two values. */
-export function withoutValues(blocks: readonly Block[]): Block[] {
+export function withoutValues(blocks: Blocks): Blocks {
+  const bareLine = (spans: Line): Line =>
+    orSame(
+      spans,
+      spans.filter((span) => !span.value),
+    );
   const bare = (cell: Cell): Cell =>
-    cell.map((spans) => spans.filter((span) => !span.value)).filter((spans) => spans.length > 0);
-  return each(blocks, (block) => [
-    block.kind === "table" ? { ...block, rows: block.rows.map((row) => row.map(bare)) } : block,
-  ]);
+    orSame(
+      cell,
+      cell.map(bareLine).filter((spans) => spans.length > 0),
+    );
+  return each(blocks, (block) => [block.kind === "table" ? withCells(block, bare) : block]);
 }
 
 const andMore = (count: number): string => `… and ${number(count)} more`;
@@ -93,7 +128,7 @@ function cutBlock(block: Plain, most: number): Plain[] {
 }
 
 /** Keeps the first rows of each table, list and tree, and says beside each how many are missing. */
-export function withFirstRows(blocks: readonly Block[], most: number): Block[] {
+export function withFirstRows(blocks: Blocks, most: number): Blocks {
   let end = FEWEST_BLOCKS + most * PER_ROW.blocks;
   // A fix stays with its snippet.
   if (blocks[end]?.kind === "preformatted") end += 1;

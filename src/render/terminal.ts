@@ -20,9 +20,10 @@ const coloured: Paint = (style, text) => `\u001b[${ANSI[style][0]}m${text}\u001b
 const uncoloured: Paint = (_style, text) => text;
 
 function inline(line: Line, paint: Paint): string {
-  return merged(line)
-    .map(({ style, text }) => (style === "text" || style === "link" ? inertLine(text) : paint(style, inertLine(text))))
-    .join("");
+  let written = "";
+  for (const { style, text } of merged(line))
+    written += style === "text" || style === "link" ? inertLine(text) : paint(style, inertLine(text));
+  return written;
 }
 
 /** Addresses and values are too long for columns: the short cells share a line, and the last one goes below. */
@@ -61,7 +62,12 @@ function write(block: Block, paint: Paint): string[] {
 
 /** Each block comes after a blank line. */
 function writeAll(blocks: readonly Block[], paint: Paint): string[] {
-  return blocks.flatMap((block) => ["", ...write(block, paint)]);
+  const lines: string[] = [];
+  for (const block of blocks) {
+    lines.push("");
+    for (const line of write(block, paint)) lines.push(line);
+  }
+  return lines;
 }
 
 /** What the comment says, for a terminal or a CI log. */

@@ -2,21 +2,34 @@ import type { Catalog } from "../catalog/catalog.ts";
 import { cached } from "../collections.ts";
 import type { ModuleConfig } from "../plan/configuration.ts";
 import { decodeBase64Text } from "../plan/encoding.ts";
+import { opensDocument, sieveFor, type Sieve } from "../plan/json-sieve.ts";
 import { parseJsonDocument } from "../plan/json.ts";
-import { hasMark, type Mask, type Plan } from "../plan/plan.ts";
-import { child, entries, isList, isObject, textOf, type Maybe, type Step } from "../plan/value.ts";
-import { isSecretMember, isSettingWord, kindOfName } from "./secret-names.ts";
+import { hasMark, unlistedIn, type Mask, type Plan, type ResourceChange } from "../plan/plan.ts";
+import { child, entries, isList, isObject, textOf, type Maybe, type Step, type Value } from "../plan/value.ts";
+import { isSecretMember, isSettingWord, kindOfName, mayTellOfSecret } from "./secret-names.ts";
 import { SecretSet } from "./secret-set.ts";
 
 const MOST_NESTED_DOCUMENTS = 3;
 
-const opensDocument = (text: string): boolean => text[0] === "{" || text[0] === "[";
+/** Making a sieve takes as long as parsing this many resources. */
+const BEFORE_A_SIEVE = 100;
+
+/** How the unchanged resources of one type are read. */
+interface Reading {
+  count: number;
+  sieve?: Sieve;
+  /** The names that the sieve was asked to keep. */
+  wanted?: ReadonlySet<Step>;
+}
+
+const marksOf = (mask: object): [Step, Mask][] => entries(mask as Mask).filter(([, inner]) => hasMark(inner));
 
 class Harvest {
   readonly secrets = new SecretSet();
   readonly #secretAttributes = new Map<string, string[][]>();
   /** Many resources share one mask. */
   readonly #markedSteps = new Map<object, [Step, Mask][]>();
+  readonly #readings = new Map<string, Reading>();
 
   constructor(private readonly catalog: Catalog) {}
 
@@ -33,7 +46,7 @@ class Harvest {
     const text = typeof value === "boolean" ? undefined : textOf(value);
     if (text === undefined || this.secrets.has(text)) return;
     this.secrets.add(text);
-    this.secrets.add(text.trim());
+    if (text.trim() !== text) this.secrets.add(text.trim());
     if (nesting >= MOST_NESTED_DOCUMENTS) return;
     const inner = parseJsonDocument(text) ?? decodeBase64Text(text);
     if (inner !== undefined) this.all(inner, nesting + 1);
@@ -46,12 +59,14 @@ class Harvest {
     this.secrets.add(/:\/\/[^\s/:@]{0,200}:([^\s/@]{1,500})@/.exec(line)?.[1] ?? "");
   }
 
+  #marksIn(mask: Maybe): readonly [Step, Mask][] {
+    if (typeof mask !== "object" || mask === null) return [];
+    return cached(this.#markedSteps, mask, marksOf);
+  }
+
   marked(value: Maybe, mask: Maybe): void {
     if (mask === true) this.all(value);
-    else if (typeof mask === "object" && mask !== null) {
-      const steps = cached(this.#markedSteps, mask, () => entries(mask).filter(([, inner]) => hasMark(inner)));
-      for (const [step, inner] of steps) this.marked(child(value, step), inner);
-    }
+    else for (const mark of this.#marksIn(mask)) this.marked(child(value, mark[0]), mark[1]);
   }
 
   named(value: Maybe, secret: boolean, nesting = 0): void {
@@ -77,13 +92,34 @@ class Harvest {
     else for (const one of isList(value) ? value : [value]) this.#attribute(child(one, name), names, at + 1);
   }
 
+  #attributesOf(type: string): string[][] {
+    return cached(this.#secretAttributes, type, () =>
+      this.catalog.attributesWith(type, "secret").map((attribute) => attribute.split(".")),
+    );
+  }
+
   resource(type: string, value: Maybe, mask: Mask): void {
     this.marked(value, mask);
     this.named(value, false);
-    const attributes = cached(this.#secretAttributes, type, () =>
-      this.catalog.attributesWith(type, "secret").map((attribute) => attribute.split(".")),
-    );
-    for (const names of attributes) this.#attribute(value, names);
+    for (const names of this.#attributesOf(type)) this.#attribute(value, names);
+  }
+
+  /** A no-op's values, less some in which nothing above would find a secret. They are not kept. */
+  glance(change: ResourceChange): Value {
+    const { type, beforeJson, beforeSensitive, afterSensitive } = change;
+    if (beforeJson === undefined) return change.before;
+    const reading = cached(this.#readings, type, (): Reading => ({ count: 0 }));
+    const isCovered = (mask: Mask): boolean =>
+      mask !== true && this.#marksIn(mask).every((mark) => reading.wanted?.has(mark[0]));
+    const sifted = isCovered(beforeSensitive) && isCovered(afterSensitive) ? reading.sieve?.(beforeJson) : undefined;
+    if (sifted !== undefined) return sifted;
+    const values = JSON.parse(beforeJson) as Value;
+    if (++reading.count === BEFORE_A_SIEVE && isObject(values)) {
+      const paths = [...this.#marksIn(beforeSensitive), ...this.#marksIn(afterSensitive), ...this.#attributesOf(type)];
+      const wanted = (reading.wanted = new Set(paths.map(([step = ""]) => step)));
+      reading.sieve = sieveFor(values, (name) => wanted.has(name) || mayTellOfSecret(values, name));
+    }
+    return values;
   }
 
   module(module: ModuleConfig | undefined, given: (name: string) => Maybe): void {
@@ -107,16 +143,15 @@ class Harvest {
 /** Collects every value that the plan marks as sensitive, or that has a secret's name, wherever it stands. */
 export function harvestSecrets(plan: Plan, catalog: Catalog): SecretSet {
   const harvest = new Harvest(catalog);
-  for (const change of [...plan.resources, ...plan.drift]) {
-    const sides = change.action === "no-op" ? [change.glance?.() ?? change.before] : [change.before, change.after];
-    const { type, beforeSensitive, afterSensitive } = change;
-    for (const side of sides) harvest.resource(type, side, beforeSensitive);
-    if (afterSensitive !== beforeSensitive) for (const side of sides) harvest.marked(side, afterSensitive);
+  const take = (change: ResourceChange, side: Value): void => {
+    harvest.resource(change.type, side, change.beforeSensitive);
+    harvest.marked(side, change.afterSensitive);
+  };
+  for (const change of plan.resources.concat(plan.drift)) {
+    take(change, change.action === "no-op" ? harvest.glance(change) : change.before);
+    if (change.action !== "no-op") take(change, change.after);
   }
-  const listed = new Set(plan.resources.map(({ address }) => address));
-  for (const resource of plan.state) {
-    if (!listed.has(resource.address)) harvest.resource(resource.type, resource.values, resource.sensitive);
-  }
+  for (const { type, values, sensitive } of unlistedIn(plan, plan.state)) harvest.resource(type, values, sensitive);
   for (const { name, before, after, beforeSensitive, afterSensitive } of plan.outputs) {
     const prior = plan.priorOutputs?.get(name);
     const marked = prior?.sensitive === true || plan.configuration?.outputs.get(name)?.sensitive === true;

@@ -10,6 +10,7 @@ export interface Segment {
 
 /** Wraps text in a code span that nothing inside it can close. */
 export function code(text: string): string {
+  if (text !== "" && !/`|^ | $/.test(text)) return `\`${text}\``;
   let longest = 0;
   for (const run of text.match(/`+/g) ?? []) longest = Math.max(longest, run.length);
   const fence = "`".repeat(longest + 1);

@@ -1,5 +1,5 @@
 import { snakeCase } from "../plan/path.ts";
-import { child, type Maybe } from "../plan/value.ts";
+import { child, type Maybe, type ValueObject } from "../plan/value.ts";
 
 const SECRET = new RegExp(
   "password|passwd|passphrase|(^|_)(pass|pwd|pw|psk|secrets?|tokens?|credentials?|apikey|sas|kube_?config|auth_string|connection_strings?" +
@@ -36,10 +36,20 @@ export function kindOfName(name: string): NameKind {
   return traitsOf(name).kind;
 }
 
+const LABELS = ["name", "key", "Name", "Key", "ParameterKey"];
+
+/** Whether a member could be a secret by its name, or make another one, whatever the values are. */
+export function mayTellOfSecret(parent: ValueObject, name: string): boolean {
+  const { kind, isValue } = traitsOf(name);
+  return (
+    kind === "secret" || isValue || (LABELS.includes(name) && Object.keys(parent).some((one) => traitsOf(one).isValue))
+  );
+}
+
 /** Whether `name` is the value of a pair such as `{ name = "DB_PASSWORD", value = "…" }`. */
 export function isSecretValueOf(parent: Maybe, name: string): boolean {
   if (!traitsOf(name).isValue) return false;
-  return ["name", "key", "Name", "Key", "ParameterKey"].some((label) => {
+  return LABELS.some((label) => {
     const text = child(parent, label);
     return typeof text === "string" && kindOfName(text) === "secret";
   });

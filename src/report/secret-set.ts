@@ -7,27 +7,32 @@ const SHORTEST_PART = 4;
 const SHORTEST_INFIX = 8;
 const LONGEST_START = 1024;
 const MOST_DECODINGS = 3;
+const SHORTEST_BASE64 = 8;
 
 const isWordCharacter = (character: string | undefined): boolean =>
   character !== undefined && /[A-Za-z\d]/.test(character);
 
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t" };
 
-/** The text as it would read with one layer of escaping or encoding taken off. */
-function decodings(text: string): string[] {
-  if (text.length < 8 && !/[\\%+]/.test(text)) return [];
+function unescapings(text: string): string[] {
   const unescaped = text.replace(/\\(?:u([\da-f]{4})|(.))/gi, (_, hex: string | undefined, character: string) =>
     hex === undefined ? (ESCAPES[character] ?? character) : String.fromCharCode(parseInt(hex, 16)),
   );
   const unquoted = text.replace(/(%[\da-f]{2}){1,4}/gi, (run) =>
     Buffer.from(run.replaceAll("%", ""), "hex").toString(),
   );
-  // With `{8,}`, the matcher runs out of stack on a token of some megabytes.
-  const tokens = [text, ...(text.match(/[A-Za-z\d+/_-]{8}[A-Za-z\d+/_-]*/g) ?? [])];
-  const decoded = [...new Set(tokens)].flatMap((token) => decodeBase64(token)?.toString() ?? []);
-  return [unescaped, unquoted, text.includes("+") ? unquoted.replaceAll("+", " ") : text, ...decoded].filter(
-    (one) => one !== text,
-  );
+  return [unescaped, unquoted, text.includes("+") ? unquoted.replaceAll("+", " ") : text];
+}
+
+/** The text as it would read with one layer of escaping or encoding taken off. */
+function decodings(text: string): string[] {
+  const found = /[\\%+]/.test(text) ? unescapings(text) : [];
+  if (text.length >= SHORTEST_BASE64) {
+    // With `{8,}`, the matcher runs out of stack on a token of some megabytes.
+    for (const token of new Set([text, ...(text.match(/[A-Za-z\d+/_-]{8}[A-Za-z\d+/_-]*/g) ?? [])]))
+      found.push(decodeBase64(token)?.toString() ?? text);
+  }
+  return found.filter((one) => one !== text);
 }
 
 /** A hash of the last SHORTEST_PART characters, which rules out most positions without cutting the text. */

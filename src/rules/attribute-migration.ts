@@ -1,6 +1,6 @@
 import { child, eachLeaf, entries, isZero, textOf, UNKNOWN, valueAt, type Maybe } from "../plan/value.ts";
 import { isArmId, lastSegment } from "./forms.ts";
-import { defineRule, type Opinion } from "./rule.ts";
+import { defineRule, type Opinion, type Refutation } from "./rule.ts";
 import { becomesUnset, bothTexts, inDocument, placeNamed, wasUnset, type Site } from "./site.ts";
 
 function textsIn(value: Maybe): string[] {
@@ -23,7 +23,7 @@ function carriesOver(old: readonly string[], fresh: readonly string[]): boolean 
   );
 }
 
-function judgePair(old: Maybe, fresh: Maybe, isKnown: boolean): Opinion | undefined {
+function judgePair(old: Maybe, fresh: Maybe, isKnown: boolean): Opinion | Refutation | undefined {
   const [from, to] = [textsIn(old), textsIn(fresh)];
   if (carriesOver(from, to)) {
     if (isKnown) return { standing: from.length === to.length ? "proven" : "likely", final: true };
@@ -57,6 +57,7 @@ export const attributeMigration = defineRule({
   summary: "The value only moves from one argument to the one that replaced it.",
   mattersWhen: "The two arguments name different objects.",
   forSecrets: true,
+  refutes: true,
   compare(site: Site) {
     if (takesOverPrefix(site)) {
       const reason =

@@ -1,7 +1,7 @@
 import { equal, isScalar, type Maybe, type Scalar } from "../plan/value.ts";
 import { RULES } from "./index.ts";
 import { judgePartly } from "./partial.ts";
-import { catalogSays, type Opinion, type Rule, type Standing } from "./rule.ts";
+import { catalogSays, type Opinion, type Refutation, type Rule, type Standing } from "./rule.ts";
 import { becomesUnset, inDocument, placeOf, wasUnset, type Site } from "./site.ts";
 
 export interface Judgement {
@@ -12,17 +12,16 @@ export interface Judgement {
   readonly reason?: string | undefined;
 }
 
-interface Match extends Opinion {
-  readonly rule: Rule;
-}
+type Match = (Opinion | Refutation) & { readonly rule: Rule };
 
 /** Strongest first. */
-const STANDINGS: readonly Opinion["standing"][] = ["refuted", "proven", "likely", "unlikely", "matters"];
-const rank = (match: Opinion): number => STANDINGS.indexOf(match.standing);
+const STANDINGS: readonly Match["standing"][] = ["refuted", "proven", "likely", "unlikely", "matters"];
+const rank = (match: Match): number => STANDINGS.indexOf(match.standing);
 const weakest = (matches: readonly Match[]): Match | undefined => matches.toSorted((a, b) => rank(b) - rank(a))[0];
 
-function weigh(rule: Rule, site: Site, given?: Opinion | Standing): Match {
-  const opinion: Opinion = typeof given === "object" ? given : { standing: given ?? rule.standing?.(site) ?? "likely" };
+function weigh(rule: Rule, site: Site, given?: Opinion | Refutation | Standing): Match {
+  const opinion: Opinion | Refutation =
+    typeof given === "object" ? given : { standing: given ?? rule.standing?.(site) ?? "likely" };
   const own: Match = { standing: opinion.standing, rule, reason: opinion.reason };
   if (opinion.standing === "refuted") return own;
   if (site.facts.first(["distrust"], rule.id) && opinion.standing !== "matters") {
@@ -38,6 +37,8 @@ function weigh(rule: Rule, site: Site, given?: Opinion | Standing): Match {
 
 /** Null has one spelling, and is the spelling of nothing else. */
 const isSpelt = (value: Maybe): value is Scalar => value !== null && isScalar(value);
+
+const COMPARING = RULES.filter(({ compare }) => compare !== undefined);
 
 function singleMatch(rule: Rule, site: Site): Match | undefined {
   const { before, after } = site;
@@ -83,9 +84,12 @@ function bestMatch(site: Site): Match | undefined {
   const documents = documentMatches(site);
   if (site.kind === "format") return weakest(documents.toReversed());
   const matches: Match[] = [];
-  for (const rule of RULES) {
-    const match = singleMatch(rule, site);
+  let isSettled = false;
+  for (const rule of isSpelt(site.before) && isSpelt(site.after) ? RULES : COMPARING) {
+    const match: Match | undefined = isSettled && !rule.refutes ? undefined : singleMatch(rule, site);
     if (match) matches.push(match);
+    // Only a refutation is stronger, and the catalog can make one of any match.
+    if (match?.standing === "proven") isSettled = !site.facts.has("matters");
   }
   if (matches.every(({ standing }) => standing === "unlikely" || standing === "matters")) {
     const chained = chainedMatch(site, "proven") ?? chainedMatch(site, "likely") ?? chainedMatch(site, "unlikely");

@@ -28,6 +28,7 @@ export const kmsAliasVsKey = defineRule({
   summary: "One side is a KMS key, and the other an alias.",
   mattersWhen: "The alias points at another key.",
   forSecrets: true,
+  refutes: true,
   compare(site) {
     const texts = bothTexts(site) ?? [];
     const alias = texts.find((text) => resourceOf(text).startsWith("alias/"));

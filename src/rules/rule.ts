@@ -9,16 +9,20 @@ import type { Place, Site } from "./site.ts";
 export type Standing = "proven" | "likely" | "unlikely" | "matters";
 
 export interface Opinion {
-  /** `refuted` proves the difference real, and no catalog fact overrules it. */
-  readonly standing: Standing | "refuted";
+  readonly standing: Standing;
   /** Prose, in place of the rule's own sentences. It never holds a value from the plan. */
   readonly reason?: string;
   /** The doubt is about these values, so the catalog's word that the rule applies does not lift it. */
   readonly final?: boolean;
 }
 
+/** It proves the difference real, and no catalog fact overrules it. */
+export interface Refutation extends Omit<Opinion, "standing"> {
+  readonly standing: "refuted";
+}
+
 /** One kind of equivalence. It has at least one of `canonical`, `compare` and `open`. */
-export interface Rule {
+export interface Rule<Other = Refutation> {
   readonly id: string;
   /** Prose: why both sides mean the same. */
   readonly summary: string;
@@ -27,7 +31,9 @@ export interface Rule {
   /** Maps a value to its one spelling. Such rules compose, and elements pair by them. */
   readonly canonical?: (value: Scalar, place: Place) => Scalar;
   /** For a likeness that takes both sides to see. */
-  readonly compare?: (site: Site) => Opinion | Standing | undefined;
+  readonly compare?: (site: Site) => Opinion | Standing | Other | undefined;
+  /** `compare` may refute, so it is asked even when an earlier rule has proven the sides alike. */
+  readonly refutes?: boolean;
   /** Reads a string as a document, whose content is then compared. */
   readonly open?: (text: string, place: Place) => Value | undefined;
   /** What `canonical` or `open` is worth where the catalog is silent. The default is `likely`. */
@@ -36,8 +42,10 @@ export interface Rule {
   readonly forSecrets?: boolean;
 }
 
-export function defineRule(rule: Rule): Rule {
-  return rule;
+export function defineRule(rule: Rule<never> | (Rule & { readonly refutes: true })): Rule {
+  // With the same fields in the same order, a loop over the rules is twice as fast.
+  const { id, summary, mattersWhen, canonical, compare, refutes, open, standing, forSecrets } = rule;
+  return { id, summary, mattersWhen, canonical, compare, refutes, open, standing, forSecrets };
 }
 
 export function onString(

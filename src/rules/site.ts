@@ -39,10 +39,11 @@ export interface Site extends Place, Difference {
 
 const lastNames = new Map<string, string>();
 
+const lastName = (attribute: string): string =>
+  snakeCase(attribute.slice(Math.max(attribute.lastIndexOf("."), attribute.lastIndexOf(">")) + 1));
+
 export function placeNamed(subject: Subject, attribute: string): Place {
-  const name = cached(lastNames, attribute, () =>
-    snakeCase(attribute.slice(Math.max(attribute.lastIndexOf("."), attribute.lastIndexOf(">")) + 1)),
-  );
+  const name = cached(lastNames, attribute, lastName);
   return { subject, attribute, name, facts: subject.catalog.at(subject.type, attribute, subject.before) };
 }
 

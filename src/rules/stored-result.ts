@@ -1,6 +1,6 @@
 import { isStandIn } from "../plan/unshown.ts";
 import { child, isEmpty, stringAt, type Maybe } from "../plan/value.ts";
-import { defineRule, type Opinion } from "./rule.ts";
+import { defineRule, type Opinion, type Refutation } from "./rule.ts";
 import { placeNamed, type Site } from "./site.ts";
 
 const numberAt = (value: Maybe, name: string): number | undefined => {
@@ -9,7 +9,7 @@ const numberAt = (value: Maybe, name: string): number | undefined => {
 };
 
 /** A name made of words: only a separator that the state lacks is in question. */
-function judgeWords(site: Site, result: string): Opinion | undefined {
+function judgeWords(site: Site, result: string): Opinion | Refutation | undefined {
   if (site.attribute !== "separator" || !isEmpty(site.before) || typeof site.after !== "string") return undefined;
   // The name cannot be taken apart without its length and its prefix, which text hides.
   if (site.subject.isPartial && result.includes(site.after)) return { standing: "likely", final: true };
@@ -39,7 +39,7 @@ const CLASSES = new Map([
 ]);
 
 /** A random string: an import stores the default settings, or none, whatever the string was made with. */
-function judgeCharacters(site: Site, result: string): Opinion | undefined {
+function judgeCharacters(site: Site, result: string): Opinion | Refutation | undefined {
   const { attribute, before, after } = site;
   if (attribute === "length" && before === null) return { standing: after === result.length ? "proven" : "refuted" };
   const pattern = CLASSES.get(attribute.replace(/^min_/, ""));
@@ -58,6 +58,7 @@ export const storedResult = defineRule({
   summary: "The stored result already satisfies the new setting, which an import or an upgrade did not record.",
   mattersWhen: "The setting was changed in order to get a new result.",
   forSecrets: true,
+  refutes: true,
   compare(site) {
     for (const name of ["id", "result"]) {
       const kind = placeNamed(site.subject, name).facts.text("generates");

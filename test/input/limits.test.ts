@@ -1,18 +1,24 @@
+import { randomBytes } from "node:crypto";
 import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { contentsOf } from "../../src/collect/contents.ts";
+import { itemsIn } from "../../src/collect/contents.ts";
 import { checkBulk } from "../../src/input/bulk.ts";
-import { drainBounded, MOST_BYTES, readBounded, unpacked } from "../../src/input/bytes.ts";
+import { drainBounded, MOST_BYTES, readBounded, readInParts, unpacked } from "../../src/input/bytes.ts";
 import { folderWith } from "../support/process.ts";
 
 const MIB = Buffer.alloc(2 ** 20);
 
-test("a file past the limit is refused", () => {
+test.each([0, 1, 2, 3])("a large file is read whole, with %i bytes over", async (over) => {
+  const bytes = randomBytes(2 ** 22 + over);
+  expect((await readInParts(join(folderWith({ plan: bytes }), "plan"))).equals(bytes)).toBe(true);
+});
+
+test("a file past the limit is refused", async () => {
   const path = join(folderWith({ plan: "" }), "plan");
   truncateSync(path, MOST_BYTES + 1);
-  expect(() => readBounded(path)).toThrow("larger than the 511 MiB");
+  await expect(readInParts(path)).rejects.toThrow("larger than the 511 MiB");
 });
 
 test.skipIf(process.platform === "win32")("a device that never ends is refused", () => {
@@ -42,7 +48,7 @@ test.each([
   ["100,000 JSON documents", () => "{}".repeat(100_001)],
   ["2,000 plans", () => "{}".repeat(2001)],
 ])("too much is refused: %s", async (cause, text) => {
-  await expect(contentsOf(text())).rejects.toThrow(cause);
+  await expect(itemsIn(text())).rejects.toThrow(cause);
 });
 
 test("what a string holds is not counted", () => {

@@ -28,6 +28,7 @@ function windowsDisk(top) {
     path: win32,
     exists: (path) => localDisk.exists(local(path)),
     read: (path) => localDisk.read(local(path)),
+    readLarge: (path) => localDisk.readLarge(local(path)),
     realPath: (path) => (path.startsWith("\\\\") ? "\\\\" : "") + spelt(path).join("\\"),
     glob: (pattern, folder) => localDisk.glob(pattern, local(folder)),
   };
@@ -50,7 +51,9 @@ test.each([
   [["\\\\server\\share\\infra\\*\\plan.json"], { "net/plan.json": "net" }],
 ])("%j is read, and named with forward slashes", async (patterns, expected) => {
   const files = await find(patterns);
-  expect(files.map((file) => [file.name, String(file.read())])).toEqual(Object.entries(expected));
+  expect(await Promise.all(files.map(async (file) => [file.name, String(await file.read())]))).toEqual(
+    Object.entries(expected),
+  );
 });
 
 test("what is not there is named with forward slashes too", async () => {

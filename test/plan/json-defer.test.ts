@@ -1,12 +1,17 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { withoutBulk } from "../../src/plan/json-defer.ts";
-import { parseJson } from "../../src/plan/json.ts";
+import { contentOf, itemsIn } from "../../src/collect/contents.ts";
+import { WINDOW, withoutBulk } from "../../src/plan/json-defer.ts";
+import { jsonText } from "../../src/plan/json-text.ts";
+import { LARGE, parseJson } from "../../src/plan/json.ts";
 
-const noOp = (before, after = before) =>
-  `{"actions":["no-op"],"before":${before},"after":${after},"after_unknown":{},"before_sensitive":{"a":true},"after_sensitive":{}}`;
-const stored = (values) => `{"schema_version":0,"values":${values},"sensitive_values":{"a":[false]}}`;
-const PADDING = " ".repeat(1_000_000);
+const head = (key = "é") => `"address":"t.a[\\"${key}\\"]","mode":"managed","type":"t","name":"a","index":"${key}"`;
+const MASKS = '"after_unknown":{},"before_sensitive":{"ü":true},"after_sensitive":{}';
+const noOp = (before, after = before, key = undefined) =>
+  `{${head(key)},"change":{"actions":["no-op"],"before":${before},"after":${after},${MASKS}}}`;
+const stored = (values, key = undefined) =>
+  `{${head(key)},"schema_version":0,"values":${values},"sensitive_values":{"a":[false]},"depends_on":["t.b"]}`;
+const PADDING = " ".repeat(LARGE);
 
 function read(text) {
   try {
@@ -17,12 +22,31 @@ function read(text) {
   }
 }
 
-test("the values of no-ops and of the state are put aside, and those of changes are not", () => {
-  const update = '{"actions":["update"],"before":{"a":1},"after":{"a":2}}';
-  const text = `[${noOp('{"a":[{"b":"}\\""}]}')},${update},${stored('{"a":-1.5}')}]`;
+function expectReadAlike(text) {
+  expect(read(text + PADDING)).toEqual(read(text));
+  expect(read(Buffer.from(text + PADDING))).toEqual(read(Buffer.from(text).toString()));
+}
+
+function putAside(content) {
   const aside = [];
-  expect(withoutBulk(text, (json) => String(aside.push(json)))).toContain(update);
-  expect(aside).toEqual(['{"a":[{"b":"}\\""}]}', '{"a":true}', "{}", '{"a":-1.5}', '{"a":[false]}']);
+  return { lean: withoutBulk(jsonText(content), (entry) => String(aside.push(entry))), aside };
+}
+
+test.each([String, Buffer.from])("no-ops and the state's entries are put aside, and changes are not: %o", (form) => {
+  const update = noOp('{"a":"ß"}', '{"a":2}').replace("no-op", "update");
+  const { lean, aside } = putAside(form(`[${noOp('{"a":[{"b":"}\\"€"}]}')},${update},${stored('{"a":-1.5}')}]`));
+  expect(lean).toBe(`[1,${update},2]`);
+  const identity = { address: 't.a["é"]', type: "t", managed: true };
+  expect(aside).toMatchObject([
+    { ...identity, isNoOp: true, valuesJson: '{"a":[{"b":"}\\"€"}]}', members: { before_sensitive: { ü: true } } },
+    { ...identity, isNoOp: false, valuesJson: '{"a":-1.5}', members: { depends_on: ["t.b"] } },
+  ]);
+});
+
+test("an entry is put aside wherever a window ends in it", () => {
+  const entry = noOp(`{"a":"${"é".repeat(1500)}"}`);
+  for (let space = WINDOW - 7000; space < WINDOW + 10; space += 13)
+    expect(putAside(Buffer.from(`${" ".repeat(space)}${entry},${entry}`)).lean).toBe(`${" ".repeat(space)}1,2`);
 });
 
 test.each([
@@ -36,18 +60,18 @@ test.each([
   '{"a":01}',
   '{"a":"\\x"}',
   '{"a":"\n"}',
+  `{"a":${stored("{}")}}`,
 ])("a large text is read as a small one is: %j", (values) => {
-  const text = `[${noOp('{"a":1}', values)},${noOp(values)},${stored(values)}]`;
-  expect(read(text + PADDING)).toEqual(read(text));
+  expectReadAlike(`[${noOp('{"a":1}', values)},${noOp(values)},${stored(values)}]`);
 });
 
 test("so is any value, whole or with a piece cut out", () => {
   const cut = fc.tuple(fc.nat(), fc.nat(3));
+  const value = fc.jsonValue({ maxDepth: 4, stringUnit: "grapheme" });
   fc.assert(
-    fc.property(fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 4 })), cut, (values, [at, length]) => {
+    fc.property(fc.dictionary(fc.string(), value), cut, (values, [at, length]) => {
       const whole = `[${noOp(JSON.stringify(values))},${stored(JSON.stringify(values))}]`;
-      const text = whole.slice(0, at % whole.length) + whole.slice((at % whole.length) + length);
-      expect(read(text + PADDING)).toEqual(read(text));
+      expectReadAlike(whole.slice(0, at % whole.length) + whole.slice((at % whole.length) + length));
     }),
     { seed: 1, numRuns: 300 },
   );
@@ -56,4 +80,29 @@ test("so is any value, whole or with a piece cut out", () => {
 test("an object with millions of members is read", () => {
   const [{ values }] = read(`[${stored(`{"a":[${"0,".repeat(6_000_000)}1]}`)}]`);
   expect(values.a.at(-1)).toBe(1);
+});
+
+const planWith = async (members) => {
+  const content = await contentOf(Buffer.from(`{"format_version":"1.2",${members}}${PADDING}`));
+  expect(content).toBeInstanceOf(Buffer);
+  return (await itemsIn(content))[0].plan;
+};
+
+test.each([
+  ["an import", '"after_unknown"', '"importing":{"id":"x"},"after_unknown"', { importing: true }],
+  ["a move", ',"mode"', ',"previous_address":"t.b","mode"', { previousAddress: "t.b" }],
+  ["a later `actions`", '"after_unknown"', '"actions":["delete"],"after_unknown"', { action: "delete" }],
+])("%s is not taken for a plain no-op", async (_, part, instead, expected) => {
+  const entries = [noOp("{}", "{}", "first"), noOp("{}").replace(part, instead)];
+  expect((await planWith(`"resource_changes":[${entries}]`)).resources[1]).toMatchObject(expected);
+});
+
+test.each([
+  ["a misnamed list of changes", `"planned_values":{},"resource_change":[${noOp("{}")}]`],
+  [
+    "a planned resource with no entry",
+    `"planned_values":{"root_module":{"resources":[${stored("{}")},${stored("{}", "new")}]}},"resource_changes":[${noOp("{}")}]`,
+  ],
+])("%s is found in a large plan too", async (_, members) => {
+  await expect(planWith(members)).rejects.toThrow("damaged or filtered");
 });

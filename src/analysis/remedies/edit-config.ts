@@ -1,5 +1,5 @@
-import { byText, groupBy, once, unique } from "../../collections.ts";
-import { keyValue, withoutKeys } from "../../plan/address.ts";
+import { byText, groupBy, unique } from "../../collections.ts";
+import { keyValue } from "../../plan/address.ts";
 import { dotted, formatPath, startsWith } from "../../plan/path.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { children, equal, isNull, isZero, keyOf, valueAt } from "../../plan/value.ts";
@@ -36,12 +36,9 @@ interface Edit {
   readonly withheld: "secret" | "long" | undefined;
 }
 
-function keyedExpression(
-  context: Context,
-  instances: readonly ResourceChange[],
-  argument: Argument,
-): string | undefined {
-  if (argument.form !== "value" || argument.path.length > 1 || instances.length > MOST_KEYED) return undefined;
+function keyedExpression(context: Context, all: readonly ResourceChange[], argument: Argument): string | undefined {
+  if (argument.form !== "value" || argument.path.length > 1 || all.length > MOST_KEYED) return undefined;
+  const instances = all.toSorted(byText(({ address }) => address));
   const addresses = instances.map(({ address }) => context.lookup.parse(address));
   const isShown = (one: ResourceChange): boolean =>
     one.before !== null && context.redact.address(one.address) === one.address && !holdsSecret(context, one, argument);
@@ -230,15 +227,10 @@ export const editConfig: FindRemedies = (judged) => {
   const { context } = judged;
   const stays = ({ deposed, action }: ResourceChange): boolean =>
     deposed === undefined && action !== "delete" && action !== "forget";
-  // An edit reaches every instance of a block, those that do not change too.
-  const instances = once(() =>
-    groupBy(context.plan.resources.filter(stays).sort(byText(({ address }) => address)), ({ address }) =>
-      withoutKeys(address),
-    ),
-  );
   const remedies = new Map<ResourceChange, Remedy[]>();
   for (const block of ailingBlocks(judged)) {
-    const remedy = remedyFor(context, block, instances().get(block.address) ?? []);
+    // An edit reaches every instance of a block, those that do not change too.
+    const remedy = remedyFor(context, block, context.lookup.blocks.get(block.address)?.filter(stays) ?? []);
     if (remedy === undefined) continue;
     const helped = block.all.filter((one) => writableIn(context, one).length > 0).map(({ resource }) => resource);
     share(context, remedies, helped, remedy);

@@ -36,16 +36,23 @@ function exactAddress(one: ResourceChange): string {
   return inModule(module, resource) + (key === "" ? "" : JSON.stringify([keyValue(key) ?? key]));
 }
 
-/** Counts the instances of a block that hold an edit's old value, whether or not they are to be repaired. */
-function holderCounter({ plan }: Context): (block: string, edit: Edit) => number {
-  const isStored = ({ before, deposed }: ResourceChange): boolean => before !== null && deposed === undefined;
-  const blocks = once(() => groupBy(plan.resources, (one) => withoutKeys(storedAddress(one))));
-  const tallies = new Map<string, Map<string, ResourceChange[]>>();
-  return (block, { path, from }) => {
-    const tally = cached(tallies, keyOf([block, path]), () =>
-      groupBy(blocks().get(block)?.filter(isStored) ?? [], ({ before }) => keyOf(valueAt(before, path) ?? null)),
-    );
-    return tally.get(keyOf(from))?.length ?? 0;
+/** Counts the instances of a block that hold an edit's old value, to be repaired or not. It may stop above `most`. */
+function holderCounter({ lookup }: Context): (block: string, edit: Edit, most: number) => number {
+  const hasMoved = (one: ResourceChange): boolean => one.previousAddress !== undefined;
+  const moved = once(() => groupBy(lookup.changes.filter(hasMoved), (one) => withoutKeys(storedAddress(one))));
+  const tallies = new Map<string, { readonly left: ResourceChange[]; readonly counts: Map<string, number> }>();
+  return (block, { path, from }, most) => {
+    const { left, counts } = cached(tallies, keyOf([block, path]), () => ({
+      left: (lookup.blocks.get(block) ?? []).filter((one) => !hasMoved(one)).concat(moved().get(block) ?? []),
+      counts: new Map<string, number>(),
+    }));
+    const wanted = keyOf(from);
+    for (let one; (counts.get(wanted) ?? 0) <= most && (one = left.pop());) {
+      if (one.before === null || one.deposed !== undefined) continue;
+      const key = keyOf(valueAt(one.before, path) ?? null);
+      counts.set(key, (counts.get(key) ?? 0) + 1);
+    }
+    return counts.get(wanted) ?? 0;
   };
 }
 
@@ -63,7 +70,7 @@ function targetsOf(
       first !== undefined &&
       group.length > MOST_LISTED &&
       context.plan.complete &&
-      first.edits.every((edit) => holders(blockOf(first), edit) === group.length);
+      first.edits.every((edit) => holders(blockOf(first), edit, group.length) === group.length);
     if (isCounted) return [{ at: blockOf(first) + EVERY, patients: group, edits: first.edits }];
     return group.map((one) => ({ at: exactAddress(one.resource), patients: [one], edits: one.edits }));
   });
