@@ -1,6 +1,5 @@
 import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 /** Does for the tests what scripts/bundle.js does for the bundles. */
@@ -9,9 +8,7 @@ const packed = {
   enforce: "pre",
   resolveId(id, importer) {
     if (!id.endsWith("?packed")) return undefined;
-    const folder = id.startsWith(".") ? dirname(importer) : fileURLToPath(new URL("node_modules", import.meta.url));
-    // Vitest leaves any id with `/node_modules/` in it to Node.
-    return `\0${encodeURIComponent(join(folder, id.slice(0, -"?packed".length)))}?packed`;
+    return `\0${encodeURIComponent(join(dirname(importer), id.slice(0, -"?packed".length)))}?packed`;
   },
   load(id) {
     if (!id.endsWith("?packed")) return undefined;

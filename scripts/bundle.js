@@ -10,8 +10,7 @@ import { compact } from "./catalog/compact.js";
 const MAIN = "./main.js";
 
 function dataFile(name) {
-  const bytes = readFileSync(join(ROOT, name));
-  const content = name.endsWith(".tsv") ? compact(String(bytes), name.includes("generated")) : bytes;
+  const content = compact(readFileSync(join(ROOT, name), "utf8"), name.includes("generated"));
   return { chunks: new Map([[name, content]]), inputs: [name], wanted: [] };
 }
 

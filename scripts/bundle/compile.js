@@ -1,5 +1,5 @@
 // Compiles one entry to CommonJS chunks: the code that it imports, and apart from that what it loads with `import()`.
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { rolldown } from "rolldown";
 
@@ -19,9 +19,8 @@ const leavingOut = (wanted) => ({
       return { id, external: true };
     }
     if (!id.endsWith("?packed")) return null;
-    const folder = id.startsWith(".") ? dirname(importer) : join(ROOT, "node_modules");
     // The path is kept relative so that the checkout's location cannot reach the bundle.
-    return `\0${fromRoot(resolve(folder, id))}`;
+    return `\0${fromRoot(resolve(dirname(importer), id))}`;
   },
   load(id) {
     if (!id.endsWith("?packed")) return null;

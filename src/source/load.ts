@@ -22,7 +22,7 @@ function originAt(candidate: Candidate | undefined, isTofu: boolean, root: strin
   return { tool, directory: isInside ? path.split(sep).join("/") || "." : undefined };
 }
 
-/** Finds the source that a plan was made from. It loads the parser only if there are files to parse. */
+/** Finds the source that a plan was made from. */
 export async function loadOrigin(plan: Plan, surroundings: Surroundings): Promise<Origin> {
   const { repositoryRoot: root, binaryPlan, dataFolder, cwd, workingDirectory, planPath } = surroundings;
   const candidates = surroundings.madeIn ? [surroundings.madeIn] : findCandidates(surroundings);
@@ -35,16 +35,15 @@ export async function loadOrigin(plan: Plan, surroundings: Surroundings): Promis
     trees.unshift([snapshotTree(binaryPlan, candidates[0]?.folder ?? cwd, root), candidates[0]]);
   }
   if (trees.length === 0) return originAt(undefined, plan.isTofu, root);
-  const parse = await (await import("./hcl.ts")).loadHclParser();
   for (const [tree, candidate] of trees) {
     // A plan does not always show that OpenTofu made it, but its `.tofu` files do.
     for (const isTofu of new Set([plan.isTofu, true])) {
-      const source = new Source(tree, parse, plan, isTofu);
+      const source = new Source(tree, plan, isTofu);
       if (source.module(""))
         return {
           ...originAt(candidate, isTofu, root),
           source,
-          locked: candidate && readLockFile(candidate.folder, parse),
+          locked: candidate && readLockFile(candidate.folder),
         };
     }
   }

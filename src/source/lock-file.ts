@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { readSourceText } from "./folder.ts";
-import type { ParseHcl } from "./hcl.ts";
+import { parseHcl } from "./hcl/parse.ts";
 
 const NAME = ".terraform.lock.hcl";
 
 /** The release of each provider in a folder's lock file, by its source address. Undefined if it cannot be read. */
-export function readLockFile(folder: string, parse: ParseHcl): Map<string, string> | undefined {
+export function readLockFile(folder: string): Map<string, string> | undefined {
   try {
-    const { blocks } = parse(readSourceText(join(folder, NAME)), { path: NAME, inRepository: false });
+    const { blocks } = parseHcl(readSourceText(join(folder, NAME)), { path: NAME, inRepository: false });
     return new Map(
       blocks.flatMap(({ labels: [address = ""], attributes }) => {
         const version = attributes.get("version")?.expression;

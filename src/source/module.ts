@@ -1,4 +1,4 @@
-import type { ParseHcl } from "./hcl.ts";
+import { parseHcl } from "./hcl/parse.ts";
 import type { Attribute, Block, SourceFile } from "./syntax.ts";
 import { parseTfJson } from "./tf-json.ts";
 
@@ -41,7 +41,7 @@ function overridden(base: Block, override: Block): Block {
   return { ...base, attributes: new Map([...base.attributes, ...override.attributes]), blocks };
 }
 
-export function readSourceModule(files: readonly ModuleFile[], parse: ParseHcl, isTofu: boolean): SourceModule {
+export function readSourceModule(files: readonly ModuleFile[], isTofu: boolean): SourceModule {
   const module = {
     resources: new Map<string, Block>(),
     calls: new Map<string, Block>(),
@@ -59,7 +59,7 @@ export function readSourceModule(files: readonly ModuleFile[], parse: ParseHcl, 
   for (const file of filesInUse(files, isTofu)) {
     const text = file.read().replace(/^\uFEFF/, "");
     const origin = { path: file.path, inRepository: file.inRepository };
-    const { blocks } = file.name.endsWith(".json") ? parseTfJson(text, origin, parse) : parse(text, origin);
+    const { blocks } = file.name.endsWith(".json") ? parseTfJson(text, origin) : parseHcl(text, origin);
     for (const block of blocks) {
       if (block.type === "locals") for (const [name, attribute] of block.attributes) module.locals.set(name, attribute);
       const name = [...(block.type === "data" ? ["data"] : []), ...block.labels].join(".");

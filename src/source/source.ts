@@ -2,7 +2,6 @@ import { cached } from "../collections.ts";
 import { moduleCalls, parseAddress } from "../plan/address.ts";
 import type { ModuleConfig } from "../plan/configuration.ts";
 import type { Plan } from "../plan/plan.ts";
-import type { ParseHcl } from "./hcl.ts";
 import { matchesPlan } from "./match.ts";
 import { readSourceModule, type ModuleFile, type SourceModule } from "./module.ts";
 
@@ -18,7 +17,6 @@ export class Source {
 
   constructor(
     private readonly tree: SourceTree,
-    private readonly parse: ParseHcl,
     private readonly plan: Plan,
     readonly isTofu: boolean,
   ) {}
@@ -39,10 +37,10 @@ export class Source {
     });
     try {
       const files = this.tree.files(calls, sources);
-      const module = files.length > 0 ? readSourceModule(files, this.parse, this.isTofu) : undefined;
+      const module = files.length > 0 ? readSourceModule(files, this.isTofu) : undefined;
       return module && this.#matches(module, calls) ? module : undefined;
     } catch {
-      // A file that cannot be read, or nests too deeply to parse, leaves the plan to be judged alone.
+      // A file that cannot be read or parsed leaves the plan to be judged alone.
       return undefined;
     }
   }

@@ -1,7 +1,6 @@
 import { parseJsonDocument } from "../plan/json.ts";
 import { entries, isList, isObject, isScalar, type Maybe, type Value } from "../plan/value.ts";
-import type { ParseHcl } from "./hcl.ts";
-import { joinTemplate } from "./hcl-expression.ts";
+import { parseExpression, parseTemplate } from "./hcl/parse.ts";
 import { literal, type Attribute, type Block, type Expr, type SourceFile, type Span } from "./syntax.ts";
 
 /** How many labels each kind of block has. Without a schema, any other key reads as an attribute. */
@@ -16,7 +15,6 @@ const TOP_LEVEL: Readonly<Record<string, number>> = {
 const NESTED: Readonly<Record<string, number>> = { dynamic: 1, lifecycle: 0, content: 0 };
 /** Arguments whose strings are expressions, not templates. */
 const BARE = new Set(["depends_on", "ignore_changes", "replace_triggered_by", "type", "iterator"]);
-const OPAQUE: Expr = { kind: "opaque", parts: [] };
 
 class JsonReader {
   #at = 0;
@@ -25,7 +23,6 @@ class JsonReader {
   constructor(
     private readonly text: string,
     private readonly file: SourceFile,
-    private readonly parse: ParseHcl,
   ) {}
 
   /** Keys are visited in the order of the text, so one pass finds their lines. */
@@ -34,24 +31,6 @@ class JsonReader {
     for (; this.#at < found; this.#at++) if (this.text[this.#at] === "\n") this.#line++;
     if (found >= 0) this.#at++;
     return { file: this.file, line: this.#line, endLine: this.#line };
-  }
-
-  #hcl(expression: string): Expr {
-    return this.parse(`x = ${expression}\n`, this.file).attributes.get("x")?.expression ?? OPAQUE;
-  }
-
-  #template(text: string): Expr {
-    if (!/[$%]\{/.test(text)) return literal(text);
-    const read = this.#hcl(`<<END_OF_JSON_STRING\n${text}\nEND_OF_JSON_STRING`);
-    const parts = read.kind === "template" ? read.parts : [read];
-    const texts = parts
-      .filter((_, index) => index % 2 === 0)
-      .map((part) => (part.kind === "literal" ? part.value : null));
-    if (!texts.every((one) => typeof one === "string")) return read;
-    return joinTemplate(
-      texts.with(-1, texts.at(-1)?.slice(0, -1) ?? ""),
-      parts.filter((_, index) => index % 2 === 1),
-    );
   }
 
   #expression(value: Value, read: (text: string) => Expr): Expr {
@@ -83,8 +62,7 @@ class JsonReader {
       const own = this.#find(name);
       const isBare = BARE.has(name) && (name === "type" ? type === "variable" : type !== "locals");
       const isBlock = Object.hasOwn(kinds, name) && (name !== "content" || type === "dynamic");
-      const read = (text: string): Expr =>
-        isBare ? this.#hcl(text) : type === "variable" ? literal(text) : this.#template(text);
+      const read = isBare ? parseExpression : type === "variable" ? literal : parseTemplate;
       if (isBlock) blocks.push(...this.#blocks(name, [], kinds[name] ?? 0, inner, own));
       else if (name !== "//") attributes.set(name, { ...own, expression: this.#expression(inner, read) });
     }
@@ -92,7 +70,7 @@ class JsonReader {
   }
 }
 
-/** Reads a `.tf.json` file as `ParseHcl` reads a `.tf` file. */
-export function parseTfJson(text: string, file: SourceFile, parse: ParseHcl): Block {
-  return new JsonReader(text, file, parse).body("", [], parseJsonDocument(text) ?? {}, { file, line: 1, endLine: 1 });
+/** Reads a `.tf.json` file as `parseHcl` reads a `.tf` file. */
+export function parseTfJson(text: string, file: SourceFile): Block {
+  return new JsonReader(text, file).body("", [], parseJsonDocument(text) ?? {}, { file, line: 1, endLine: 1 });
 }

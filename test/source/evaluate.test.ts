@@ -1,12 +1,10 @@
 import { expect, test } from "vitest";
 import { evaluate } from "../../src/analysis/replay/evaluate.ts";
 import { solid, Unevaluable } from "../../src/analysis/replay/live.ts";
-import { loadHclParser } from "../../src/source/hcl.ts";
+import { parseExpression as read } from "../../src/source/hcl/parse.ts";
 import { referencesOf } from "../../src/source/syntax.ts";
 import { EXPRESSIONS } from "../support/expressions.ts";
 
-const parse = await loadHclParser();
-const read = (text) => parse(`x = ${text}\n`, { path: "main.tf", inRepository: true }).attributes.get("x").expression;
 const empty = {
   spend: () => undefined,
   resolve() {

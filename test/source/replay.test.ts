@@ -243,8 +243,8 @@ describe("the source", () => {
     ]);
   });
 
-  test("survives a local error of the parser", async () => {
-    expect(await saidOf(throughLocal('big = 1e30\nlogin = "svc_${random_pet.user.id}"'))).toBe(PROVEN);
+  test("survives syntax that the parser does not know", async () => {
+    expect(await saidOf(throughLocal('odd = a ?? b\nlogin = "svc_${random_pet.user.id}"'))).toBe(PROVEN);
   });
 
   test("is not read for a plan of plain real edits", async () => {
