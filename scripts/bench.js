@@ -24,9 +24,9 @@ const node = (...args) => ({ args, status: [0] });
 const cli = (...args) => ({ args: [join(folder, "dist", "cli.js"), ...args], status: [0, 1] });
 const count = (number) => number.toLocaleString("en-US");
 
-function ratio(value, base, bar) {
-  const verdict = bar === undefined ? "" : value / base <= bar ? ` (bar ${bar})` : ` (bar ${bar}, MISSED)`;
-  return `${(value / base).toFixed(2)} ×${verdict}`;
+function ratio(value, bar) {
+  const verdict = bar === undefined ? "" : value <= bar ? ` (bar ${bar})` : ` (bar ${bar}, MISSED)`;
+  return `${value.toFixed(2)} ×${verdict}`;
 }
 
 const figures = ({ milliseconds, megabytes }) => `${milliseconds.toFixed(0)} ms, ${megabytes.toFixed(0)} MiB`;
@@ -37,8 +37,8 @@ function compare(rows, repeats, bars = {}) {
   const [baseName, ...names] = Object.keys(rows);
   console.log(`\n${baseName.padEnd(50)}${figures(base)}`);
   for (const [index, result] of results.entries()) {
-    const time = ratio(result.milliseconds, base.milliseconds, bars.time);
-    const memory = ratio(result.megabytes, base.megabytes, bars.memory);
+    const time = ratio(result.times, bars.time);
+    const memory = ratio(result.megabytes / base.megabytes, bars.memory);
     console.log(`${names[index].padEnd(50)}${figures(result).padEnd(20)}time ${time}, memory ${memory}`);
   }
 }

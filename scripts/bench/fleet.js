@@ -42,7 +42,8 @@ export function fleetPlan(tenants, every) {
     const template = JSON.stringify({ address: MODULE, resources: resources.map(housed) });
     return `{"root_module":{"child_modules":[${forEachTenant(tenants, () => template)}]}}`;
   };
-  const changes = sample.resource_changes.map((one) => ({ ...housed(one), module_address: MODULE }));
+  // Terraform writes these two first.
+  const changes = sample.resource_changes.map((one) => ({ address: "", module_address: MODULE, ...housed(one) }));
   const noOps = changes.map((one) => ({ ...one, action_reason: undefined, change: unchanged(one.change) }));
   const [replaced, kept] = [changes, noOps].map((list) => JSON.stringify(list).slice(1, -1));
   const { provider_config, root_module } = JSON.parse(read("plan.json")).configuration;

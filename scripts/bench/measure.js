@@ -21,12 +21,16 @@ function runOnce({ args, status }, withMemory) {
 
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];
 
-/** The median wall-clock time of each command, and its peak memory, taken in a first run that is not timed. */
+/**
+ * The median wall-clock time of each command, and the median of its ratios to the first command of the same round.
+ * Peak memory is taken in a first run that is not timed.
+ */
 export function measure(commands, repeats) {
   const peaks = commands.map((command) => runOnce(command, true).megabytes);
   const rounds = Array.from({ length: repeats }, () => commands.map((command) => runOnce(command, false)));
   return peaks.map((megabytes, index) => ({
     megabytes,
     milliseconds: median(rounds.map((round) => round[index].milliseconds)),
+    times: median(rounds.map((round) => round[index].milliseconds / round[0].milliseconds)),
   }));
 }

@@ -34,6 +34,8 @@ function unknown(typed: string, options: Options): string {
 
 /** An option takes the next argument as its value even if that starts with a dash, which strict parsing refuses. */
 export function readArguments(args: readonly string[], options: Options): Arguments {
+  // Node loads `parseArgs` on first use, which takes a moment.
+  if (!args.some((one) => one.startsWith("-"))) return { values: new Map(), positionals: args, fault: undefined };
   const kinds = Object.entries(options).map(([name, { value, short }]) => {
     return [name, { type: value === undefined ? "boolean" : "string", ...(short && { short }) }] as const;
   });

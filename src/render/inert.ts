@@ -15,7 +15,8 @@ export function unicodeEscape(character: string): string {
 
 /** Hidden characters become escapes rather than vanish: one of them may be the very difference that is reported. */
 export function visible(text: string): string {
-  if (!/[^ -~→·—…]/.test(text)) return text;
+  // Besides ASCII, these are the report's own.
+  if (!/[^ -~→←·—…│├└─“”]/.test(text)) return text;
   return text.replace(hidden(), (character) => SHORT_ESCAPES[character] ?? unicodeEscape(character));
 }
 

@@ -22,6 +22,7 @@ interface Reading {
   wanted?: ReadonlySet<Step>;
 }
 
+const unread = (): Reading => ({ count: 0 });
 const marksOf = (mask: object): [Step, Mask][] => entries(mask as Mask).filter(([, inner]) => hasMark(inner));
 
 class Harvest {
@@ -104,14 +105,18 @@ class Harvest {
     for (const names of this.#attributesOf(type)) this.#attribute(value, names);
   }
 
+  #keepsMarked({ wanted }: Reading, mask: Mask): boolean {
+    for (const mark of this.#marksIn(mask)) if (!wanted?.has(mark[0])) return false;
+    return mask !== true;
+  }
+
   /** A no-op's values, less some in which nothing above would find a secret. They are not kept. */
   glance(change: ResourceChange): Value {
     const { type, beforeJson, beforeSensitive, afterSensitive } = change;
     if (beforeJson === undefined) return change.before;
-    const reading = cached(this.#readings, type, (): Reading => ({ count: 0 }));
-    const isCovered = (mask: Mask): boolean =>
-      mask !== true && this.#marksIn(mask).every((mark) => reading.wanted?.has(mark[0]));
-    const sifted = isCovered(beforeSensitive) && isCovered(afterSensitive) ? reading.sieve?.(beforeJson) : undefined;
+    const reading = cached(this.#readings, type, unread);
+    const isCovered = this.#keepsMarked(reading, beforeSensitive) && this.#keepsMarked(reading, afterSensitive);
+    const sifted = isCovered ? reading.sieve?.(beforeJson) : undefined;
     if (sifted !== undefined) return sifted;
     const values = JSON.parse(beforeJson) as Value;
     if (++reading.count === BEFORE_A_SIEVE && isObject(values)) {

@@ -72,6 +72,7 @@ const ASSIGNMENT =
 
 /** Whether a text shows a credential by its form: in a URL, as a private key, or as `password=…`. */
 export function holdsCredential(text: string): boolean {
+  if (!/[=: ]/.test(text)) return false;
   if (CREDENTIAL.test(text)) return true;
   // `secretsmanager:GetSecretValue` and `arn:…:secret:name` have the form of an assignment.
   const isName = /^(arn:|[\w-]+:[\w*]+$)/.test(text) && !/[\s=]/.test(text) && !/^(password|token|secret):/i.test(text);
