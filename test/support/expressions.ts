@@ -12,7 +12,7 @@ export const EXPRESSIONS = [
   ["2e3", 2000],
   ["true || false && 1 + 2 * -3 >= 0 == true", true],
   ['{\n  true = 1 # c\n\n  null : 2, ("a") = (1\n + 2),\n}', { true: 1, null: 2, a: 3 }],
-  ['{\n  for word in ["a", "b"] :\n  "k" => word...\n}', { k: ["a", "b"] }],
+  ['{\n  for word in ["a", "b"] :\n  word => 1\n if word != "a"\n}', { b: 1 }],
   ["<<A\n${<<B\nA\nB\n}A\n  A\n", "A\nA\n"],
   ["-(7 % 4) + 8 / 2", 1],
   ['[{ a = "x" }, { a = "y" }][*].a', ["x", "y"]],
