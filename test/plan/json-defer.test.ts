@@ -1,9 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { analyse } from "../../src/analysis/analyse.ts";
 import { contentOf, itemsIn } from "../../src/collect/contents.ts";
 import { WINDOW, withoutBulk } from "../../src/plan/json-defer.ts";
+import { readJsonPlan } from "../../src/plan/json-plan.ts";
 import { jsonText } from "../../src/plan/json-text.ts";
 import { LARGE, parseJson } from "../../src/plan/json.ts";
+import { recordedCases } from "../support/labelled.ts";
+import { readPlan } from "../support/read.ts";
 
 const head = (key = "é") => `"address":"t.a[\\"${key}\\"]","mode":"managed","type":"t","name":"a","index":"${key}"`;
 const MASKS = '"after_unknown":{},"before_sensitive":{"ü":true},"after_sensitive":{}';
@@ -105,4 +109,9 @@ test.each([
   ],
 ])("%s is found in a large plan too", async (_, members) => {
   await expect(planWith(members)).rejects.toThrow("damaged or filtered");
+});
+
+test.each(recordedCases())("$name gets the same report when it is large", ({ text }) => {
+  const large = readJsonPlan(parseJson(Buffer.from(text + PADDING)));
+  expect(analyse(large, { name: "plan" })).toEqual(analyse(readPlan(text), { name: "plan" }));
 });
