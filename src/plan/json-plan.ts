@@ -32,8 +32,8 @@ export function readJsonPlan(json: ParsedJson): Plan {
   if (!isObject(root) || !isPlan(root)) throw notAPlan(root);
   const fields = new Fields(root, "");
   const members = (name: string): ValueObject | undefined => fields.nullish(name, isObject);
-  const version = fields.optional("format_version", isString) ?? fields.optional("plan_format_version", isString);
-  if (!/^[01]\./.test(version ?? "1.")) {
+  const redactedVersion = fields.optional("plan_format_version", isString);
+  if (!/^[01]\./.test(fields.optional("format_version", isString) ?? redactedVersion ?? "1.")) {
     throw new InputError("Its `format_version` is newer than the 0.x and 1.x that plansift reads. Upgrade plansift.");
   }
   const rootModule = child(members("configuration"), "root_module");

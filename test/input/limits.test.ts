@@ -18,6 +18,7 @@ test.each([0, 1, 2, 3])("a large file is read whole, with %i bytes over", async 
 test("a file past the limit is refused", async () => {
   const path = join(folderWith({ plan: "" }), "plan");
   truncateSync(path, MOST_BYTES + 1);
+  expect(() => readBounded(path)).toThrow("larger than the 511 MiB");
   await expect(readInParts(path)).rejects.toThrow("larger than the 511 MiB");
 });
 

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { expectedPlans } from "../../src/config/plan-names.ts";
+import { parseSettings } from "../../src/config/settings.ts";
 import { missingNames } from "../../src/input/expected.ts";
 import { findPlanFiles } from "../../src/input/files.ts";
 import { folderWith } from "../support/process.ts";
@@ -30,7 +31,9 @@ test.each([
 test.each(["", " ", ",", '[""]', "[", '["dev"', "null", "{}", "[[]]", '[{"root":"dev"}]'])(
   "expected-plans %j is refused, and never taken for none",
   (text) => {
-    expect(expectedPlans(text)).toBeUndefined();
+    expect(() => parseSettings({ planFiles: ["plan.json"], expectedPlans: text }, String)).toThrow(
+      "JSON list of names",
+    );
   },
 );
 

@@ -21,6 +21,7 @@ describe("what is not a plan", () => {
     ['{"format_version":"1.0","valid":true}', "validate"],
     ["{}", "not a Terraform plan"],
     ['{"format_version":"2.0","resource_changes":[]}', "Upgrade plansift"],
+    ['{"format_version":"1.2","plan_format_version":1,"resource_changes":[]}', "`plan_format_version`"],
     ['{"format_version":"1.2","resource_changes":{}}', "`resource_changes` is missing or has the wrong type"],
     ['{"format_version":"1.2","resource_changes":[{"address":"a.b","type":"a"}]}', "`resource_changes[0].change`"],
   ])("%j is refused: %s", (text, cause) => {

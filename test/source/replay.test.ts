@@ -243,8 +243,8 @@ describe("the source", () => {
     ]);
   });
 
-  test("survives syntax that the parser does not know", async () => {
-    expect(await saidOf(throughLocal('odd = a ?? b\nlogin = "svc_${random_pet.user.id}"'))).toBe(PROVEN);
+  test.each(["big = 1e30", "odd = a ?? b"])("survives %s beside what is replayed", async (other) => {
+    expect(await saidOf(throughLocal(`${other}\nlogin = "svc_\${random_pet.user.id}"`))).toBe(PROVEN);
   });
 
   test("is not read for a plan of plain real edits", async () => {
