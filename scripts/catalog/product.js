@@ -1,10 +1,10 @@
 // The product's own reading of catalog files.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { ROOT } from "../bundle/compile.js";
 import { importSource } from "../bundle/source.js";
 
-export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export { ROOT };
 export const DATA = join(ROOT, "src/catalog/data");
 
 export const { alternatives, matches, matchesStars } = await importSource("src/catalog/pattern.ts");

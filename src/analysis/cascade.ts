@@ -86,10 +86,10 @@ export class Cascade {
     const known: Finding[] = [];
     const pending: Pending[] = [];
     for (const difference of differences) {
-      const unknown =
-        difference.kind === "unknown" ? this.unknowns.ofResource(resource, subject, difference) : undefined;
-      if (unknown) pending.push(unknown);
-      else if (difference.kind !== "unknown" && action !== "read") known.push(findingAt(siteOf(subject, difference)));
+      if (difference.kind === "unknown") {
+        const unknown = this.unknowns.ofResource(resource, subject, difference);
+        if (unknown) pending.push(unknown);
+      } else if (action !== "read") known.push(findingAt(siteOf(subject, difference)));
     }
     return {
       known,

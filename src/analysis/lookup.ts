@@ -22,9 +22,8 @@ const isSource = (resource: ResourceChange): boolean =>
 
 /** A module instance and those around it, outermost first, from the root on. */
 export function enclosingModules(module: string): string[] {
-  const modules = [""];
-  for (const { name, key } of moduleCalls(module)) modules.push(inModule(modules.at(-1) ?? "", `module.${name}${key}`));
-  return modules;
+  const calls = moduleCalls(module);
+  return ["", ...calls.map((_, index) => moduleAddress(calls.slice(0, index + 1)))];
 }
 
 /** Indexes of a plan. Each is built when first needed. */
@@ -131,13 +130,13 @@ export class Lookup {
     return cached(this.#modules, withoutKeys(module), read) ?? undefined;
   }
 
+  readonly #readConfig = (address: string): BlockConfig | null => {
+    const { module, resource } = this.parse(address);
+    return this.moduleConfig(module)?.resources.get(resource) ?? null;
+  };
+
   config(address: string): BlockConfig | undefined {
-    let config = this.#configs.get(address);
-    if (config === undefined) {
-      const { module, resource } = this.parse(address);
-      this.#configs.set(address, (config = this.moduleConfig(module)?.resources.get(resource) ?? null));
-    }
-    return config ?? undefined;
+    return cached(this.#configs, address, this.#readConfig) ?? undefined;
   }
 
   /** The same without the source, which it would take parsing every module to ask of every resource. */

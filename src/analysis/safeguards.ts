@@ -37,6 +37,9 @@ function settingsOf({ catalog }: Context, resource: ResourceChange, onlyChanged:
   const found: Setting[] = [];
   const isMarked = (path: Path): boolean =>
     (markedDepth(beforeSensitive, path) ?? markedDepth(afterSensitive, path)) !== undefined;
+  const mayGuard = catalog.mayHave(type, GUARDING);
+  const isIdle = (name: string, value: Maybe): boolean =>
+    isList(value) ? value.length === 0 : !isObject(value) && !mayGuard(name);
   const visit = (before: Maybe, after: Maybe, path: Path): void => {
     if (path.length > DEEPEST || (onlyChanged && equal(before, after))) return;
     if (isScalar(before)) {
@@ -47,18 +50,12 @@ function settingsOf({ catalog }: Context, resource: ResourceChange, onlyChanged:
     // Among several blocks, the same index need not be the same block.
     if ([before, after].some((side) => isList(side) && side.length > 1)) return;
     for (const step of isList(before) ? before.keys() : Object.keys(before ?? {})) {
-      if (!FREE_FORM.test(String(step)))
-        visit(child(before, step), after === UNKNOWN ? after : child(after, step), [...path, step]);
+      const inner = child(before, step);
+      if ((path.length === 0 && isIdle(String(step), inner)) || FREE_FORM.test(String(step))) continue;
+      visit(inner, after === UNKNOWN ? after : child(after, step), [...path, step]);
     }
   };
-  const { before, after } = resource;
-  const mayGuard = catalog.mayHave(type, GUARDING);
-  const values = isObject(before) ? before : {};
-  for (const name in values) {
-    const inner = values[name];
-    const isIdle = isList(inner) ? inner.length === 0 : !isObject(inner) && !mayGuard(name);
-    if (!isIdle && !FREE_FORM.test(name)) visit(inner, after === UNKNOWN ? after : child(after, name), [name]);
-  }
+  visit(resource.before, resource.after, []);
   return found;
 }
 

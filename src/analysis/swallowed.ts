@@ -87,8 +87,9 @@ export function reportAllSwallowed(context: Context, replay: Replay): SwallowedR
     managed && (action === "no-op" || action === "update");
   const found = [...lookup.blocks.values()].flatMap((instances) => {
     const address = instances.find(isKept)?.address;
-    const body = address === undefined ? undefined : lookup.plannedConfig(address)?.body;
-    const emptied = body ? emptiedIn(context, body, lookup.parse(address ?? "").module) : [];
+    if (address === undefined) return [];
+    const body = lookup.plannedConfig(address)?.body;
+    const emptied = body ? emptiedIn(context, body, lookup.parse(address).module) : [];
     return emptied.flatMap((one) =>
       instances
         .filter((resource) => isKept(resource) && keepsText(resource, one.path))

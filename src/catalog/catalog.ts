@@ -137,7 +137,8 @@ export class Catalog {
       const patterns = facts.filter(({ kind }) => kinds.includes(kind)).map(({ attribute }) => attribute);
       const matching = indexBy(patterns, (pattern) => pattern);
       const answers = new Map<string, boolean>();
-      return (attribute) => answers.get(attribute) ?? cached(answers, attribute, () => matching(attribute).length > 0);
+      const has = (attribute: string): boolean => matching(attribute).length > 0;
+      return (attribute) => cached(answers, attribute, has);
     });
   }
 

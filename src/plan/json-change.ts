@@ -33,7 +33,7 @@ function withUnknowns(value: Maybe, mask: Maybe): Value {
     for (const name in mask) {
       const inner = mask[name];
       if (!hasMark(inner)) continue;
-      const member = inner === true ? UNKNOWN : withUnknowns(child(value, name), inner);
+      const member = withUnknowns(child(value, name), inner);
       if (name === "__proto__") Object.defineProperty(members, name, { value: member, enumerable: true });
       else members[name] = member;
     }

@@ -28,7 +28,7 @@ export function withoutCommands(line: string): string {
 
 /** One log line with no workflow command, control or bidi character. */
 export function inertLine(text: string): string {
-  return /[^ -~]|##\[|::/.test(text) ? withoutCommands(visible(text)) : text;
+  return withoutCommands(visible(text));
 }
 
 /** Prose as one inert log line, without the delimiters of its code spans. */

@@ -11,7 +11,7 @@ import { SecretSet } from "./secret-set.ts";
 
 const MOST_NESTED_DOCUMENTS = 3;
 
-/** Making a sieve takes as long as parsing this many resources. */
+/** A sieve has to be compiled, which pays only for a type with many resources. */
 const BEFORE_A_SIEVE = 100;
 
 /** How the unchanged resources of one type are read. */
@@ -47,7 +47,7 @@ class Harvest {
     const text = typeof value === "boolean" ? undefined : textOf(value);
     if (text === undefined || this.secrets.has(text)) return;
     this.secrets.add(text);
-    if (text.trim() !== text) this.secrets.add(text.trim());
+    this.secrets.add(text.trim());
     if (nesting >= MOST_NESTED_DOCUMENTS) return;
     const inner = parseJsonDocument(text) ?? decodeBase64Text(text);
     if (inner !== undefined) this.all(inner, nesting + 1);

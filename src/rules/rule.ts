@@ -43,7 +43,7 @@ export interface Rule<Other = Refutation> {
 }
 
 export function defineRule(rule: Rule<never> | (Rule & { readonly refutes: true })): Rule {
-  // With the same fields in the same order, a loop over the rules is twice as fast.
+  // With the same fields in the same order, a loop over the rules is faster.
   const { id, summary, mattersWhen, canonical, compare, refutes, open, standing, forSecrets } = rule;
   return { id, summary, mattersWhen, canonical, compare, refutes, open, standing, forSecrets };
 }

@@ -34,7 +34,6 @@ export async function loadOrigin(plan: Plan, surroundings: Surroundings): Promis
     const { snapshotTree } = await import("./snapshot.ts");
     trees.unshift([snapshotTree(binaryPlan, candidates[0]?.folder ?? cwd, root), candidates[0]]);
   }
-  if (trees.length === 0) return originAt(undefined, plan.isTofu, root);
   for (const [tree, candidate] of trees) {
     // A plan does not always show that OpenTofu made it, but its `.tofu` files do.
     for (const isTofu of new Set([plan.isTofu, true])) {
