@@ -3,9 +3,10 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { ROOT } from "../bundle/compile.js";
 import { pagesIn } from "./docs.js";
 import { factsOf } from "./facts.js";
-import { DATA, matches, readFacts, ROOT } from "./product.js";
+import { DATA, matches, readFacts } from "./product.js";
 import { CURRENT, folderOf, LOOPBACK, schemaOf } from "./providers.js";
 import { fieldsOf } from "./schema.js";
 

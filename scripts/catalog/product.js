@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { ROOT } from "../bundle/compile.js";
 import { importSource } from "../bundle/source.js";
 
-export { ROOT };
 export const DATA = join(ROOT, "src/catalog/data");
 
 export const { alternatives, matches, matchesStars } = await importSource("src/catalog/pattern.ts");

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { ROOT } from "./product.js";
+import { ROOT } from "../bundle/compile.js";
 
 export const CURRENT = { aws: "6.46.0", azurerm: "4.74.0", google: "7.33.0", kubernetes: "3.1.0", random: "3.9.0" };
 
