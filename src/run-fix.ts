@@ -10,7 +10,7 @@ import { examine, type Host } from "./run.ts";
 import { loadConfig } from "./settings/config/config.ts";
 import { teamFacts, type TeamFacts } from "./settings/config/team.ts";
 import type { FixSettings } from "./settings/flags.ts";
-import { loadSource } from "./source/source.ts";
+import { loadSource } from "./configuration/load/source.ts";
 import type { Surroundings } from "./terraform-cli/folders.ts";
 
 export interface FixHost extends Omit<Host, "show"> {

@@ -23,8 +23,8 @@ import { Secrets } from "./secrets/secrets.ts";
 import { loadConfig } from "./settings/config/config.ts";
 import { teamFacts, type TeamFacts } from "./settings/config/team.ts";
 import type { Environment, Settings } from "./settings/settings.ts";
-import type { Source } from "./source/module.ts";
-import { loadSource } from "./source/source.ts";
+import type { Source } from "./configuration/load/module.ts";
+import { loadSource } from "./configuration/load/source.ts";
 
 /** What differs between the action and the CLI. */
 export interface Host extends Workspace {

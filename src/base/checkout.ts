@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
 import { join, posix, relative, sep } from "node:path";
 import { cached, groupBy, once, unique } from "../collections.ts";
-import { readIfAble } from "../source/file.ts";
+import { readIfAble } from "../configuration/load/file.ts";
 import type { BaseTree, Entry } from "./tree.ts";
 
 /** One file on both sides. */

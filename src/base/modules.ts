@@ -4,8 +4,8 @@ import { textIn } from "../hcl/hcl.ts";
 import { moduleCalls, parseAddress, withoutKeys } from "../plan/address.ts";
 import type { Plan } from "../plan/plan.ts";
 import { code } from "../prose.ts";
-import { readSourceModule, type ModuleFile, type Source, type SourceModule } from "../source/module.ts";
-import { foldersOf } from "../source/paths.ts";
+import { readSourceModule, type ModuleFile, type Source, type SourceModule } from "../configuration/load/module.ts";
+import { foldersOf } from "../configuration/load/paths.ts";
 import { isConfigFile } from "../terraform-cli/folders.ts";
 import type { Checkout } from "./checkout.ts";
 

@@ -1,8 +1,8 @@
 import { matchesStars } from "../catalog/pattern.ts";
 import { unique } from "../collections.ts";
 import { attributesWithin, expressionsWithin, type Expr, type Span } from "../hcl/hcl.ts";
-import type { SourceModule } from "../source/module.ts";
-import { isPath, pathPattern, READS_FILE, type Folders } from "../source/paths.ts";
+import type { SourceModule } from "../configuration/load/module.ts";
+import { isPath, pathPattern, READS_FILE, type Folders } from "../configuration/load/paths.ts";
 import type { Checkout } from "./checkout.ts";
 
 /** What became of a file that the source names: a template, a policy, a function's code. */

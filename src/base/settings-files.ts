@@ -1,11 +1,11 @@
 import { join, posix } from "node:path";
 import { unique } from "../collections.ts";
 import { attributesWithin, blocksNamed, expressionsWithin, type Block } from "../hcl/hcl.ts";
-import { causeOf } from "../source/failure.ts";
-import { LOCK_FILE } from "../source/lock-file.ts";
-import { parseFile, type SourceModule } from "../source/module.ts";
-import { isVariablesFile } from "../source/paths.ts";
-import { UNIT_FILE, unitPaths } from "../source/unit-files.ts";
+import { causeOf } from "../configuration/load/failure.ts";
+import { LOCK_FILE } from "../configuration/load/lock-file.ts";
+import { parseFile, type SourceModule } from "../configuration/load/module.ts";
+import { isVariablesFile } from "../configuration/load/paths.ts";
+import { UNIT_FILE, unitPaths } from "../configuration/load/unit-files.ts";
 import { isConfigFile, namesIn } from "../terraform-cli/folders.ts";
 import type { Checkout } from "./checkout.ts";
 

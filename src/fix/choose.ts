@@ -5,7 +5,7 @@ import type { ResourceChange } from "../plan/plan.ts";
 import { code } from "../prose.ts";
 import { overlap, spliceOf, type Splice } from "../remedies/patch.ts";
 import { isApplicable, type Remedy } from "../remedies/remedy.ts";
-import { topBlocks } from "../source/module.ts";
+import { topBlocks } from "../configuration/load/module.ts";
 import type { Examined } from "./examined.ts";
 
 export interface Wishes {

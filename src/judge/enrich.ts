@@ -1,5 +1,5 @@
 import type { BlockConfig, Body, Expression, ModuleConfig } from "../plan/configuration.ts";
-import type { SourceModule } from "../source/module.ts";
+import type { SourceModule } from "../configuration/load/module.ts";
 import { blocksNamed, dynamicContent, elementsOf, referencesOf, type Block, type Expr } from "../hcl/hcl.ts";
 
 /** The references of each iterator's `for_each`, which stand in for the iterator. */

@@ -1,7 +1,7 @@
 import type { Catalog } from "../catalog/catalog.ts";
 import type { Span } from "../hcl/hcl.ts";
 import type { Plan, ResourceChange } from "../plan/plan.ts";
-import type { Source } from "../source/module.ts";
+import type { Source } from "../configuration/load/module.ts";
 import { Cascade } from "./cascade/cascade.ts";
 import { judgeDrift, type JudgedDrift } from "./drift.ts";
 import type { Outcome } from "./finding.ts";

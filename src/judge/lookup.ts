@@ -6,7 +6,7 @@ import { moduleAt, settingAt, UNCLEAR } from "../plan/configuration.ts";
 import type { BlockConfig, ModuleConfig, Setting } from "../plan/configuration.ts";
 import { byAddress, type Plan, type ResourceChange, type StateResource } from "../plan/plan.ts";
 import type { Path, Value } from "../plan/value.ts";
-import type { Source, SourceModule } from "../source/module.ts";
+import type { Source, SourceModule } from "../configuration/load/module.ts";
 import { enrich } from "./enrich.ts";
 
 const isCurrent = (resource: ResourceChange): boolean => resource.deposed === undefined;

@@ -2,7 +2,7 @@ import type { Base } from "../base/base.ts";
 import type { Expr } from "../hcl/hcl.ts";
 import { textOf } from "../plan/value.ts";
 import { code } from "../prose.ts";
-import { isPath, pathPattern, READS_FILE, type Folders } from "../source/paths.ts";
+import { isPath, pathPattern, READS_FILE, type Folders } from "../configuration/load/paths.ts";
 import { valueOf, type Scope } from "./scope.ts";
 import { edited, joined, loosely, NOTHING, unknown, type Trail } from "./trail.ts";
 

@@ -3,7 +3,7 @@ import { integerOf, membersOf, stringOf } from "../hcl/evaluate/live.ts";
 import type { Block } from "../hcl/hcl.ts";
 import { keyValue } from "../plan/address.ts";
 import { code } from "../prose.ts";
-import { topBlocks } from "../source/module.ts";
+import { topBlocks } from "../configuration/load/module.ts";
 import { compareAttribute } from "./blocks.ts";
 import type { Instance, Module, Modules } from "./modules.ts";
 import { both, settled, type Side } from "./scope.ts";

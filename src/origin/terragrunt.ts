@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Base } from "../base/base.ts";
 import { blocksNamed, textIn, type Attribute, type Expr } from "../hcl/hcl.ts";
 import { code } from "../prose.ts";
-import { UNIT_FILE, unitPaths } from "../source/unit-files.ts";
+import { UNIT_FILE, unitPaths } from "../configuration/load/unit-files.ts";
 import { compareAttribute } from "./blocks.ts";
 import { both, CONSTANT, type Pair, type Scope } from "./scope.ts";
 import { joined, loosely, NOTHING, unknown, type Keys, type Trail } from "./trail.ts";

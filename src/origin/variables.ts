@@ -5,7 +5,7 @@ import type { Attribute } from "../hcl/hcl.ts";
 import type { Lookup } from "../judge/lookup.ts";
 import { child, children, entries, isList, isNull, isObject, textOf, type Maybe, type Value } from "../plan/value.ts";
 import { code } from "../prose.ts";
-import { isVariablesFile } from "../source/paths.ts";
+import { isVariablesFile } from "../configuration/load/paths.ts";
 import { compareAttribute } from "./blocks.ts";
 import { both, CONSTANT, valueOf, type Pair, type Side } from "./scope.ts";
 import type { Terragrunt } from "./terragrunt.ts";

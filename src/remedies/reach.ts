@@ -1,6 +1,6 @@
 import { cached, groupBy } from "../collections.ts";
 import { attributesWithin, referencesOf, type Range } from "../hcl/hcl.ts";
-import type { Source, SourceModule } from "../source/module.ts";
+import type { Source, SourceModule } from "../configuration/load/module.ts";
 
 /** What else an edit would change. */
 

@@ -1,8 +1,8 @@
 import { unique } from "../collections.ts";
 import type { Plan } from "../plan/plan.ts";
 import { code, codeList } from "../prose.ts";
-import type { Failure } from "../source/failure.ts";
-import type { Source } from "../source/module.ts";
+import type { Failure } from "../configuration/load/failure.ts";
+import type { Source } from "../configuration/load/module.ts";
 import type { ChangeReport } from "./schema.ts";
 
 const STALE_SOURCE =

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { readArchive } from "../../src/read/binary/archive.ts";
-import { snapshotTree } from "../../src/source/snapshot.ts";
+import { snapshotTree } from "../../src/configuration/load/snapshot.ts";
 import {
   changeAt,
   constant,

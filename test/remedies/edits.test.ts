@@ -5,7 +5,7 @@ import { Catalog } from "../../src/catalog/catalog.ts";
 import { judge } from "../../src/judge/judge.ts";
 import { findRemedies } from "../../src/remedies/remedies.ts";
 import { Secrets } from "../../src/secrets/secrets.ts";
-import { loadSource } from "../../src/source/source.ts";
+import { loadSource } from "../../src/configuration/load/source.ts";
 import { recorded, ROOT } from "../support/process.ts";
 import { readPlan } from "../support/read.ts";
 

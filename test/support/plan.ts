@@ -3,7 +3,7 @@ import { parseAddress } from "../../src/plan/address.ts";
 import { reportPlan } from "../../src/report/report.ts";
 import { examine } from "../../src/run.ts";
 import { teamFacts } from "../../src/settings/config/team.ts";
-import { loadSource } from "../../src/source/source.ts";
+import { loadSource } from "../../src/configuration/load/source.ts";
 import { readPlan } from "./read.ts";
 import { recorded } from "./process.ts";
 

@@ -7,7 +7,7 @@ import { inModule, instanceKey, keyValue, moduleAddress, moduleCalls } from "../
 import type { ResourceChange } from "../../plan/plan.ts";
 import { child, entries, hasUnknown, isList, isObject, UNKNOWN } from "../../plan/value.ts";
 import type { Maybe, Step, Value } from "../../plan/value.ts";
-import type { SourceModule } from "../../source/module.ts";
+import type { SourceModule } from "../../configuration/load/module.ts";
 import type { Group, Supplier } from "../cascade/references.ts";
 import type { Lookup } from "../lookup.ts";
 import type { Moves } from "../moves/moves.ts";

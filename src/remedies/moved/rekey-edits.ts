@@ -1,5 +1,5 @@
 import { attributesWithin, referencesOf, type Attribute, type Block } from "../../hcl/hcl.ts";
-import type { SourceModule } from "../../source/module.ts";
+import type { SourceModule } from "../../configuration/load/module.ts";
 import type { Edit } from "../remedy.ts";
 import { asciiQuoted } from "./blocks.ts";
 import type { Keys } from "./keys.ts";

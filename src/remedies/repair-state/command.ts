@@ -1,5 +1,5 @@
 import { keyOf, type Maybe, type Path, type Value } from "../../plan/value.ts";
-import type { Source } from "../../source/module.ts";
+import type { Source } from "../../configuration/load/module.ts";
 
 /** One value to write into some instances. */
 export interface Repair {

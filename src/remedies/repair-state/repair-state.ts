@@ -6,7 +6,7 @@ import type { ResourceChange } from "../../plan/plan.ts";
 import { child, keyOf, valueAt } from "../../plan/value.ts";
 import { code, codeList, number } from "../../prose.ts";
 import type { Secrets } from "../../secrets/secrets.ts";
-import type { Source } from "../../source/module.ts";
+import type { Source } from "../../configuration/load/module.ts";
 import { UNPROVEN, type FindRemedies, type Remedy } from "../remedy.ts";
 import { EVERY, inert, type Repair, type StoredInstance } from "./command.ts";
 import { editsFor, type StateEdit } from "./values.ts";

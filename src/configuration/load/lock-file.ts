@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { textIn, type Block } from "../hcl/hcl.ts";
-import { parseHcl } from "../hcl/parse/body.ts";
+import { textIn, type Block } from "../../hcl/hcl.ts";
+import { parseHcl } from "../../hcl/parse/body.ts";
 import { readIfAble } from "./file.ts";
 
 export const LOCK_FILE = ".terraform.lock.hcl";

@@ -1,6 +1,6 @@
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
-import type { Action, Plan } from "../plan/plan.ts";
-import { findCandidates, hasConfig, type Candidate, type Surroundings } from "../terraform-cli/folders.ts";
+import type { Action, Plan } from "../../plan/plan.ts";
+import { findCandidates, hasConfig, type Candidate, type Surroundings } from "../../terraform-cli/folders.ts";
 import { folderTree } from "./folder.ts";
 import { readLockFile } from "./lock-file.ts";
 import type { Source } from "./module.ts";

@@ -1,5 +1,5 @@
-import { InputError } from "../errors.ts";
-import { SyntaxFault } from "../hcl/parse/scanner.ts";
+import { InputError } from "../../errors.ts";
+import { SyntaxFault } from "../../hcl/parse/scanner.ts";
 
 /** Why a module, or one of its files, was not loaded. */
 export interface Failure {

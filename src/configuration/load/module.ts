@@ -1,6 +1,6 @@
-import type { Attribute, Block, SourceFile } from "../hcl/hcl.ts";
-import { parseHcl } from "../hcl/parse/body.ts";
-import { parseTfJson } from "../hcl/parse/tf-json.ts";
+import type { Attribute, Block, SourceFile } from "../../hcl/hcl.ts";
+import { parseHcl } from "../../hcl/parse/body.ts";
+import { parseTfJson } from "../../hcl/parse/tf-json.ts";
 import { causeOf, type Failure } from "./failure.ts";
 
 export interface ModuleFile extends Omit<SourceFile, "text"> {

@@ -1,8 +1,8 @@
-import { splitAddress } from "../plan/address.ts";
-import type { Body, Expression, ModuleConfig } from "../plan/configuration.ts";
-import { keyOf, textOf, type Maybe, type Value } from "../plan/value.ts";
+import { splitAddress } from "../../plan/address.ts";
+import type { Body, Expression, ModuleConfig } from "../../plan/configuration.ts";
+import { keyOf, textOf, type Maybe, type Value } from "../../plan/value.ts";
 import type { SourceModule } from "./module.ts";
-import { blocksNamed, partsOf, referencesOf, type Block, type Expr } from "../hcl/hcl.ts";
+import { blocksNamed, partsOf, referencesOf, type Block, type Expr } from "../../hcl/hcl.ts";
 
 const META = new Set(["count", "for_each", "depends_on", "provider", "providers", "source", "version"]);
 

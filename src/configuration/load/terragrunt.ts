@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from "node:path";
-import { blocksNamed } from "../hcl/hcl.ts";
-import { parseHcl } from "../hcl/parse/body.ts";
+import { blocksNamed } from "../../hcl/hcl.ts";
+import { parseHcl } from "../../hcl/parse/body.ts";
 import { readIfAble } from "./file.ts";
 
 const NAME = "terragrunt.hcl";

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync } from "node:fs";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
-import { once } from "../collections.ts";
-import type { SourceFile } from "../hcl/hcl.ts";
-import { parseJsonDocument } from "../plan/json.ts";
-import { child, children, stringAt } from "../plan/value.ts";
-import { isConfigFile } from "../terraform-cli/folders.ts";
+import { once } from "../../collections.ts";
+import type { SourceFile } from "../../hcl/hcl.ts";
+import { parseJsonDocument } from "../../plan/json.ts";
+import { child, children, stringAt } from "../../plan/value.ts";
+import { isConfigFile } from "../../terraform-cli/folders.ts";
 import { readSourceText } from "./file.ts";
 import type { ModuleFile } from "./module.ts";
 import { originalOf } from "./terragrunt.ts";

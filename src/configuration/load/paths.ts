@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { unique } from "../collections.ts";
-import { referencesOf, type Expr } from "../hcl/hcl.ts";
-import { textOf } from "../plan/value.ts";
+import { unique } from "../../collections.ts";
+import { referencesOf, type Expr } from "../../hcl/hcl.ts";
+import { textOf } from "../../plan/value.ts";
 import type { SourceModule } from "./module.ts";
 
 /** The files that an expression names. */

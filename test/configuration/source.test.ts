@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { loadSource } from "../../src/source/source.ts";
+import { loadSource } from "../../src/configuration/load/source.ts";
 import { constant, moduleOf, planText, update } from "../support/plan.ts";
 import { folderWith, inputFile, ROOT } from "../support/process.ts";
 import { readPlan } from "../support/read.ts";

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import type { Expr } from "../hcl/hcl.ts";
-import { textOf } from "../plan/value.ts";
+import type { Expr } from "../../hcl/hcl.ts";
+import { textOf } from "../../plan/value.ts";
 
 export const UNIT_FILE = "terragrunt.hcl";
 

@@ -1,8 +1,8 @@
-import { unique } from "../collections.ts";
-import { textIn } from "../hcl/hcl.ts";
-import { inModule, withoutKeys } from "../plan/address.ts";
-import type { ModuleConfig } from "../plan/configuration.ts";
-import type { Plan } from "../plan/plan.ts";
+import { unique } from "../../collections.ts";
+import { textIn } from "../../hcl/hcl.ts";
+import { inModule, withoutKeys } from "../../plan/address.ts";
+import type { ModuleConfig } from "../../plan/configuration.ts";
+import type { Plan } from "../../plan/plan.ts";
 import { causeOf, type Failure } from "./failure.ts";
 import { matchesPlan } from "./match.ts";
 import { readSourceModule, type ModuleFile, type Reading, type Source, type SourceModule } from "./module.ts";

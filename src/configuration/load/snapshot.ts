@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { parseJsonDocument } from "../plan/json.ts";
-import { children, stringAt } from "../plan/value.ts";
-import { isConfigFile } from "../terraform-cli/folders.ts";
+import { parseJsonDocument } from "../../plan/json.ts";
+import { children, stringAt } from "../../plan/value.ts";
+import { isConfigFile } from "../../terraform-cli/folders.ts";
 import { readIfAble } from "./file.ts";
 import { sourceFileAt } from "./folder.ts";
 import type { ModuleFile } from "./module.ts";
