@@ -15,6 +15,10 @@ inputs:
     default: risky
   base-ref:
     description: The commit to compare the source with. By default, the base of the pull request, merge group or push.
+  var-file:
+    description: The files that the plan was given with `-var-file`, one a line and in the same order.
+  workspace:
+    description: The workspace in which the plan was made. By default, from `TF_WORKSPACE`.
   baseline:
     description: Earlier plans or saved reports to compare with. Paths or globs, one a line.
   plan-name:

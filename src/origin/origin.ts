@@ -1,6 +1,7 @@
 import type { Base } from "../base/base.ts";
 import type { Finding } from "../judge/finding.ts";
 import type { JudgedChange, JudgedPlan } from "../judge/judge.ts";
+import type { Weakening } from "../judge/risk/weakenings.ts";
 import { sentences } from "../judge/words.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { causesOf } from "./causes.ts";
@@ -15,6 +16,8 @@ export interface Origin extends Evidence {
   readonly kind: OriginKind;
   /** The real differences that have another origin than the change. */
   readonly carried?: ReadonlyMap<Finding, OriginKind>;
+  /** Who asked for each safeguard to be weakened. One that is missing here counts as not asked for. */
+  readonly weakenings?: ReadonlyMap<Weakening, OriginKind>;
 }
 
 const PENDING: Origin = { kind: "pending", summary: "Its source is unchanged, so the base would plan this too." };

@@ -43,7 +43,14 @@ export function reportChange(
   const digest = redact.isWary ? undefined : digests.of(change);
   const { resource, outcome, rename, risk, weakenings } = change;
   const { stateful, loss, risky } = risk;
-  const weakens = weakenings.map(({ path, summary }) => ({ path: redact.path(path), summary: tell(summary, redact) }));
+  const weakens = weakenings.map((weakening) => {
+    const kind = origin?.weakenings?.get(weakening);
+    return {
+      path: redact.path(weakening.path),
+      summary: tell(weakening.summary, redact),
+      ...(kind && { origin: kind }),
+    };
+  });
   const values = valuesOf(redact, lookup, resource);
   const isReplaced = resource.action === "replace";
   const isCause = (finding: Finding): boolean => {

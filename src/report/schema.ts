@@ -130,8 +130,11 @@ const change = z.object({
   differences: z.array(difference),
   /** On a create or a delete: what it sets, or what it was. A text plan gives none. */
   values: z.optional(z.array(value)),
-  /** The safeguards that it turns off. Each summary is prose, and is among the `warnings` too. */
-  weakens: z.optional(z.array(z.object({ path: z.string(), summary: z.string() }))),
+  /**
+   * The safeguards that it turns off. Each summary is prose, and is among the `warnings` too. One with no origin is not
+   * known to be asked for.
+   */
+  weakens: z.optional(z.array(z.object({ path: z.string(), summary: z.string(), origin: z.optional(originKind) }))),
   /** It bears on who or what may reach something. */
   access: z.optional(z.boolean()),
   /** Prose: other things that a reviewer should know about this change. */

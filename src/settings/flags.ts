@@ -13,7 +13,15 @@ Exit codes:
 Example:
   terraform plan -out=tfplan && terraform show -json tfplan | plansift -`;
 
-type Flags = { comment?: true; suggestions?: true } & Partial<Record<"commentWhen" | "repo" | "prNumber", string>>;
+type Flags = { comment?: true; suggestions?: true; varFile?: string[] } & Partial<
+  Record<"commentWhen" | "repo" | "prNumber" | "workspace", string>
+>;
+
+const VAR_FILE = ["--var-file <file>", "a file that the plan was given with -var-file; repeatable"] as const;
+const WORKSPACE = [
+  "--workspace <name>",
+  "the workspace in which the plan was made (default: from TF_WORKSPACE)",
+] as const;
 
 const more = (file: string, others: string[] = []): string[] => [...others, file];
 
@@ -36,6 +44,8 @@ function command(): Command {
     .option("--terraform-command <program>", "reads a binary plan (default: terraform or tofu, whichever wrote it)")
     .option("--config-file <file>", "the config file (default: .github/plansift.yml in the repository, if present)")
     .option("--base-ref <ref>", "the commit to compare the source with, to tell who asked for each change")
+    .option(...VAR_FILE, more)
+    .option(...WORKSPACE)
     .option(
       "--baseline <file>",
       "an earlier plan or saved report to compare with: a path or a glob, and repeatable",
@@ -56,12 +66,13 @@ function command(): Command {
 function label(key: string): string {
   if (key === "githubTimeout") return "PLANSIFT_GITHUB_TIMEOUT";
   if (key === "planFiles") return "The plan file";
+  if (key === "varFiles") return "--var-file";
   return key === "comment" ? "--comment-when" : `--${kebabCase(key)}`;
 }
 
 function settingsOf(
   planFiles: string[],
-  { comment, commentWhen, suggestions, ...flags }: Flags,
+  { comment, commentWhen, suggestions, varFile: varFiles, workspace, ...flags }: Flags,
   env: Environment,
 ): Settings {
   // In a GitHub workflow, the event says where.
@@ -75,7 +86,8 @@ function settingsOf(
     ? { repo, comment: commentWhen, suggestions: suggestions && "true" }
     : { repo: undefined, prNumber: undefined, comment: "never" };
   const token = unlessBlank(env.GITHUB_TOKEN);
-  return parseSettings({ ...flags, ...where, ...fromEnvironment(env), planFiles, token }, label);
+  const planned = { varFiles, workspace: workspace ?? unlessBlank(env.TF_WORKSPACE) };
+  return parseSettings({ ...flags, ...where, ...planned, ...fromEnvironment(env), planFiles, token }, label);
 }
 
 function fixCommand(): Command {
@@ -89,6 +101,8 @@ function fixCommand(): Command {
     .option("--address <address>", "apply the best remedy here although it is not proven; repeatable", more)
     .option("--ignore-changes <address>", "apply `ignore_changes` here; repeatable", more)
     .option("--working-directory <dir>", "where the .tf files are (default: the plan file's folder)")
+    .option(...VAR_FILE, more)
+    .option(...WORKSPACE)
     .option("--terraform-command <program>", "the program to run (default: the one that made the plan)")
     .option("--config-file <file>", "the config file (default: .github/plansift.yml in the repository, if present)")
     .helpOption("-h, --help", "print this help");

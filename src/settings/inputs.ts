@@ -4,6 +4,7 @@ import type { Environment, RerunSettings, Settings } from "./settings.ts";
 function label(key: string): string {
   if (key === "githubTimeout") return "PLANSIFT_GITHUB_TIMEOUT";
   if (key === "repo") return "GITHUB_REPOSITORY";
+  if (key === "varFiles") return "The input var-file";
   return `The input ${key === "planFiles" ? "plan-file" : kebabCase(key)}`;
 }
 
@@ -22,6 +23,8 @@ export function readInputs(getInput: (name: string) => string, env: Environment)
     terraformCommand: input("terraform-command"),
     configFile: input("config-file"),
     baseRef: input("base-ref"),
+    varFiles: input("var-file") === undefined ? undefined : lines("var-file"),
+    workspace: input("workspace") ?? unlessBlank(env.TF_WORKSPACE),
     baseline: input("baseline") === undefined ? undefined : lines("baseline"),
     failOn: input("fail-on"),
     comment: input("comment"),
@@ -38,7 +41,16 @@ export function readInputs(getInput: (name: string) => string, env: Environment)
 }
 
 /** Any of these shows that the step is meant to read a plan, so a `plan-file` that came out empty must fail. */
-const OF_PLANS = ["plan-file", "plan-name", "expected-plans", "working-directory", "terraform-command", "baseline"];
+const OF_PLANS = [
+  "plan-file",
+  "plan-name",
+  "expected-plans",
+  "working-directory",
+  "terraform-command",
+  "var-file",
+  "workspace",
+  "baseline",
+];
 
 /** The settings of a step that answers a comment. Undefined for one that reads plans. */
 export function readRerunInputs(getInput: (name: string) => string, env: Environment): RerunSettings | undefined {

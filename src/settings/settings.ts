@@ -40,6 +40,14 @@ const withoutPlans = z.object({
   configFile: z.optional(notEmpty),
   /** It is handed to git, so it must not read as an option. */
   baseRef: z.optional(matching(/^[^\s-]\S*$/, "must be a commit, a branch or a tag")),
+  /** As given. A relative one is looked for from the root module's folder, and then from the current one. */
+  varFiles: z.optional(z.readonly(z.array(notEmpty))),
+  workspace: z.optional(
+    z.pipe(
+      notEmpty,
+      z.transform((name: string) => name.trim()),
+    ),
+  ),
   baseline: z.optional(z.readonly(z.array(notEmpty))),
   format: z._default(z.enum(FORMATS, mustBeOneOf(FORMATS)), "text"),
   failOn: z._default(z.pipe(z.string(), levels), ["risky"]),
@@ -72,7 +80,8 @@ export type Access = Pick<Settings, "repo" | "token" | "apiUrl" | "githubTimeout
 /** For a step that answers a comment, and reads no plan. */
 export type RerunSettings = Access & Pick<Settings, "configFile" | "jobName" | "event">;
 export type Environment = Readonly<Record<string, string | undefined>>;
-type Given = Partial<Record<Exclude<keyof typeof schema.shape, "planFiles" | "baseline">, string>>;
+type Lists = "planFiles" | "varFiles" | "baseline";
+type Given = Partial<Record<Exclude<keyof typeof schema.shape, Lists>, string>>;
 
 /** What both entries take from the environment. */
 export function fromEnvironment(env: Environment): Given {
@@ -98,7 +107,7 @@ function parse<T>(shape: z.ZodMiniType<T>, given: Readonly<Record<string, unknow
 }
 
 /** Validates what an entry collected. `label` gives a setting the name under which that entry's user knows it. */
-export function parseSettings(given: Given & Pick<Settings, "planFiles" | "baseline">, label: Label): Settings {
+export function parseSettings(given: Given & Pick<Settings, Lists>, label: Label): Settings {
   return parse(schema, given, label);
 }
 
