@@ -1,0 +1,50 @@
+import type { Scope } from "../scope.ts";
+import { gapIn, provenanceOf, sizeOf, traced, unknown, type Gap, type HclValue } from "../values/value.ts";
+import { invalid, Undecided, type BuiltIn, type Call, type Parameter } from "./define.ts";
+
+const BUILT_INS = new Map<string, BuiltIn>();
+
+/** The functions that are worked out. A call of any other gives an unknown value. */
+export const FUNCTION_NAMES: readonly string[] = [...BUILT_INS.keys()].sort();
+
+function blockingGap(value: HclValue, { allowsUnknown }: Parameter<unknown>): Gap | undefined {
+  if (allowsUnknown === "whole" || (allowsUnknown === "members" && value.kind !== "unknown")) return undefined;
+  return gapIn(value);
+}
+
+function run(builtIn: BuiltIn, call: Call): HclValue {
+  const { name, given, scope } = call;
+  if (given.length < builtIn.parameters.length) invalid(`${name} needs more arguments.`);
+  const pairs = given.map((value, at) => {
+    const parameter = builtIn.parameters[at] ?? builtIn.rest ?? invalid(`${name} has too many arguments.`);
+    if (value.kind === "null" && !parameter.allowsNull) invalid(`An argument of ${name} must not be null.`);
+    return { value, parameter, gap: blockingGap(value, parameter) };
+  });
+  if (!builtIn.isStructural) scope.spend(given.reduce((sum, value) => sum + sizeOf(value), 0));
+  const values = pairs.map(({ value, parameter, gap }) => (gap ? undefined : parameter.read(value)));
+  const gap = pairs.find((pair) => pair.gap)?.gap;
+  if (gap) return unknown(gap, name, given);
+  const result = builtIn.run(values, call);
+  return builtIn.isStructural ? result : traced(result, ...given.map(provenanceOf));
+}
+
+/**
+ * Terraform's answer, or an unknown value. Throws Invalid where Terraform raises an error.
+ * `evaluate` is for the functions that render a template.
+ */
+export function callFunction(
+  fullName: string,
+  given: readonly HclValue[],
+  scope: Scope,
+  evaluate: Call["evaluate"],
+): HclValue {
+  const name = fullName.replace(/^core::/, "");
+  const builtIn = BUILT_INS.get(name);
+  if (!builtIn) return unknown({ cause: "function", name }, name, given);
+  try {
+    return run(builtIn, { name, given, scope, evaluate });
+  } catch (error) {
+    if (error instanceof Undecided) return unknown(error.gap ?? { cause: "function", name }, name, given);
+    throw error;
+  }
+}
