@@ -9,7 +9,12 @@ export type Type =
   | { readonly kind: "string" | "number" | "bool" | "any" }
   | { readonly kind: "list" | "set" | "map"; readonly element: Type }
   | { readonly kind: "tuple"; readonly elements: readonly Type[] }
-  | { readonly kind: "object"; readonly attributes: ReadonlyMap<string, Type> };
+  /** Only a type constraint has `optional` attributes. */
+  | {
+      readonly kind: "object";
+      readonly attributes: ReadonlyMap<string, Type>;
+      readonly optional?: ReadonlySet<string>;
+    };
 
 /** Why a value could not be worked out. `name` is a function, an address or a path, and never a value. */
 export interface Gap {
@@ -53,7 +58,8 @@ export interface Unknown extends Traced {
 export type Primitive = Traced &
   (
     | { readonly kind: "string"; readonly value: string }
-    | { readonly kind: "number"; readonly value: number | Decimal }
+    /** `precision` is in bits, and 512 if not given. It is 64 for a count or an index, and 53 for a float64. */
+    | { readonly kind: "number"; readonly value: number | Decimal; readonly precision?: number }
     | { readonly kind: "bool"; readonly value: boolean }
   );
 
@@ -68,7 +74,10 @@ export const NULL: HclValue = { kind: "null", type: ANY };
 
 /** Terraform keeps every string in this normal form. */
 export const string = (value: string): HclValue => ({ kind: "string", value: value.normalize("NFC") });
-export const number = (value: number | Decimal): HclValue => ({ kind: "number", value });
+export const number = (value: number | Decimal, precision = 512): HclValue =>
+  precision === 512 ? { kind: "number", value } : { kind: "number", value, precision };
+/** A count or an index. */
+export const integer = (value: number): HclValue => number(value, 64);
 export const bool = (value: boolean): HclValue => ({ kind: "bool", value });
 
 export const isSequence = (value: HclValue): value is Sequence => "elements" in value;
