@@ -22,6 +22,7 @@ export interface Surroundings extends Whereabouts {
   readonly repositoryRoot: string;
   /** A binary plan's own copy of its source, where it was read, and by what. */
   readonly snapshot?: ReadonlyMap<string, Uint8Array> | undefined;
+  readonly workspace?: string | undefined;
   readonly madeIn?: Candidate | undefined;
   readonly tool?: "terraform" | "tofu" | "terragrunt" | undefined;
   /** `TF_DATA_DIR` */

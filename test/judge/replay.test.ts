@@ -2,7 +2,6 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { readArchive } from "../../src/read/binary/archive.ts";
-import { snapshotTree } from "../../src/configuration/load/snapshot.ts";
 import {
   changeAt,
   constant,
@@ -218,11 +217,6 @@ describe("the source", () => {
     const name = "classic-pet-local-module";
     const root = folderWith({ "plan.json": readFileSync(recorded(name)) });
     const { snapshot } = readArchive(readFileSync(recorded(name, "tfplan")));
-    expect(
-      snapshotTree(snapshot, root, root)
-        .files(["via_local"])
-        .map(({ path }) => path),
-    ).toEqual(["modules/database/main.tf"]);
     expect(
       verdicts(await examineFile(join(root, "plan.json"), root, { snapshot }))["module.via_local.aws_db_instance.this"],
     ).toBe(PROVEN);

@@ -21,6 +21,5 @@ export function causeOf(error: unknown): Failure["cause"] {
   if (error instanceof Refused) return error.why;
   // JSON that nests too deeply is an InputError.
   if (error instanceof SyntaxFault || error instanceof InputError) return "unparsed";
-  if ((error as NodeJS.ErrnoException).syscall !== undefined) return "unreadable";
   throw error;
 }

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { textIn, type Block } from "../../hcl/hcl.ts";
 import { parseHcl } from "../../hcl/parse/body.ts";
-import { readIfAble } from "./file.ts";
+import type { Files } from "./files.ts";
+import { parseIfAble } from "./text.ts";
 
 export const LOCK_FILE = ".terraform.lock.hcl";
 
@@ -16,8 +17,8 @@ export function releasesIn({ blocks }: Block): Map<string, string> {
 }
 
 /** Undefined if the folder's lock file cannot be read. */
-export function readLockFile(folder: string): Map<string, string> | undefined {
-  return readIfAble(join(folder, LOCK_FILE), (text) =>
+export function readLockFile(files: Files, folder: string): Map<string, string> | undefined {
+  return parseIfAble(files, join(folder, LOCK_FILE), (text) =>
     releasesIn(parseHcl({ path: LOCK_FILE, inRepository: false, text })),
   );
 }

@@ -1,12 +1,14 @@
-import type { Attribute, Block, SourceFile } from "../../hcl/hcl.ts";
+import { textIn, type Attribute, type Block, type SourceFile } from "../../hcl/hcl.ts";
 import { parseHcl } from "../../hcl/parse/body.ts";
 import { parseTfJson } from "../../hcl/parse/tf-json.ts";
-import { causeOf, type Failure } from "./failure.ts";
+import { causeOf, Refused, type Failure } from "./failure.ts";
+import { unlessRefused } from "./text.ts";
+import type { OpenTree } from "./walk.ts";
 
 export interface ModuleFile extends Omit<SourceFile, "text"> {
   readonly name: string;
-  read(): string;
-  /** Its blocks, if it has been parsed already. */
+  readonly read: () => string;
+  /** Its blocks in another commit, which are used if the text is the same. */
   readonly parsed?: Block | undefined;
 }
 
@@ -18,6 +20,8 @@ export interface SourceModule {
   readonly variables: ReadonlyMap<string, Block>;
   readonly outputs: ReadonlyMap<string, Block>;
   readonly locals: ReadonlyMap<string, Attribute>;
+  /** By `name`, or by `name.alias`. */
+  readonly providers: ReadonlyMap<string, Block>;
   /** Each file that was read, whole, by its name. */
   readonly files: ReadonlyMap<string, Block>;
 }
@@ -34,6 +38,10 @@ export interface Source {
   readonly modules: ReadonlyMap<string, SourceModule>;
   /** No list is empty. A module that is in `modules` too was loaded without the files that are named here. */
   readonly failures: ReadonlyMap<string, readonly Failure[]>;
+  /** Present if the root was loaded. It gives only the modules in `modules`. */
+  readonly tree?: OpenTree | undefined;
+  /** The one that a binary plan names, or else the one that is selected in the folder. */
+  readonly workspace?: string | undefined;
   /** The release of each provider in the lock file, by its source address. */
   readonly locked?: ReadonlyMap<string, string> | undefined;
   /** Files were found, but they are not the ones that were planned. */
@@ -71,6 +79,7 @@ function moduleOf(files: ReadonlyMap<string, Block>): SourceModule {
     variables: new Map<string, Block>(),
     outputs: new Map<string, Block>(),
     locals: new Map<string, Attribute>(),
+    providers: new Map<string, Block>(),
   };
   const tables = new Map([
     ["resource", module.resources],
@@ -78,10 +87,12 @@ function moduleOf(files: ReadonlyMap<string, Block>): SourceModule {
     ["module", module.calls],
     ["variable", module.variables],
     ["output", module.outputs],
+    ["provider", module.providers],
   ]);
   for (const block of [...files.values()].flatMap(({ blocks }) => blocks)) {
     if (block.type === "locals") for (const [name, attribute] of block.attributes) module.locals.set(name, attribute);
-    const name = [...(block.type === "data" ? ["data"] : []), ...block.labels].join(".");
+    const alias = block.type === "provider" ? textIn(block.attributes.get("alias")) : undefined;
+    const name = [block.type === "data" ? "data" : [], block.labels, alias ?? []].flat().join(".");
     const table = tables.get(block.type);
     const base = table?.get(name);
     table?.set(name, base ? overridden(base, block) : block);
@@ -103,20 +114,25 @@ export interface Reading {
   readonly failures: readonly Failure[];
 }
 
-export function readSourceModule(files: readonly ModuleFile[], isTofu: boolean): Reading {
+/** If every file is as it is in `known`, the module is that very one. */
+export function readSourceModule(files: readonly ModuleFile[], isTofu: boolean, known?: SourceModule): Reading {
   const used = filesInUse(files, isTofu);
   if (used.length === 0) return { failures: [{ cause: "missing" }] };
   const failures: Failure[] = [];
-  const parse = (file: ModuleFile): [string, Block][] => {
+  const parse = ({ name, read, parsed, ...file }: ModuleFile): [string, Block][] => {
+    const text = unlessRefused(read);
     try {
-      const { name, path, inRepository, isOutdated, parsed } = file;
-      return [[name, parsed ?? parseFile({ path, inRepository, isOutdated, text: file.read() })]];
+      if (text instanceof Refused) throw text;
+      return [[name, parsed?.file.text === text ? parsed : parseFile({ ...file, text })]];
     } catch (error) {
       failures.push({ cause: causeOf(error), file: file.path });
       return [];
     }
   };
-  const module = moduleOf(new Map(used.flatMap(parse)));
+  const blocks = new Map(used.flatMap(parse));
+  const isKnown =
+    known?.files.size === blocks.size && [...blocks].every(([name, one]) => known.files.get(name) === one);
+  const module = isKnown ? known : moduleOf(blocks);
   // With overrides, a block that was read may not be the whole of it. With no block, nothing can be held to the plan.
   const standsAlone = !used.some(isOverride) && module.resources.size + module.calls.size > 0;
   return failures.length === 0 || standsAlone ? { module, failures } : { failures };

@@ -1,11 +1,18 @@
-import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { Action, Plan } from "../../plan/plan.ts";
 import { findCandidates, hasConfig, type Candidate, type Surroundings } from "../../terraform-cli/folders.ts";
-import { folderTree } from "./folder.ts";
+import { diskFiles } from "./disk.ts";
+import type { Files } from "./files.ts";
+import { folderLayout, type Layout } from "./layout.ts";
 import { readLockFile } from "./lock-file.ts";
 import type { Source } from "./module.ts";
-import { snapshotTree } from "./snapshot.ts";
-import { loadModules, type SourceTree } from "./tree.ts";
+import type { ModuleTree } from "./module-tree.ts";
+import { nameOf } from "./naming.ts";
+import { snapshotLayout } from "./snapshot.ts";
+import { originalOf } from "./terragrunt.ts";
+import { parseIfAble } from "./text.ts";
+import { loadModules } from "./tree.ts";
+import { openTree } from "./walk.ts";
 
 const NOTHING = { modules: new Map(), failures: new Map() };
 
@@ -29,6 +36,16 @@ function placeOf(candidate: Candidate | undefined, isTofu: boolean, { repository
   };
 }
 
+function selectedWorkspace({ files, dataFolder }: Layout): string | undefined {
+  const name = parseIfAble(files, join(dataFolder, "environment"), (text) => text.trim());
+  return name === "" ? undefined : name;
+}
+
+/** The plan's root as another file system has it, such as the base. Undefined if the plan's own was not loaded. */
+export function treeIn({ tree }: Source, files: Files): ModuleTree | undefined {
+  return tree && openTree(tree.layout.in(files), tree.isTofu, tree);
+}
+
 /** Finds and loads the source that a plan was made from, if some change needs it or it is to be compared. */
 export function loadSource(plan: Plan, surroundings: Surroundings, isCompared = false): Source {
   const { repositoryRoot: root, snapshot, dataFolder, cwd, workingDirectory, planPath, tool } = surroundings;
@@ -36,24 +53,30 @@ export function loadSource(plan: Plan, surroundings: Surroundings, isCompared = 
   const isTofu = tool === "terraform" || tool === "tofu" ? tool === "tofu" : plan.isTofu;
   if (!needsSource(plan) && !(isCompared && plan.format === "json")) return placeOf(undefined, isTofu, surroundings);
   const candidates = surroundings.madeIn ? [surroundings.madeIn] : findCandidates(surroundings);
-  const trees = candidates.map((one): [SourceTree, Candidate | undefined] => [
-    folderTree(one.folder, root, dataFolder),
-    one,
-  ]);
-  if (snapshot) trees.unshift([snapshotTree(snapshot, candidates[0]?.folder ?? cwd, root), candidates[0]]);
+  const layoutOf = ({ folder }: Candidate): Layout => ({
+    ...folderLayout(diskFiles, folder, root, dataFolder),
+    fileAt: (path) => nameOf(originalOf(path, root), root, folder),
+  });
+  const layouts = candidates.map((one): [() => Layout, Candidate | undefined] => [() => layoutOf(one), one]);
+  if (snapshot)
+    layouts.unshift([() => snapshotLayout(snapshot, layoutOf(candidates[0] ?? { folder: cwd })), candidates[0]]);
   // Only a plan's own copy, and files where the user said they are or beside the plan, are expected to match.
   const expected = resolve(cwd, workingDirectory ?? (planPath === undefined ? "." : dirname(planPath)));
   const isExpected = (one: Candidate | undefined): boolean =>
     one !== undefined && (one.unit ?? one.folder) === expected && hasConfig(one.folder);
   let partial: Source | undefined;
   let failures: Source["failures"] | undefined;
-  for (const [index, [tree, candidate]] of trees.entries()) {
+  for (const [index, [open, candidate]] of layouts.entries()) {
+    const layout = open();
     // Its `.tofu` files may show it where nothing else does.
     for (const asTofu of new Set([isTofu, true])) {
-      const loaded = loadModules(tree, plan, asTofu);
+      const loaded = loadModules(openTree(layout, asTofu), plan);
       if (loaded.modules.has("")) {
-        const locked = candidate && readLockFile(candidate.folder);
-        const source = { ...placeOf(candidate, asTofu, surroundings), ...loaded, locked };
+        const locked =
+          candidate &&
+          (readLockFile(diskFiles, candidate.unit ?? candidate.folder) ?? readLockFile(diskFiles, candidate.folder));
+        const workspace = surroundings.workspace ?? (candidate && selectedWorkspace(layout));
+        const source = { ...placeOf(candidate, asTofu, surroundings), ...loaded, locked, workspace };
         if (!loaded.failures.has("")) return source;
         partial ??= source;
       } else if ((snapshot && index === 0) || isExpected(candidate)) failures ??= loaded.failures;

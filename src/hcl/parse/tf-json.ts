@@ -12,6 +12,11 @@ const TOP_LEVEL: Readonly<Record<string, number>> = {
   variable: 1,
   output: 1,
   locals: 0,
+  provider: 1,
+  terraform: 0,
+  moved: 0,
+  import: 0,
+  removed: 0,
 };
 const NESTED: Readonly<Record<string, number>> = { dynamic: 1, lifecycle: 0, content: 0 };
 /** Arguments whose strings are expressions, not templates. */

@@ -1,6 +1,7 @@
 import { unzipSync } from "fflate";
 import { InputError } from "../../errors.ts";
 import { CUT_OFF, NO_PLAN_IN_ZIP } from "./advice.ts";
+import { workspaceIn } from "./workspace.ts";
 
 export type Tool = "terraform" | "tofu";
 
@@ -12,6 +13,7 @@ export interface Archive {
   /** The root module's files, by name. */
   readonly rootFiles: ReadonlyMap<string, Uint8Array>;
   version(): string | undefined;
+  workspace(): string | undefined;
 }
 
 const LOCK_FILE = ".terraform.lock.hcl";
@@ -64,6 +66,7 @@ export function readArchive(zip: Uint8Array): Archive {
     writer: writerOf(files.get(LOCK_FILE), () => read("tfplan", "tfstate")),
     snapshot: new Map([...files].filter(([name]) => name.startsWith(SNAPSHOT))),
     rootFiles: new Map(inRoot.map(([name, bytes]) => [name.slice(ROOT_MODULE.length), bytes])),
+    workspace: () => workspaceIn(read("tfplan")[0]),
     version: () =>
       /"terraform_version":\s*"(\d+\.\d+\.\d+[\w.-]{0,24})"/.exec(
         read("tfstate")[0]?.toString("latin1", 0, 256) ?? "",

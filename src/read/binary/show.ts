@@ -22,6 +22,7 @@ export interface ShowRequest extends Whereabouts, Caller {
 export interface Provenance {
   /** Undefined if it is encrypted, as its copy of the source then is. */
   readonly snapshot: Archive["snapshot"];
+  readonly workspace: string | undefined;
   readonly madeIn: Candidate | undefined;
   readonly tool: Tool | "terragrunt" | undefined;
 }
@@ -33,7 +34,12 @@ export interface Shown {
 
 const LIMITS = { mostBytes: MOST_BYTES, mostSeconds: 600 };
 const TOOLS: readonly Tool[] = ["terraform", "tofu"];
-const ENCRYPTED: Archive = { writer: "tofu", rootFiles: new Map(), version: () => undefined };
+const ENCRYPTED: Archive = {
+  writer: "tofu",
+  rootFiles: new Map(),
+  version: () => undefined,
+  workspace: () => undefined,
+};
 /** These run the default branch's workflow with its secrets, whoever started them. Only that workflow names a command. */
 const PRIVILEGED = ["pull_request_target", "issue_comment"];
 
@@ -91,7 +97,7 @@ export async function showBinaryPlan(bytes: Buffer, request: ShowRequest, limits
     const json = ending.kind === "exited" && ending.status === 0 ? jsonIn(ending.stdout) : undefined;
     if (json) {
       const used = tool ?? archive.writer ?? TOOLS.find((one) => one === command);
-      return { json, provenance: { snapshot: archive.snapshot, madeIn, tool: used } };
+      return { json, provenance: { snapshot: archive.snapshot, workspace: archive.workspace(), madeIn, tool: used } };
     }
     const attempt = { command, folder, isEncrypted };
     const complaint = await diagnose(ending, archive, terraform, launch);
