@@ -1,20 +1,32 @@
-import { cached, unique } from "../collections.ts";
-import { InputError } from "../errors.ts";
+import { join } from "node:path";
+import { cached, once, unique } from "../collections.ts";
 import type { Plan } from "../plan/plan.ts";
-import { code } from "../prose.ts";
+import type { Files } from "../configuration/load/files.ts";
 import type { Source } from "../configuration/load/module.ts";
 import { foldersOf } from "../configuration/load/paths.ts";
-import type { Variables } from "../terraform-cli/environment.ts";
 import { Checkout } from "./checkout.ts";
-import { Git } from "./git.ts";
+import { BaseFiles } from "./files.ts";
 import { loadBaseModules, type BaseModules } from "./modules.ts";
 import { loadNamedFiles, type FileState } from "./named-files.ts";
 import { loadSettingsFiles, type Versions } from "./settings-files.ts";
-import type { BaseTree } from "./tree.ts";
+import { openBase, type Opened, type Request } from "./open.ts";
 
-/** The source of one plan as the base has it, and all else that differs there and bears on the plan. */
-export interface Base extends BaseModules {
+/** The commit that the checkout branched from. `files` and `isTracked` may be used only within `withFiles`. */
+export interface Base extends OldFields {
   readonly commit: string;
+  /** For sentences: the branch, or the short hash. */
+  readonly name: string;
+  /** The repository as the base has it, by the checkout's absolute paths. What git has on neither side is the disk's. */
+  readonly files: Files;
+  /** Whether git has this absolute path on either side. If not, both sides read it from the disk. */
+  isTracked(path: string): boolean;
+  /** The absolute paths of the files that git has on either side. */
+  paths(): readonly string[];
+  /** Runs `work`, and again after each fetch of files that it needs. Throws an InputError if git or the forge fails. */
+  withFiles<T>(work: () => T): Promise<T>;
+}
+
+interface OldFields extends BaseModules {
   /** Where the root's commands are run, from the repository's root. */
   readonly folder: string;
   /** The base has nothing in that folder. */
@@ -25,45 +37,42 @@ export interface Base extends BaseModules {
   readonly generated: ReadonlySet<string>;
 }
 
-/** What only GitHub can say. Each throws an InputError with the cause and the fix. */
-export interface Remote {
-  /** The base that the workflow's event implies. */
-  baseOf(git: Git): Promise<string>;
-  tree(ref: string): Promise<BaseTree>;
-}
-
-interface Request {
-  readonly baseRef: string | undefined;
-  readonly env: Variables;
-  readonly token: string | undefined;
-  readonly remote: Remote | undefined;
-}
-
-/** Finds the base once for each repository, and loads what each plan needs of it. Nothing is written or run. */
+/** Finds the base once for each repository. Nothing is written or run. */
 export class Bases {
-  readonly #checkouts = new Map<string, Promise<Checkout>>();
+  readonly #opened = new Map<string, Promise<Opened>>();
 
   constructor(private readonly request: Request) {}
 
-  async #open(root: string): Promise<Checkout> {
-    const { baseRef, env, token, remote } = this.request;
-    const git = new Git(root, env, token);
-    const ref = baseRef ?? (await remote?.baseOf(git)) ?? "";
-    const tree = git.tree(ref) ?? (await remote?.tree(ref));
-    if (tree === undefined)
-      throw new InputError(`git does not find ${code(ref)} in the checkout. Fetch that commit, or name another.`);
-    return new Checkout(root, tree, git.tracked());
-  }
-
   /** Throws an InputError if the base cannot be had. */
   async of(plan: Plan, source: Source, repositoryRoot: string): Promise<Base> {
-    const checkout = await cached(this.#checkouts, repositoryRoot, (root) => this.#open(root));
+    const opened = await cached(this.#opened, repositoryRoot, (root) => openBase(root, this.request));
+    return { ...(await oldFields(opened, plan, source)), ...baseOf(opened, repositoryRoot) };
+  }
+}
+
+function baseOf({ commit, name, sides, objects }: Opened, root: string): Omit<Base, keyof OldFields> {
+  const files = new BaseFiles(sides, objects);
+  return {
+    commit,
+    name,
+    files,
+    isTracked: files.isTracked,
+    paths: once(() => sides.files().map((path) => join(root, path))),
+    withFiles: (work) => objects.during(work),
+  };
+}
+
+async function oldFields({ sides, objects }: Opened, plan: Plan, source: Source): Promise<OldFields> {
+    const read = (shas: readonly string[]): Promise<string[]> =>
+      objects.during(() => shas.map((sha) => objects.blob(sha, () => shas).toString()));
+    const tracked = new Map([...sides.head].map(([path, { sha }]) => [path, sha]));
+    const checkout = new Checkout(sides.root, { entries: sides.base, read }, tracked);
     const root = source.modules.get("");
     const folder = checkout.realFolder(source.directory ?? ".");
     const isNew = !checkout
       .pathsIn(folder)
       .some((path) => checkout.tree.entries.has(path) && /\.(tf|tofu|hcl)\b/.test(path));
-    const own = { commit: checkout.tree.commit, folder, isNew };
+    const own = { folder, isNew };
     if (root === undefined || source.directory === undefined)
       return {
         ...own,
@@ -88,5 +97,4 @@ export class Bases {
       named: await loadNamedFiles(checkout, placed),
       generated: new Set(paths.filter((path) => checkout.isGenerated(path))),
     };
-  }
 }

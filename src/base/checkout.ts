@@ -3,7 +3,12 @@ import { existsSync, realpathSync } from "node:fs";
 import { join, posix, relative, sep } from "node:path";
 import { cached, groupBy, once, unique } from "../collections.ts";
 import { readIfAble } from "../configuration/load/file.ts";
-import type { BaseTree, Entry } from "./tree.ts";
+import type { Entry, Tree } from "./tree.ts";
+
+interface BaseTree {
+  readonly entries: Tree;
+  read(shas: readonly string[]): Promise<string[]>;
+}
 
 /** One file on both sides. */
 export interface Texts {

@@ -1,89 +1,167 @@
 import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { diskFiles } from "../configuration/load/disk.ts";
 import { InputError } from "../errors.ts";
+import { code } from "../prose.ts";
 import { programEnvironment, type Variables } from "../terraform-cli/environment.ts";
 import { findProgram, localSystem } from "../terraform-cli/program.ts";
-import { entryOf, type BaseTree } from "./tree.ts";
+import { entryOf, type Entry, type Tree } from "./tree.ts";
 
-const MOST_BYTES = 512 * 1024 * 1024;
+const MAX_BYTES = 512 * 1024 * 1024;
+/** A hook has these set, and they would point every command at the hook's repository. */
+const OTHER_REPOSITORY = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR)$/;
+const NO_FETCH = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none" };
 
-/** Asks the checkout's own repository. Each command only reads objects or the index, and none fetches or runs a hook. */
+export interface Commit {
+  readonly sha: string;
+  /** As the commit names them, also where the checkout is too shallow to hold them. */
+  readonly parents: readonly string[];
+}
+
+export interface IndexEntry extends Entry {
+  /** A sparse checkout leaves it out. */
+  readonly isSkipped: boolean;
+}
+
+/** The attributes by which a checkout changes a file, apart from its line endings. */
+export interface Conversion {
+  readonly isFiltered: boolean;
+  readonly hasIdent: boolean;
+}
+
+/**
+ * Asks the checkout's own repository. Each command only reads, and none fetches or runs a hook or a filter.
+ * Undefined is git's "no". A failure throws an InputError.
+ */
 export class Git {
   readonly #env: Record<string, string>;
   readonly #program: string | undefined;
+  readonly root: string;
 
   constructor(
-    private readonly root: string,
-    env: Variables,
-    token: string | undefined,
+    root: string,
+    private readonly env: Variables,
+    private readonly token: string | undefined,
   ) {
     const own = programEnvironment(env, token, localSystem);
+    const kept = Object.entries(own).filter(([name]) => !OTHER_REPOSITORY.test(name));
+    this.root = diskFiles.realPath(root);
     this.#program = findProgram("git", own.PATH, root, localSystem);
-    this.#env = { ...own, GIT_NO_LAZY_FETCH: "1", GIT_OPTIONAL_LOCKS: "0" };
+    this.#env = { ...Object.fromEntries(kept), ...NO_FETCH, GIT_OPTIONAL_LOCKS: "0", GIT_LITERAL_PATHSPECS: "1" };
   }
 
-  /** Undefined if there is no git, or the command fails. */
-  #run(args: readonly string[], input = ""): Buffer | undefined {
-    if (this.#program === undefined) return undefined;
-    const guards = ["-c", "core.fsmonitor=false", "-c", "protocol.allow=never"];
-    const options = { cwd: this.root, env: this.#env, input, maxBuffer: MOST_BYTES };
-    const { status, stdout } = spawnSync(this.#program, [...guards, ...args], options);
-    return status === 0 ? stdout : undefined;
+  submodule(path: string): Git {
+    return new Git(join(this.root, path), this.env, this.token);
   }
 
-  #line(...args: string[]): string | undefined {
-    return this.#run(args)?.toString().trim();
+  #run(args: readonly string[], input = "", mayDeny = false): Buffer {
+    if (this.#program === undefined) throw new InputError("git is not on the `PATH`. Install it before the checkout.");
+    // In a container the checkout belongs to another user. It can be trusted, as nothing that it configures is run.
+    const guards = ["-c", `safe.directory=${this.root.replaceAll("\\", "/")}`, "-c", "core.fsmonitor=false"];
+    const options = { cwd: this.root, env: this.#env, input, maxBuffer: MAX_BYTES };
+    const { status, stdout, stderr, error } = spawnSync(this.#program, [...guards, ...args], options);
+    if (status === 0 || (mayDeny && status === 1 && !/^(error|fatal):/m.test(String(stderr)))) return stdout;
+    const said = error?.message ?? /^(?:fatal|error): (.*)/m.exec(String(stderr))?.[1] ?? `exit code ${status}`;
+    throw new InputError(`${code(`git ${args[0] ?? ""}`)} failed: ${code(said)}.`);
   }
 
-  /** The rows of a listing, each as its fields and its path. */
-  #rows(...args: string[]): [fields: string[], path: string][] | undefined {
-    const rows = this.#run([...args, "-z"])
-      ?.toString()
-      .split("\0")
-      .slice(0, -1);
-    return rows?.map((row) => [row.slice(0, row.indexOf("\t")).split(" "), row.slice(row.indexOf("\t") + 1)]);
+  /** For a command whose "no" is exit code 1. */
+  #ask(...args: string[]): string | undefined {
+    return this.#run(args, "", true).toString().trim() || undefined;
+  }
+
+  #fields(args: readonly string[], input = ""): string[] {
+    return this.#run(args, input).toString().split("\0").slice(0, -1);
+  }
+
+  /** The rows of a listing, each as its path and its fields. */
+  #rows(...args: string[]): [path: string, fields: string[]][] {
+    return this.#fields([...args, "-z"]).map((row) => {
+      const tab = row.indexOf("\t");
+      return [row.slice(tab + 1), row.slice(0, tab).split(" ")];
+    });
   }
 
   commitOf(ref: string): string | undefined {
-    return this.#line("rev-parse", "--verify", "--quiet", `${ref}^{commit}`);
+    return this.#ask("rev-parse", "--verify", "--quiet", `${ref}^{commit}`);
   }
 
-  /** The commit itself names them, also where the checkout is too shallow to hold them. */
-  parentsOf(commit: string): string[] {
-    const [header = ""] = (this.#line("cat-file", "commit", commit) ?? "").split("\n\n");
-    return [...header.matchAll(/^parent (\w+)$/gm)].map(([, sha = ""]) => sha);
+  setting(name: string): string | undefined {
+    return this.#ask("config", "--get", name);
   }
 
-  mergeBase(a: string, b: string): string | undefined {
-    return this.#line("merge-base", a, b);
+  /** The local branches and those of `origin`, by their full names. */
+  branches(): Map<string, { commit: string; pointsTo: string; isCurrent: boolean }> {
+    const format = "--format=%(refname) %(objectname) %(symref) %(HEAD)";
+    const rows = this.#run(["for-each-ref", format, "refs/heads", "refs/remotes/origin"]).toString().split("\n");
+    return new Map(
+      rows.slice(0, -1).map((row) => {
+        const [name = "", commit = "", pointsTo = "", mark] = row.split(" ");
+        return [name, { commit, pointsTo, isCurrent: mark === "*" }];
+      }),
+    );
   }
 
-  /** The hash that the index has for each path. */
-  tracked(): Map<string, string> | undefined {
-    const rows = this.#rows("ls-files", "--stage");
-    return rows && new Map(rows.map(([[, sha = ""], path]) => [path, sha]));
-  }
-
-  /** Undefined unless the checkout holds the commit. */
-  tree(ref: string): BaseTree | undefined {
-    const commit = this.commitOf(ref);
-    const rows = commit === undefined ? undefined : this.#rows("ls-tree", "-r", "--full-tree", commit);
-    if (commit === undefined || rows === undefined) return undefined;
-    const entries = new Map(rows.map(([[mode = "", , sha = ""], path]) => [path, entryOf(mode, sha)]));
-    return { commit, entries, read: (shas) => Promise.resolve(this.#blobs(shas)) };
-  }
-
-  #blobs(shas: readonly string[]): string[] {
-    const output = this.#run(["cat-file", "--batch"], shas.map((sha) => `${sha}\n`).join("")) ?? Buffer.alloc(0);
-    let at = 0;
-    return shas.map(() => {
-      const start = output.indexOf("\n", at) + 1;
-      const size = Number(/ blob (\d+)\n$/.exec(output.toString("latin1", at, start))?.[1]);
-      if (Number.isNaN(size))
-        throw new InputError(
-          "The checkout lacks files of that commit, as a partial clone does. Clone without a filter.",
-        );
-      at = start + size + 1;
-      return output.toString("utf8", start, start + size);
+  /** HEAD and its first parents, as far as the checkout holds them. It is empty before the first commit. */
+  history(count: number): Commit[] {
+    const args = ["rev-list", "--header", "--first-parent", "--ignore-missing", `--max-count=${count}`, "HEAD", "--"];
+    return this.#fields(args).map((text) => {
+      const [sha = "", ...header] = text.split("\n\n", 1).join("").split("\n");
+      return { sha: sha.split(" ", 1).join(""), parents: header.flatMap((line) => /^parent (\w+)$/.exec(line)?.[1] ?? []) };
     });
+  }
+
+  /** The newest commit that `own` shares with any of the others. Undefined if the history at hand does not show it. */
+  mergeBase(own: string, others: readonly string[]): string | undefined {
+    const found = this.#ask("merge-base", own, ...others);
+    if (found === undefined || found === own || others.every((other) => other === found)) return found;
+    if (this.#ask("rev-parse", "--is-shallow-repository") === "false") return found;
+    // Where a shallow history ends before it gets there, the part that is cut off may hold a newer one.
+    const end = this.#run(["rev-list", "--max-parents=0", "--max-count=1", own, ...others, `^${found}`, "--"]);
+    return end.length === 0 ? found : undefined;
+  }
+
+  index(): Map<string, IndexEntry> {
+    return new Map(
+      this.#rows("ls-files", "--stage", "-t").map(([path, [tag, mode = "", sha = ""]]) => [
+        path,
+        { ...entryOf(mode, sha), isSkipped: tag === "S" },
+      ]),
+    );
+  }
+
+  /** The size and the time of change that a file had when git last wrote or read it. */
+  stampOf(path: string): { size: bigint; seconds: bigint; nanoseconds: bigint } | undefined {
+    const text = this.#run(["ls-files", "--debug", "-z", "--", path]).toString();
+    const [, seconds, nanoseconds, size] = /\0[^]*?mtime: (\d+):(\d+)[^]*?size: (\d+)/.exec(text) ?? [];
+    if (seconds === undefined || nanoseconds === undefined || size === undefined) return undefined;
+    return { size: BigInt(size), seconds: BigInt(seconds), nanoseconds: BigInt(nanoseconds) };
+  }
+
+  conversions(paths: readonly string[]): Map<string, Conversion> {
+    const names = ["filter", "working-tree-encoding", "ident"];
+    const fields = this.#fields(["check-attr", "--stdin", "-z", ...names], paths.map((path) => `${path}\0`).join(""));
+    const has = (file: number, name: number): boolean =>
+      !/^(unspecified|unset)$/.test(fields[(file * names.length + name) * 3 + 2] ?? "");
+    return new Map(paths.map((path, at) => [path, { isFiltered: has(at, 0) || has(at, 1), hasIdent: has(at, 2) }]));
+  }
+
+  tree(commit: string): Tree {
+    const rows = this.#rows("ls-tree", "-r", "--full-tree", commit);
+    return new Map(rows.map(([path, [mode = "", , sha = ""]]) => [path, entryOf(mode, sha)]));
+  }
+
+  /** Those that the checkout holds, by their hashes. */
+  blobs(shas: readonly string[]): Map<string, Buffer> {
+    const output = this.#run(["cat-file", "--batch"], shas.map((sha) => `${sha}\n`).join(""));
+    const found = new Map<string, Buffer>();
+    let at = 0;
+    for (const sha of shas) {
+      const start = output.indexOf("\n", at) + 1;
+      const size = / blob (\d+)\n$/.exec(output.toString("latin1", at, start))?.[1];
+      at = size === undefined ? start : start + Number(size) + 1;
+      if (size !== undefined) found.set(sha, output.subarray(start, at - 1));
+    }
+    return found;
   }
 }

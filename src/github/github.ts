@@ -1,4 +1,4 @@
-import type { Remote } from "../base/base.ts";
+import type { Remote } from "../base/remote.ts";
 import type { ApprovalPolicy } from "../settings/config/schema.ts";
 import { unlessBlank, type Environment, type Settings } from "../settings/settings.ts";
 import type { Approval } from "../gate/gate.ts";
@@ -6,7 +6,7 @@ import type { Wanted } from "../gate/wanted.ts";
 import { codeList } from "../prose.ts";
 import type { Report } from "../report/schema.ts";
 import { readApprovals } from "./approvals/approvals.ts";
-import { namesBase, remoteOf } from "./base.ts";
+import { remoteOf } from "./base.ts";
 import { triggerOf, type Trigger } from "./event.ts";
 import { publish, type Published } from "./comment/publish.ts";
 import { pullOfHead, pullsOfPush, pullsOfQueue, withPullRequest } from "./pulls.ts";
@@ -19,8 +19,6 @@ export interface Scope {
   /** Where links to the source start. */
   readonly sourceUrl: string | undefined;
   readonly remote: Remote;
-  /** Whether the event implies a base. */
-  readonly hasBase: boolean;
   /** `render` gets the settings with the pull request, if there is one. */
   comment(report: Report, render: (settings: Settings) => string): Promise<Published>;
   /** Gives prose on each refusal. It never throws. */
@@ -66,8 +64,7 @@ export function scopeOf(given: Settings, env: Environment): Scope {
 
   return {
     sourceUrl: sourceUrlOf(settings, env, testMergeOf(settings, trigger, env)),
-    remote: remoteOf(open, given.event, unlessBlank(env.GITHUB_SHA)),
-    hasBase: namesBase(given.event),
+    remote: remoteOf(open, given.event, unlessBlank(env.GITHUB_SHA), async () => (await forComment()).prNumber),
     comment: (report, render) =>
       forComment().then(
         (located) => publish(report, render(located), located, open),

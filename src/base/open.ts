@@ -1,0 +1,45 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { InputError } from "../errors.ts";
+import { code } from "../prose.ts";
+import type { Variables } from "../terraform-cli/environment.ts";
+import { Finder, NoSuchRef, type Found } from "./find.ts";
+import { Git } from "./git.ts";
+import { Objects } from "./objects.ts";
+import type { Remote } from "./remote.ts";
+import { Sides } from "./sides.ts";
+import { targetIn } from "./targets.ts";
+
+export interface Request {
+  readonly baseRef: string | undefined;
+  readonly env: Variables;
+  readonly token: string | undefined;
+  readonly remote: Remote | undefined;
+}
+
+export interface Opened extends Found {
+  readonly sides: Sides;
+  readonly objects: Objects;
+}
+
+/** The root was found by going up from the plan, and git itself goes up into no folder that is named as a ceiling. */
+function isRepository(root: string, env: Variables): boolean {
+  return existsSync(join(root, ".git")) && !env.GIT_CEILING_DIRECTORIES?.split(delimiter).includes(root);
+}
+
+/** Throws an InputError if the base cannot be had. */
+export async function openBase(root: string, { baseRef, env, token, remote }: Request): Promise<Opened> {
+  if (!isRepository(root, env)) {
+    const fix = "Run plansift in a checkout of the source, made with git.";
+    throw baseRef === undefined
+      ? new InputError(`The plan is not in a git repository. ${fix} \`--base-ref\` names the branch to compare with.`)
+      : new NoSuchRef(`git does not find ${code(baseRef)}, as the plan is not in a git repository. ${fix}`);
+  }
+  const git = new Git(root, env, token);
+  const finder = new Finder(git, remote);
+  const found = await (baseRef === undefined
+    ? finder.ofTarget((await remote?.target()) ?? targetIn(env))
+    : finder.ofRef(baseRef));
+  const objects = new Objects(git, remote);
+  return { ...found, objects, sides: new Sides(git.root, await objects.tree(found.commit), git.index()) };
+}
