@@ -1,4 +1,5 @@
 import { Bases, type Base } from "./base/base.ts";
+import { NoSuchRef } from "./base/find.ts";
 import { Catalog } from "./catalog/catalog.ts";
 import { describeFailure, InputError } from "./errors.ts";
 import { withEvidence } from "./gate/evidence.ts";
@@ -39,6 +40,7 @@ export interface Ending {
   readonly commentUrl?: string | undefined;
 }
 
+const NO_BASE = "There is no base to compare with, so the report does not say who asked for each change.";
 const ERRORED = "Terraform failed part-way, so this plan is not the whole change. Fix its error and plan again.";
 
 /**
@@ -69,7 +71,8 @@ export async function run(settings: Settings, host: Host): Promise<Ending> {
 async function check(settings: Settings, github: Scope | undefined, host: Host): Promise<Report> {
   const config = await loadConfig(settings.configFile, host.cwd, repositoryRoot(host.cwd) ?? host.cwd);
   const team = teamFacts(config ?? {});
-  const own = await reportPlans(settings, team, host, basesFor(settings, github, host));
+  const bases = new Bases({ baseRef: settings.baseRef, token: settings.token, env: host.env, remote: github?.remote });
+  const own = await reportPlans(settings, team, host, bases);
   const baselines = settings.baseline && (await readBaselines(settings, settings.baseline, team, host));
   const { plans, notes, errors } = withEvidence(own, baselines, settings.failOn);
   for (const error of errors) host.log("error", plainProse(error));
@@ -86,15 +89,6 @@ async function check(settings: Settings, github: Scope | undefined, host: Host):
   if (notes.length > 0) report = { ...report, notes };
   await host.show(report, github?.sourceUrl);
   return report;
-}
-
-function basesFor(
-  { baseRef, findsBase, token }: Settings,
-  github: Scope | undefined,
-  { env }: Host,
-): Bases | undefined {
-  const isWanted = baseRef !== undefined || (findsBase && github?.hasBase);
-  return isWanted ? new Bases({ baseRef, env, token, remote: github?.remote }) : undefined;
 }
 
 /** What is wrong with one is for the gate to weigh, so nothing is logged. */
@@ -119,15 +113,23 @@ async function reportOn(
   team: TeamFacts,
   bases?: Bases,
 ): Promise<PlanReport> {
-  const source = loadSource(plan, surroundings, bases !== undefined);
-  const base = await bases?.of(plan, source, surroundings.repositoryRoot).catch((error: unknown) => {
-    if (error instanceof InputError)
-      return `The base could not be read, so the report does not say who asked for each change. ${error.message}`;
-    throw error;
-  });
-  const [had, noBase] = typeof base === "string" ? [undefined, base] : [base];
-  const report = reportPlan(name, examine(plan, source, team, had), settings.suggestions);
-  return { ...report, ...(had && { base: had.commit }), ...(noBase && { noBase }) };
+  // A base that the user named is always looked for, so that a wrong name shows at once.
+  const wanted = settings.baseRef !== undefined || hasChanges(plan) ? bases : undefined;
+  const source = loadSource(plan, surroundings, wanted !== undefined);
+  const judgement = judgePlan(plan, source, team);
+  const report = (base?: Base): PlanReport => reportPlan(name, explain(judgement, base), settings.suggestions);
+  if (wanted === undefined) return report();
+  try {
+    const base = await wanted.of(plan, source, surroundings.repositoryRoot);
+    return { ...(await base.withFiles(() => report(base))), base: base.commit };
+  } catch (error) {
+    if (!(error instanceof InputError) || error instanceof NoSuchRef) throw error;
+    return { ...report(), noBase: `${NO_BASE} ${error.message}` };
+  }
+}
+
+function hasChanges({ resources }: Plan): boolean {
+  return resources.some(({ action, previousAddress }) => action !== "no-op" || previousAddress !== undefined);
 }
 
 /** A report on every plan that was asked for. One that is unreadable, missing or named twice says so. */
@@ -157,13 +159,24 @@ export async function reportPlans(
   return callRoster(entries, settings.expectedPlans ?? [], logError);
 }
 
-/** From a plan to its remedies. These steps do no I/O, and their result holds true values. */
-export function examine(plan: Plan, source: Source, { facts, isStateful }: TeamFacts, base?: Base): Findings {
+type Judgement = Pick<Findings, "judged" | "secrets">;
+
+function judgePlan(plan: Plan, source: Source, { facts, isStateful }: TeamFacts): Judgement {
   const catalog = new Catalog(facts);
   const secrets = new Secrets(plan, catalog);
   const judged = judge(plan, source, { catalog, isStateful, isSecret: (owner, at) => secrets.at(owner, at).named });
+  return { judged, secrets };
+}
+
+/** With a base, it may run more than once, so it must keep nothing that it learnt from the base's files. */
+function explain({ judged, secrets }: Judgement, base: Base | undefined): Findings {
   const origins = findOrigins(judged, base);
   return { judged, origins, remedies: findRemedies(judged, secrets, origins), secrets };
+}
+
+/** From a plan to its remedies, without a base. The result holds true values. */
+export function examine(plan: Plan, source: Source, team: TeamFacts): Findings {
+  return explain(judgePlan(plan, source, team), undefined);
 }
 
 async function publish(report: Report, github: Scope, host: Host): Promise<string | undefined> {

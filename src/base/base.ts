@@ -63,38 +63,36 @@ function baseOf({ commit, name, sides, objects }: Opened, root: string): Omit<Ba
 }
 
 async function oldFields({ sides, objects }: Opened, plan: Plan, source: Source): Promise<OldFields> {
-    const read = (shas: readonly string[]): Promise<string[]> =>
-      objects.during(() => shas.map((sha) => objects.blob(sha, () => shas).toString()));
-    const tracked = new Map([...sides.head].map(([path, { sha }]) => [path, sha]));
-    const checkout = new Checkout(sides.root, { entries: sides.base, read }, tracked);
-    const root = source.modules.get("");
-    const folder = checkout.realFolder(source.directory ?? ".");
-    const isNew = !checkout
-      .pathsIn(folder)
-      .some((path) => checkout.tree.entries.has(path) && /\.(tf|tofu|hcl)\b/.test(path));
-    const own = { folder, isNew };
-    if (root === undefined || source.directory === undefined)
-      return {
-        ...own,
-        modules: new Map(),
-        gaps: new Map(),
-        settings: new Map(),
-        named: new Map(),
-        generated: new Set(),
-      };
-    const [rootFolder = folder] = foldersOf(root);
-    const modules = [...source.modules.values()];
-    const placed = modules.flatMap((one) =>
-      foldersOf(one).map((module) => [one, { module, root: rootFolder }] as const),
-    );
-    const paths = unique(
-      modules.flatMap(({ files }) => [...files.values()].flatMap(({ file }) => (file.inRepository ? file.path : []))),
-    );
+  const read = (shas: readonly string[]): Promise<string[]> =>
+    objects.during(() => shas.map((sha) => objects.blob(sha, () => shas).toString()));
+  const tracked = new Map([...sides.head].map(([path, { sha }]) => [path, sha]));
+  const checkout = new Checkout(sides.root, { entries: sides.base, read }, tracked);
+  const root = source.modules.get("");
+  const folder = checkout.realFolder(source.directory ?? ".");
+  const isNew = !checkout
+    .pathsIn(folder)
+    .some((path) => checkout.tree.entries.has(path) && /\.(tf|tofu|hcl)\b/.test(path));
+  const own = { folder, isNew };
+  if (root === undefined || source.directory === undefined)
     return {
       ...own,
-      ...(await loadBaseModules(checkout, plan, source)),
-      settings: await loadSettingsFiles(checkout, folder, root),
-      named: await loadNamedFiles(checkout, placed),
-      generated: new Set(paths.filter((path) => checkout.isGenerated(path))),
+      modules: new Map(),
+      gaps: new Map(),
+      settings: new Map(),
+      named: new Map(),
+      generated: new Set(),
     };
+  const [rootFolder = folder] = foldersOf(root);
+  const modules = [...source.modules.values()];
+  const placed = modules.flatMap((one) => foldersOf(one).map((module) => [one, { module, root: rootFolder }] as const));
+  const paths = unique(
+    modules.flatMap(({ files }) => [...files.values()].flatMap(({ file }) => (file.inRepository ? file.path : []))),
+  );
+  return {
+    ...own,
+    ...(await loadBaseModules(checkout, plan, source)),
+    settings: await loadSettingsFiles(checkout, folder, root),
+    named: await loadNamedFiles(checkout, placed),
+    generated: new Set(paths.filter((path) => checkout.isGenerated(path))),
+  };
 }

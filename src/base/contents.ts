@@ -47,7 +47,9 @@ export class Contents {
     const { isFiltered, hasIdent } = this.#conversionOf(path);
     if (isFiltered && own && indexed?.sha === sha && this.#isUntouched(path)) return own;
     if (isFiltered || this.#wasFiltered(path)) throw new Refused("unreadable");
-    const stored = this.objects.blob(sha, () => sides.editedBeside(path).flatMap((one) => sides.base.get(one)?.sha ?? []));
+    const stored = this.objects.blob(sha, () =>
+      sides.editedBeside(path).flatMap((one) => sides.base.get(one)?.sha ?? []),
+    );
     if (stored.length > MAX_FILE_BYTES) throw new Refused("too-large");
     const text = hasIdent ? textOf(stored).replaceAll("$Id$", () => `$Id: ${sha} $`) : textOf(stored);
     const gotCrlf = own !== undefined && textOf(own).includes("\r\n") && !isBlobOf(indexed?.sha, own);
@@ -62,7 +64,8 @@ export class Contents {
   #conversionOf(path: string): Conversion {
     if (!this.#conversions.has(path)) {
       const paths = unique([path, ...this.sides.editedBeside(path)]);
-      for (const [one, found] of this.objects.asking((git) => git.conversions(paths))) this.#conversions.set(one, found);
+      for (const [one, found] of this.objects.asking((git) => git.conversions(paths)))
+        this.#conversions.set(one, found);
     }
     return this.#conversions.get(path) ?? { isFiltered: true, hasIdent: false };
   }

@@ -99,7 +99,8 @@ export class BaseFiles implements Files {
     const path = sides.inside(absolute);
     if (path === undefined || sides.submoduleOf(path) !== undefined) return linkOnDisk(absolute);
     const entry = sides.base.get(path);
-    if (entry?.kind !== "link") return sides.has(path) || sides.baseFolders().has(path) ? undefined : linkOnDisk(absolute);
+    if (entry?.kind !== "link")
+      return sides.has(path) || sides.baseFolders().has(path) ? undefined : linkOnDisk(absolute);
     const own = linkOnDisk(absolute);
     return own !== undefined && isBlobOf(entry.sha, Buffer.from(own)) ? own : this.objects.blob(entry.sha).toString();
   }

@@ -15,7 +15,7 @@ export interface Found {
 
 /** How many commits the job's own steps may have put on top of what was checked out. */
 const MAX_OWN_COMMITS = 20;
-export const GIVE_A_BASE = "Name the branch that this change is to be merged into with `--base-ref`, or `base-ref`.";
+const GIVE_A_BASE = "Name the branch that this change is to be merged into with `--base-ref`, or `base-ref`.";
 const FETCH = "Fetch it with its history: `fetch-depth: 0` in a workflow, or `git fetch --unshallow origin`.";
 
 const ORIGIN = "refs/remotes/origin/";
@@ -34,7 +34,8 @@ function defaultBranch(git: Git, branches: Branches): string {
   const among = (names: readonly string[]): string | undefined =>
     [ORIGIN, LOCAL].flatMap((prefix) => names.filter((name) => branches.has(prefix + name)))[0];
   const found = among(["main", "master"]) ?? among([git.setting("init.defaultBranch") ?? ""]);
-  if (found === undefined) throw new InputError(`The checkout has no default branch, such as \`origin/main\`. ${GIVE_A_BASE}`);
+  if (found === undefined)
+    throw new InputError(`The checkout has no default branch, such as \`origin/main\`. ${GIVE_A_BASE}`);
   return found;
 }
 
@@ -49,7 +50,8 @@ export class Finder {
   ) {
     this.#history = git.history(MAX_OWN_COMMITS + 1);
     const [own] = this.#history;
-    if (own === undefined) throw new InputError("The repository has no commit yet. Commit the source that was applied.");
+    if (own === undefined)
+      throw new InputError("The repository has no commit yet. Commit the source that was applied.");
     this.#own = own;
   }
 
@@ -63,8 +65,12 @@ export class Finder {
     const { sha } = this.#own;
     if (commits.length === 0) return undefined;
     if (commits.every((commit) => commit === sha)) return sha;
-    // A shallow checkout of a merge still names the parent that it lacks.
-    return this.git.mergeBase(sha, commits) ?? this.#under(({ parents }) => commits.includes(parents[0] ?? ""))?.parents[0];
+    return this.git.mergeBase(sha, commits) ?? this.#parentAmong(commits);
+  }
+
+  /** A shallow checkout still names the parent that it lacks. */
+  #parentAmong(commits: readonly string[]): string | undefined {
+    return this.#under(({ parents }) => commits.includes(parents[0] ?? ""))?.parents[0];
   }
 
   /** The forge does not know the commits that the job has made. */
@@ -78,8 +84,8 @@ export class Finder {
     let found = this.#fromGit(commit === undefined ? [] : [commit]);
     if (found === undefined && this.remote) {
       const target = (await this.remote.target()) ?? {};
-      const isParent = this.#under(({ parents }) => parents[0] === ref) !== undefined;
-      found = isParent ? ref : await this.#fromForge(commit ?? ref.replace(/^(refs\/remotes\/)?origin\//, ""), target);
+      const there = commit ?? ref.replace(/^(refs\/remotes\/)?origin\//, "");
+      found = this.#parentAmong([ref]) ?? (await this.#fromForge(there, target));
     }
     if (found !== undefined) return nameOf(found, ref);
     if (commit === undefined)
@@ -92,7 +98,8 @@ export class Finder {
     // The event's base may be older than the test merge.
     const merged = this.#under(({ sha, parents }) => sha === merge || (head !== undefined && parents[1] === head));
     if (merged?.parents[0] !== undefined) return nameOf(merged.parents[0], target.branch);
-    if (commit !== undefined && target.isBehindTip && this.#under(({ sha }) => sha === tip)) return nameOf(commit, undefined);
+    if (commit !== undefined && target.isBehindTip && this.#under(({ sha }) => sha === tip))
+      return nameOf(commit, undefined);
 
     const branches = this.git.branches();
     const branch = target.branch ?? (commit === undefined ? defaultBranch(this.git, branches) : undefined);
@@ -104,10 +111,9 @@ export class Finder {
       return one && !one.isCurrent ? one.commit : [];
     });
     const ref = commit ?? branch ?? "";
-    const isHeld = commit === undefined || held !== undefined;
-    const found =
-      (isHeld ? this.#fromGit(unique([...(held === undefined ? [] : [held]), ...tips])) : undefined) ??
-      (await this.#fromForge(ref, target));
+    const commits = unique(held === undefined ? tips : [held, ...tips]);
+    const local = commit === undefined || held !== undefined ? this.#fromGit(commits) : this.#parentAmong([ref]);
+    const found = local ?? (await this.#fromForge(ref, target));
     if (found !== undefined) return nameOf(found, branch);
     throw new InputError(`The checkout does not show where it branched from ${code(branch ?? ref)}. ${FETCH}`);
   }

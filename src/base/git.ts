@@ -107,7 +107,10 @@ export class Git {
     const args = ["rev-list", "--header", "--first-parent", "--ignore-missing", `--max-count=${count}`, "HEAD", "--"];
     return this.#fields(args).map((text) => {
       const [sha = "", ...header] = text.split("\n\n", 1).join("").split("\n");
-      return { sha: sha.split(" ", 1).join(""), parents: header.flatMap((line) => /^parent (\w+)$/.exec(line)?.[1] ?? []) };
+      return {
+        sha: sha.split(" ", 1).join(""),
+        parents: header.flatMap((line) => /^parent (\w+)$/.exec(line)?.[1] ?? []),
+      };
     });
   }
 

@@ -28,7 +28,11 @@ const MAX_FILES = 300;
 const AT_ONCE = 8;
 const FETCH = "Give the checkout `fetch-depth: 0` and no filter, so that git has the base.";
 
-async function asking<T>(open: Open, ask: (repository: Repository) => Promise<T>, permission = "contents: read"): Promise<T> {
+async function asking<T>(
+  open: Open,
+  ask: (repository: Repository) => Promise<T>,
+  permission = "contents: read",
+): Promise<T> {
   try {
     return await ask(await open());
   } catch (error) {

@@ -37,7 +37,7 @@ export function readInputs(getInput: (name: string) => string, env: Environment)
   const settings = parseSettings({ ...raw, ...fromEnvironment(env) }, label);
   const { GITHUB_SERVER_URL: server = "https://github.com", GITHUB_RUN_ID: run } = env;
   const reportUrl = run && raw.repo ? `${server}/${raw.repo}/actions/runs/${run}` : undefined;
-  return { ...settings, wholeReport: "report-file", reportUrl, findsBase: true };
+  return { ...settings, wholeReport: "report-file", reportUrl };
 }
 
 /** Any of these shows that the step is meant to read a plan, so a `plan-file` that came out empty must fail. */

@@ -73,8 +73,6 @@ export interface Settings extends z.output<typeof schema> {
   /** Where a shortened comment sends its reader. Only the action sets these. */
   wholeReport?: "report-file" | undefined;
   reportUrl?: string | undefined;
-  /** The event gives the base, where `baseRef` does not. */
-  findsBase?: boolean;
 }
 export type Access = Pick<Settings, "repo" | "token" | "apiUrl" | "githubTimeout">;
 /** For a step that answers a comment, and reads no plan. */

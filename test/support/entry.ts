@@ -10,7 +10,7 @@ import { render } from "../../src/render/render.ts";
 import { failureLine, run } from "../../src/run.ts";
 import { readFlags } from "../../src/settings/flags.ts";
 import { readInputs } from "../../src/settings/inputs.ts";
-import { execute, ROOT } from "./process.ts";
+import { execute, NO_OWN_REPOSITORY, ROOT } from "./process.ts";
 
 /** `@actions/github` reads the event once for a process, and here a process has many. */
 async function withOwnEvent(settings) {
@@ -56,7 +56,7 @@ async function inProcess(entry, args, { cwd = ROOT, env = {}, input = undefined 
   const own = { cwd: process.cwd(), env: { ...process.env } };
   const host = HOSTS[entry](output, args, input);
   process.chdir(cwd);
-  setEnvironment({ PATH: own.env.PATH, ...env });
+  setEnvironment({ PATH: own.env.PATH, ...NO_OWN_REPOSITORY, ...env });
   const spies = Object.keys(output).map((name) =>
     vi.spyOn(process[name], "write").mockImplementation((text) => Boolean((output[name] += String(text)))),
   );

@@ -1,11 +1,14 @@
 import { spawn } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve as resolvePath } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, inject, onTestFinished, vi } from "vitest";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+/** A plan among the fixtures must not find its base in this project's own history. */
+export const NO_OWN_REPOSITORY = { GIT_CEILING_DIRECTORIES: resolvePath(ROOT) };
 
 export const recorded = (name, file = "plan.json") => join(ROOT, "test/fixtures/recorded", name, file);
 
@@ -18,7 +21,7 @@ export function execute(command, args, { cwd = ROOT, env = {}, input = undefined
     const stdin = input === undefined ? "ignore" : "pipe";
     const child = spawn(command, args, {
       cwd,
-      env: { PATH: process.env.PATH, ...env },
+      env: { PATH: process.env.PATH, ...NO_OWN_REPOSITORY, ...env },
       stdio: [stdin, "pipe", "pipe"],
     });
     const output = { stdout: "", stderr: "" };
