@@ -7,15 +7,16 @@ export type Expr =
   | { readonly kind: "name"; readonly name: string }
   /** `of.key` and `of[key]`. */
   | { readonly kind: "member"; readonly of: Expr; readonly key: Expr }
+  /** A key that is a splat of `ELEMENT` is a splat within this one. */
   | { readonly kind: "splat"; readonly of: Expr; readonly keys: readonly Expr[] }
   | { readonly kind: "template" | "tuple"; readonly parts: readonly Expr[] }
   | { readonly kind: "object"; readonly entries: readonly (readonly [Expr, Expr])[] }
   | { readonly kind: "call"; readonly name: string; readonly parts: readonly Expr[]; readonly spreads: boolean }
-  /** The conditional is the operator `?` with three parts. */
+  /** The conditional and `%{ if }` are the operator `?` with three parts. `%{ for }` is `join` of a `for`. */
   | { readonly kind: "operation"; readonly operator: string; readonly parts: readonly Expr[] }
   | ForExpr
-  /** Syntax that is not evaluated. Its parts still show what it refers to. A template keeps its `text`. */
-  | { readonly kind: "opaque"; readonly parts: readonly Expr[]; readonly text?: string };
+  /** Syntax that is not understood. */
+  | { readonly kind: "opaque"; readonly parts: readonly Expr[] };
 
 export interface ForExpr {
   readonly kind: "for";
@@ -67,6 +68,12 @@ export interface Block extends Span {
 
 export const literal = (value: Scalar): Expr => ({ kind: "literal", value });
 
+/** Each element of what the splat around it is applied to. */
+export const ELEMENT: Expr = { kind: "name", name: "*" };
+
+const keysWithin = (key: Expr): Expr[] =>
+  key.kind === "splat" && key.of === ELEMENT ? key.keys.flatMap(keysWithin) : [key];
+
 export function partsOf(expr: Expr): readonly (Expr | undefined)[] {
   switch (expr.kind) {
     case "literal":
@@ -75,7 +82,7 @@ export function partsOf(expr: Expr): readonly (Expr | undefined)[] {
     case "member":
       return [expr.of, expr.key];
     case "splat":
-      return [expr.of, ...expr.keys];
+      return [expr.of, ...expr.keys.flatMap(keysWithin)];
     case "object":
       return expr.entries.flat();
     case "for":
@@ -90,7 +97,7 @@ export function traversalOf(expr: Expr): { name: string; keys: Expr[] } | undefi
   const keys: Expr[][] = [];
   let inner = expr;
   for (; inner.kind === "member" || inner.kind === "splat"; inner = inner.of) {
-    keys.push(inner.kind === "member" ? [inner.key] : [...inner.keys]);
+    keys.push(inner.kind === "member" ? [inner.key] : inner.keys.flatMap(keysWithin));
   }
   return inner.kind === "name" ? { name: inner.name, keys: keys.reverse().flat() } : undefined;
 }

@@ -31,6 +31,8 @@ export interface Scope {
   readonly files?: FileAccess | undefined;
   /** Functions besides Terraform's, which come first. Undefined for any other name. */
   readonly call?: ((name: string, given: readonly HclValue[]) => HclValue | undefined) | undefined;
+  /** How many loops over unknown collections are around the expression. A scope made from another must keep it. */
+  readonly depth?: number | undefined;
 }
 
 /** A scope with more names, which hide those of the outer one. */

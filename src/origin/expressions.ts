@@ -30,8 +30,7 @@ function shapeOf(expr: Expr): string {
   if (expr.kind === "literal") return JSON.stringify([typeof expr.value, textOf(expr.value)?.replaceAll("\r\n", "\n")]);
   const own =
     "name" in expr ? expr.name : "operator" in expr ? expr.operator : "names" in expr ? expr.names.join() : "";
-  const text = expr.kind === "opaque" ? expr.text?.replace(/\s+/g, "") : "";
-  return [expr.kind, own, text, "spreads" in expr && expr.spreads, partsOf(expr).map(Boolean)].join();
+  return [expr.kind, own, "spreads" in expr && expr.spreads, partsOf(expr).map(Boolean)].join();
 }
 
 function ofMembers(head: Map<string, Expr>, base: Map<string, Expr>, keys: Keys, scope: Scope): Trail {
@@ -99,11 +98,12 @@ function ofSameShape(head: Expr, base: Expr, keys: Keys, scope: Scope): Trail {
       ? joined([compare(pairAt(test.head ? 1 : 2), keys, scope), unedited(condition)])
       : loosely(joined([condition, each(keys, 1)]));
   }
-  if (head.kind === "opaque" && head.text === undefined && own.length === 0)
+  if (head.kind === "opaque" && own.length === 0)
     return unknown("It reads an expression whose syntax plansift does not know.");
   const outside = scope.outside(head, keys) ?? NOTHING;
   const trail = joined([outside, each(KEEPS_SHAPE.test(name) ? keys : [])]);
-  const isFaithful = head.kind === "template" || head.kind === "opaque" || FAITHFUL.test(name);
+  const isFaithful =
+    head.kind === "template" || (head.kind === "operation" && head.operator === "join") || FAITHFUL.test(name);
   return (isFaithful && keys.length === 0) || name === "read_terragrunt_config" ? trail : loosely(trail);
 }
 

@@ -23,8 +23,6 @@ test.each([
   'replace("aaa", "/(a+)+b/", "")',
   'upper("straße")',
   '"${1 / 3}"',
-  '"%{ if true }a%{ endif }"',
-  '"a ${~ "b"}"',
 ])("%s is left unevaluated, not guessed at", (text) => {
   expect(() => valueOf(text)).toThrow(Unevaluable);
 });

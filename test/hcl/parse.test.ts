@@ -72,7 +72,7 @@ test.each([
 test.each([
   ["provider::aws::arn_parse(a...)", { kind: "call", name: "provider::aws::arn_parse", spreads: true }],
   ["a[*].b[0]", { kind: "splat", keys: [{ value: "b" }, { value: 0 }] }],
-  ["a[*].b[*].c", { kind: "opaque", parts: [{ kind: "splat" }] }],
+  ["a[*].b[*].c", { kind: "splat", keys: [{ value: "b" }, { kind: "splat", keys: [{ value: "c" }] }] }],
   ["a-b", { kind: "name", name: "a-b" }],
   ["1e3", literal(1000)],
   ['"$${a} %%{b} \\\\n \\U0001F680 # c"', literal("${a} %{b} \\n 🚀 # c")],

@@ -4,7 +4,7 @@ import { Scanner, SyntaxFault } from "./scanner.ts";
 import { Template } from "./template.ts";
 
 /** Each may read to the end of the file before it fails. */
-const MOST_FAULTS = 20;
+const MAX_FAULTS = 20;
 const UNREAD: Expr = { kind: "opaque", parts: [] };
 /** The start of a line that begins an attribute or a block, or ends a block. */
 const NEXT_MEMBER = /\n[ \t]*[\w}]/g;
@@ -75,7 +75,7 @@ class BodyReader {
       if ("\n}".includes(scanner.peek())) return expression;
       throw new SyntaxFault();
     } catch (error) {
-      if (!(error instanceof SyntaxFault) || ++this.#faults > MOST_FAULTS) throw error;
+      if (!(error instanceof SyntaxFault) || ++this.#faults > MAX_FAULTS) throw error;
       Object.assign(scanner, { at: this.#endOfMember(at, indent), depth, isBracketed: false });
       return UNREAD;
     }

@@ -1,5 +1,5 @@
 import { exactNumber } from "../../plan/decimal.ts";
-import { literal, type Expr } from "../hcl.ts";
+import { ELEMENT, literal, type Expr } from "../hcl.ts";
 import { SyntaxFault, type Scanner } from "./scanner.ts";
 import { readBound, Template } from "./template.ts";
 
@@ -112,20 +112,26 @@ function readTerm(scanner: Scanner): Expr {
     return { kind: "operation", operator, parts: [readTerm(scanner)] };
   }
   let term = readValue(scanner);
-  /** The splat that takes the next key. The older `.*` takes no index. */
-  let open: { readonly keys: Expr[]; readonly isFull: boolean } | undefined;
-  let isNested = false;
+  /** The keys of the innermost `[*]`, which takes all that follows. */
+  let full: Expr[] | undefined;
+  /** Those of the older `.*`, which ends at a bracket. */
+  let legacy: Expr[] | undefined;
   for (let step = readStep(scanner); step !== undefined; step = readStep(scanner)) {
     scanner.deeper();
     if (typeof step === "string") {
-      isNested ||= open?.isFull === true;
-      open = { keys: [], isFull: step === "[*]" };
-      term = { kind: "splat", of: term, keys: open.keys };
-    } else if (open && (open.isFull || !step.isIndex)) open.keys.push(step.key);
-    else [term, open] = [{ kind: "member", of: term, key: step.key }, undefined];
+      if (legacy && step === ".*") throw new SyntaxFault();
+      const keys: Expr[] = [];
+      if (full) full.push({ kind: "splat", of: ELEMENT, keys });
+      else term = { kind: "splat", of: term, keys };
+      [full, legacy] = step === "[*]" ? [keys, undefined] : [full, keys];
+      continue;
+    }
+    if (step.isIndex) legacy = undefined;
+    const keys = legacy ?? full;
+    if (keys) keys.push(step.key);
+    else term = { kind: "member", of: term, key: step.key };
   }
-  // A splat within `[*]` applies to each element, which an `Expr` cannot say.
-  return isNested ? { kind: "opaque", parts: [term] } : term;
+  return term;
 }
 
 /** Operands, joined by the operators from a level on. */

@@ -2,7 +2,7 @@
 export class SyntaxFault extends Error {}
 
 /** Deeper expressions are refused, so that everything else may recurse. Each operator or step of a chain is a level. */
-const MOST_DEPTH = 200;
+const MAX_DEPTH = 200;
 
 const NAME = /[A-Za-z_\x80-\uffff][\w\x80-\uffff-]*/y;
 /** A comment that runs to the end of its line leaves the line break. */
@@ -80,7 +80,7 @@ export class Scanner {
   }
 
   deeper(): void {
-    if (++this.depth > MOST_DEPTH) throw new SyntaxFault();
+    if (++this.depth > MAX_DEPTH) throw new SyntaxFault();
   }
 
   /** Reads up to a closing token, and takes that. */

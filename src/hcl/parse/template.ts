@@ -1,5 +1,6 @@
-import { literal, type Expr } from "../hcl.ts";
+import type { Expr } from "../hcl.ts";
 import { SyntaxFault, type Scanner } from "./scanner.ts";
+import { dedent, joinParts, leadingSpace, withoutTrailingSpace, type Part } from "./template-parts.ts";
 
 type ReadExpression = (scanner: Scanner) => Expr;
 
@@ -19,24 +20,6 @@ function unescape(text: string): string {
   });
 }
 
-/** Takes off the indentation that all lines of a `<<-` heredoc share. Each text but the first follows an interpolation. */
-function dedent(texts: readonly string[]): string[] {
-  const lines = texts.map((text) => text.split("\n"));
-  const isStart = (text: number, line: number): boolean => line > 0 || text === 0;
-  const indents = lines.flatMap((own, text) =>
-    own.flatMap((line, index) => {
-      const isBlank = line.trim() === "" && (index < own.length - 1 || text === lines.length - 1);
-      return isStart(text, index) && !isBlank ? line.length - line.trimStart().length : [];
-    }),
-  );
-  const shared = indents.reduce((least, indent) => Math.min(least, indent), Infinity);
-  const cut = (line: string, own: readonly string[], text: number, index: number): string =>
-    isStart(text, index) && (line.trim() !== "" || (index === own.length - 1 && text < lines.length - 1))
-      ? line.slice(shared)
-      : line;
-  return lines.map((own, text) => own.map((line, index) => cut(line, own, text, index)).join("\n"));
-}
-
 /** The names that a `for` binds, after the keyword and up to its collection. */
 export function readBound(scanner: Scanner): string[] {
   const names = [scanner.name()];
@@ -47,14 +30,8 @@ export function readBound(scanner: Scanner): string[] {
 
 /** Reads one template. Each method starts just after what opens it. */
 export class Template {
-  /** One more than there are holes. */
-  readonly #texts: string[] = [];
-  /** Those of the innermost `%{ for }`, and the others of what is around it. */
-  #holes: Expr[] = [];
-  readonly #around: Expr[][] = [];
-  /** It has no directive and strips no space, so it can be evaluated. */
-  #isPlain = true;
-  #whole = "";
+  readonly #parts: Part[] = [];
+  #stripsNext = false;
 
   constructor(
     private readonly scanner: Scanner,
@@ -62,90 +39,64 @@ export class Template {
   ) {}
 
   quoted(): Expr {
-    this.#read(IN_QUOTES, (found) => {
-      if (found === "\n" || found === "") throw new SyntaxFault();
-      return found === '"' ? this.scanner.at - 1 : undefined;
-    });
-    return this.#joined(this.#texts, unescape);
+    if (this.#readLine(IN_QUOTES, unescape) !== '"') throw new SyntaxFault();
+    return joinParts(this.#parts, this.scanner);
   }
 
   /** It starts at the line break after its marker, and leaves the one after its last line. */
   heredoc(marker: string, isIndented: boolean): Expr {
     const { scanner } = this;
-    this.#read(IN_LINES, (found) => {
-      if (found === "") throw new SyntaxFault();
-      const start = scanner.at;
-      if (found === "\n" && scanner.here(LINE)?.trim() === marker) return start;
+    for (let start = ++scanner.at; scanner.here(LINE)?.trim() !== marker; start = scanner.at) {
       scanner.at = start;
-      return undefined;
-    });
-    const texts = this.#texts.map((text, index) => (index === 0 ? text.slice(1) : text));
-    return this.#joined(isIndented ? dedent(texts) : texts, String);
+      if (this.#readLine(IN_LINES, String) === "") throw new SyntaxFault();
+    }
+    if (isIndented) dedent(this.#parts);
+    return joinParts(this.#parts, scanner);
   }
 
-  /** All of the scanner's text, as a string of a `.tf.json` file is. */
+  /** All of the scanner's text, as a template file or a string of a `.tf.json` file is. */
   whole(): Expr {
-    this.#read(IN_LINES, (found) => (found === "" ? this.scanner.at : undefined));
-    return this.#joined(this.#texts, String);
+    while (this.#readLine(IN_LINES, String) !== "");
+    return joinParts(this.#parts, this.scanner);
   }
 
-  /** `endAt` gets each other match, and "" when none is left. It gives the end of the last text once that is seen. */
-  #read(stops: RegExp, endAt: (found: string) => number | undefined): void {
+  /** Gives what ended it: a quote, a line break, or "" at the end of the text. */
+  #readLine(stops: RegExp, decode: (text: string) => string): string {
     const { scanner } = this;
-    const first = scanner.at;
-    for (let start = first, end; end === undefined;) {
+    for (let start = scanner.at; ;) {
       stops.lastIndex = scanner.at;
       const found = stops.exec(scanner.text)?.[0] ?? "";
       scanner.at = found === "" ? scanner.text.length : stops.lastIndex;
-      if (found === "${" || found === "%{") {
-        this.#texts.push(scanner.text.slice(start, scanner.at - found.length));
-        scanner.within("}", () => {
-          this.#hole(found === "%{");
-        });
-        start = scanner.at;
-      } else if ((end = endAt(found)) !== undefined) this.#texts.push(scanner.text.slice(start, end));
+      const opens = found === "${" || found === "%{";
+      if (!opens && found.length > 1) continue;
+      const raw = scanner.text.slice(start, scanner.at - (found === "\n" ? 0 : found.length));
+      const text = decode(raw.includes("{") ? raw.replace(/([$%])\1\{/g, "$1{") : raw);
+      if (text !== "")
+        this.#parts.push({ kind: "text", text: this.#stripsNext ? text.slice(leadingSpace(text)) : text });
+      this.#stripsNext = false;
+      if (!opens) return found;
+      scanner.within("}", () => {
+        this.#sequence(found === "%{");
+      });
+      start = scanner.at;
     }
-    if (!this.#isPlain) this.#whole = scanner.text.slice(first, scanner.at);
   }
 
-  #hole(isDirective: boolean): void {
+  #sequence(isDirective: boolean): void {
     const { scanner } = this;
-    const stripsBefore = scanner.take("~");
-    if (isDirective) this.#directive(scanner.name());
-    else this.#holes.push(this.readExpression(scanner));
-    if (scanner.take("~") || stripsBefore || isDirective) this.#isPlain = false;
+    const before = this.#parts.at(-1);
+    if (scanner.take("~") && before?.kind === "text") before.text = withoutTrailingSpace(before.text);
+    this.#parts.push(
+      isDirective ? this.#directive(scanner.name()) : { kind: "value", expr: this.readExpression(scanner) },
+    );
+    this.#stripsNext = scanner.take("~");
   }
 
-  #directive(word: string): void {
+  #directive(kind: string): Part {
     const { scanner } = this;
-    if (word === "if") this.#holes.push(this.readExpression(scanner));
-    else if (word === "for") {
-      // The names that it binds are not references, so its body is wrapped as that of a `for` expression is.
-      const [names, collection] = [readBound(scanner), this.readExpression(scanner)];
-      const parts: Expr[] = [];
-      this.#holes.push({ kind: "for", names, collection, value: { kind: "opaque", parts }, groups: false });
-      this.#around.push(this.#holes);
-      this.#holes = parts;
-      scanner.deeper();
-    } else if (word === "endfor") {
-      const outer = this.#around.pop();
-      if (outer === undefined) throw new SyntaxFault();
-      this.#holes = outer;
-      scanner.depth--;
-    } else if (word !== "else" && word !== "endif") throw new SyntaxFault();
-  }
-
-  /** A template that is one interpolation and nothing else gives that value unconverted. */
-  #joined(raw: readonly string[], decode: (text: string) => string): Expr {
-    const holes = this.#holes;
-    if (this.#around.length > 0) throw new SyntaxFault();
-    if (!this.#isPlain) return { kind: "opaque", parts: holes, text: this.#whole };
-    const texts = raw.map((text) => decode(text.includes("{") ? text.replace(/([$%])\1\{/g, "$1{") : text));
-    if (holes.length === 0) return literal(texts[0] ?? "");
-    if (holes.length === 1 && holes[0] && texts.every((text) => text === "")) return holes[0];
-    return {
-      kind: "template",
-      parts: texts.flatMap((text, index) => [literal(text), ...holes.slice(index, index + 1)]),
-    };
+    if (kind === "if") return { kind, expr: this.readExpression(scanner) };
+    if (kind === "for") return { kind, names: readBound(scanner), expr: this.readExpression(scanner) };
+    if (kind === "else" || kind === "endif" || kind === "endfor") return { kind };
+    throw new SyntaxFault();
   }
 }

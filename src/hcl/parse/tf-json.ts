@@ -1,5 +1,5 @@
 import { parseJsonDocument } from "../../plan/json.ts";
-import { entries, isList, isObject, isScalar, type Maybe, type Value } from "../../plan/value.ts";
+import { child, children, entries, isList, isObject, isScalar, type Maybe, type Value } from "../../plan/value.ts";
 import { literal, type Attribute, type Block, type Expr, type SourceFile, type Span } from "../hcl.ts";
 import { parseExpression, parseTemplate } from "./body.ts";
 import { SyntaxFault } from "./scanner.ts";
@@ -21,6 +21,12 @@ const TOP_LEVEL: Readonly<Record<string, number>> = {
 const NESTED: Readonly<Record<string, number>> = { dynamic: 1, lifecycle: 0, content: 0 };
 /** Arguments whose strings are expressions, not templates. */
 const BARE = new Set(["depends_on", "ignore_changes", "replace_triggered_by", "type", "iterator"]);
+
+/** Only a block can hold a `dynamic` block. */
+function holdsDynamic(value: Value): boolean {
+  const isDynamic = (one: Value): boolean => (isList(one) ? one.some(isDynamic) : child(one, "for_each") !== undefined);
+  return children(child(value, "dynamic")).some(isDynamic) || children(value).some(holdsDynamic);
+}
 
 class JsonReader {
   #at = 0;
@@ -67,7 +73,9 @@ class JsonReader {
       const name = String(step);
       const own = this.#find(name);
       const isBare = BARE.has(name) && (name === "type" ? type === "variable" : type !== "locals");
-      const isBlock = Object.hasOwn(kinds, name) && (name !== "content" || type === "dynamic");
+      const isKnownBlock = Object.hasOwn(kinds, name) && (name !== "content" || type === "dynamic");
+      const isBlock =
+        isKnownBlock || (!["", "locals", "variable", "output", "module"].includes(type) && holdsDynamic(inner));
       const read = isBare ? parseExpression : type === "variable" ? literal : parseTemplate;
       if (isBlock) blocks.push(...this.#blocks(name, [], kinds[name] ?? 0, inner, own));
       else if (name !== "//") attributes.set(name, { ...own, expression: this.#expression(inner, read) });

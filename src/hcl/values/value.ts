@@ -67,7 +67,15 @@ export type HclValue =
   Primitive | Sequence | Mapping | Unknown | (Traced & { readonly kind: "null"; readonly type: Type });
 
 /** Terraform would raise an error here, which `try` catches. */
-export class Invalid extends Error {}
+export class Invalid extends Error {
+  /** `from` is what the failure depends on, and so what a fallback is made from. */
+  constructor(
+    message?: string,
+    readonly from?: Provenance,
+  ) {
+    super(message);
+  }
+}
 
 export const ANY: Type = { kind: "any" };
 export const NULL: HclValue = { kind: "null", type: ANY };
