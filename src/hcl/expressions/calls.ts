@@ -70,7 +70,7 @@ export function evaluateCall({ name, parts, spreads }: Expr & { kind: "call" }, 
   const given = spread ? [...written, ...elementsOf(spread)] : written;
   const result = dependingOn(
     () => joinProvenance([spread?.from, provenanceOfAll(given)]),
-    () => scope.call?.(name, given) ?? callFunction(name, given, scope),
+    () => scope.call?.(name, given) ?? callFunction(name, given, scope, evaluate),
   );
   return traced(result, spread?.from);
 }
