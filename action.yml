@@ -1,5 +1,5 @@
 name: plansift
-description: Flags stateful resources that a Terraform plan would replace only because a value is written differently.
+description: Blocks a Terraform plan that would destroy data or weaken a safeguard when the pull request did not ask for it.
 branding:
   icon: filter
   color: purple
@@ -11,10 +11,10 @@ inputs:
     description: "The token that reads approvals and posts the comment. It needs `pull-requests: write`."
     default: ${{ github.token }}
   fail-on:
-    description: What fails the step. One of risky, stateful, spurious, safeguards, unasked, new and never, or several with commas.
-    default: risky
+    description: What fails the step. One of unasked, stateful, safeguards, risky, spurious, new and never, or several with commas.
+    default: unasked
   base-ref:
-    description: The commit to compare the source with. By default, the base of the pull request, merge group or push.
+    description: A commit, branch or tag. The source is compared with its merge base. By default, the base of the pull request, merge group or push.
   var-file:
     description: The files that the plan was given with `-var-file`, one a line and in the same order.
   workspace:

@@ -86,7 +86,7 @@ async function check(settings: Settings, github: Scope | undefined, host: Host):
     report = gate(plans, settings.failOn, allowances, approvals.granted);
     notes.push(...approvals.notes);
   }
-  if (notes.length > 0) report = { ...report, notes };
+  if (notes.length > 0) report = { ...report, notes: [...(report.notes ?? []), ...notes] };
   await host.show(report, github?.sourceUrl);
   return report;
 }

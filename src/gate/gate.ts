@@ -1,18 +1,11 @@
 import { allChanges } from "../report/queries.ts";
 import type { ChangeReport, FailOn, PlanReport, Report } from "../report/schema.ts";
 import { withAllowances, type Allowances } from "./allow.ts";
+import { blocks } from "./levels.ts";
+import { notesOnBase } from "./no-base.ts";
+import { withStateMoves } from "./state-moves.ts";
 
 export type Approval = NonNullable<ChangeReport["approved"]>;
-
-const BLOCKS: Record<FailOn, (change: ChangeReport) => boolean> = {
-  risky: (change) => change.risky,
-  stateful: (change) => change.risky || change.loss !== undefined,
-  spurious: (change) => change.risky || change.verdict === "spurious",
-  safeguards: (change) => change.risky || Boolean(change.weakens?.length),
-  unasked: (change) => change.risky || (change.loss !== undefined && change.origin?.kind !== "edit"),
-  new: (change) => change.risky || change.baseline !== "same",
-  never: () => false,
-};
 
 /** Decides which changes block, and joins the plans into one Report. */
 export function gate(
@@ -22,14 +15,15 @@ export function gate(
   approvals: ReadonlyMap<string, Approval> = new Map(),
 ): Report {
   const judged = (change: ChangeReport): ChangeReport => {
-    const fresh = { ...change, blocking: !change.allowed && failOn.some((level) => BLOCKS[level](change)) };
+    const fresh = { ...change, blocking: !change.allowed && blocks(failOn, change) };
     const approved = fresh.blocking && fresh.fingerprint !== undefined && approvals.get(fresh.fingerprint);
     return approved ? { ...fresh, blocking: false, approved } : fresh;
   };
-  const plans = analysed.map((plan) => ({
+  const plans = withStateMoves(analysed).map((plan) => ({
     ...plan,
     changes: withAllowances(plan, allowances).map(judged),
   }));
+  const notes = notesOnBase(plans, failOn);
   const changes = allChanges({ plans });
   const count = (test: (change: ChangeReport) => boolean): number => changes.filter(test).length;
   return {
@@ -42,6 +36,7 @@ export function gate(
       risky: count((change) => change.risky),
     },
     plans,
+    ...(notes.length > 0 && { notes }),
   };
 }
 

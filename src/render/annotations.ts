@@ -46,6 +46,13 @@ function lossNotes(change: ChangeReport, byAddress: ReadonlyMap<string, ChangeRe
   ];
 }
 
+function weakeningNotes(change: ChangeReport): Note[] {
+  const { weakens = [], location } = change;
+  if (weakens.length === 0) return [];
+  const message = `${nameOf(change)}: ${weakens.map(({ summary }) => plainProse(summary)).join(" ")}`;
+  return [{ level: "error", rank: 3, location, title: "A safeguard would be weakened", message }];
+}
+
 function notesOn({ changes, swallowed }: PlanReport): Note[] {
   const open = changes.filter(({ allowed, approved }) => !allowed && !approved);
   const byAddress = new Map(changes.filter(({ deposed }) => deposed === undefined).map((one) => [one.address, one]));
@@ -53,6 +60,7 @@ function notesOn({ changes, swallowed }: PlanReport): Note[] {
     verdict === "spurious" && rootCauses.length === 0;
   return [
     ...open.filter(destroysData).flatMap((change) => lossNotes(change, byAddress)),
+    ...open.flatMap((change) => (change.blocking ? weakeningNotes(change) : [])),
     ...open.filter(isOwnCause).map((change): Note => ({
       level: change.blocking ? "error" : "notice",
       rank: change.action === "update" ? 4 : 3,

@@ -13,6 +13,7 @@ import { codeList } from "../prose.ts";
 import { reasonFor, reportDifferences } from "./differences.ts";
 import type { Digests } from "./digest.ts";
 import type { Fingerprints } from "./fingerprint.ts";
+import type { Identities } from "./object-identity.ts";
 import { OLD_OBJECT_STAYS } from "./queries.ts";
 import type { Redactor } from "./redactor.ts";
 import { valuesOf } from "./resource-values.ts";
@@ -32,11 +33,12 @@ export interface Reporter {
   readonly redact: Redactor;
   readonly prints: Fingerprints;
   readonly digests: Digests;
+  readonly identities: Identities;
   readonly lookup: Lookup;
 }
 
 export function reportChange(
-  { redact, prints, digests, lookup }: Reporter,
+  { redact, prints, digests, identities, lookup }: Reporter,
   change: JudgedChange,
   origin?: Origin,
 ): ChangeReport {
@@ -52,6 +54,7 @@ export function reportChange(
     };
   });
   const values = valuesOf(redact, lookup, resource);
+  const identity = identities.of(change);
   const isReplaced = resource.action === "replace";
   const isCause = (finding: Finding): boolean => {
     if (!isReplaced) return rebuilds(finding);
@@ -71,6 +74,7 @@ export function reportChange(
     ...(resource.previousAddress !== undefined && { previousAddress: redact.address(resource.previousAddress) }),
     ...(rename && { renamedFrom: redact.address(rename.from.address) }),
     ...(rename?.edits.length && { renameEdits: [...rename.edits] }),
+    ...(identity && { identity }),
     ...(resource.importing && { imported: true }),
     type: resource.type,
     action: actionOf(resource),

@@ -1,11 +1,18 @@
 import type { ChangeReport, PlanReport, Report, ValueReport } from "./schema.ts";
 
-/** Two warnings that reading a saved report has to know again. */
+/** The warnings that reading a saved report has to know again. */
 export const OLD_OBJECT_STAYS = "The old object leaves the state, and is not destroyed.";
 export const ALLOWANCE_REFUSED = "The config file's allowance for";
+export const MOVES_BETWEEN_STATES = "This looks like a move between states:";
 
 export function allChanges(report: Pick<Report, "plans">): ChangeReport[] {
   return report.plans.flatMap((plan) => plan.changes);
+}
+
+/** A missing origin is no proof that anyone asked. Nor is the edit that moves a block to another root. */
+export function isUnasked({ loss, origin, movesTo, weakens = [] }: ChangeReport): boolean {
+  const isUnaskedLoss = loss !== undefined && (origin?.kind !== "edit" || movesTo !== undefined);
+  return isUnaskedLoss || weakens.some((weakening) => weakening.origin !== "edit");
 }
 
 /** The entry of a plan that could not be read. `error` is prose. */

@@ -12,6 +12,7 @@ import { Digests } from "./digest.ts";
 import { Fingerprints } from "./fingerprint.ts";
 import { shownLines } from "./hidden-lines.ts";
 import { needsSource, notesOn, notesOnSource } from "./notes.ts";
+import { Identities } from "./object-identity.ts";
 import { HIDDEN, Redactor } from "./redactor.ts";
 import { reportRemedies } from "./remedies.ts";
 import { valuesOfOwner } from "./resource-values.ts";
@@ -88,6 +89,7 @@ export function reportPlan(
     redact,
     prints: new Fingerprints(redact, name),
     digests: new Digests(secrets),
+    identities: new Identities(judged.lookup, secrets, name),
     lookup: judged.lookup,
   };
   const remediesOf = reportRemedies(redact, remedies);

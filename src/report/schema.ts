@@ -79,6 +79,21 @@ const loss = z.object({
   notes: z.array(z.string()),
 });
 
+/** What lets the report of another plan recognise an object. */
+const identity = z.object({
+  /** One name for all the types that manage this kind of object. */
+  family: z.string(),
+  /** It has a name or an id. Otherwise only its settings tell it from others. */
+  named: z.boolean(),
+  /** By path. A new or imported object is the deleted one only if that has all of these. */
+  values: z.record(z.string(), z.string()),
+  /** Its account, project, region and parents, as far as the plan shows them. */
+  scope: z.record(z.string(), z.string()),
+  environment: z.optional(z.string()),
+});
+
+const otherChange = z.object({ plan: z.string(), address: z.string() });
+
 const change = z.object({
   address: z.string(),
   deposed: z.optional(z.string()),
@@ -87,6 +102,12 @@ const change = z.object({
   renamedFrom: z.optional(z.string()),
   /** Beside `renamedFrom`: the attributes that really change on the way. */
   renameEdits: z.optional(z.array(z.string())),
+  /** On a create, an import or a delete, unless the plan is text. */
+  identity: z.optional(identity),
+  /** Set by the gate, on a delete: where another plan of the run creates or imports the same object. */
+  movesTo: z.optional(otherChange),
+  /** Set by the gate, on the other half of `movesTo`. */
+  movesFrom: z.optional(otherChange),
   /** An `import` block adopts it in this plan, and the action then applies to it. */
   imported: z.optional(z.boolean()),
   type: z.string(),
@@ -245,5 +266,6 @@ export type FailOn = Report["failOn"][number];
 export type ValueReport = z.infer<typeof value>;
 export type CheckReport = z.infer<typeof check>;
 export type ActionReport = z.infer<typeof action>;
+export type IdentityReport = z.infer<typeof identity>;
 export type OriginReport = NonNullable<ChangeReport["origin"]>;
 export type SuggestionReport = z.infer<typeof suggestion>;

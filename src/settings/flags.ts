@@ -29,7 +29,7 @@ const more = (file: string, others: string[] = []): string[] => [...others, file
 function command(): Command {
   return new Command("plansift")
     .description(
-      "Tells real changes in a Terraform plan from spurious ones, and fails if a spurious one destroys data.",
+      "Tells real changes in a Terraform plan from spurious ones, and fails if data would be lost that nobody asked to lose.",
     )
     .usage("[options] <plan-file>...\n       plansift fix [options] <plan-file>...")
     .argument(
@@ -37,7 +37,7 @@ function command(): Command {
       'a plan (binary, JSON or text) or a saved report: a path, a glob, or "-" for standard input',
     )
     .option("--format <format>", `${FORMATS.join(", ")} (default: text)`)
-    .option("--fail-on <levels>", `${FAIL_ON.join(", ")}, or several with commas (default: risky)`)
+    .option("--fail-on <levels>", `${FAIL_ON.join(", ")}, or several with commas (default: unasked)`)
     .option("--plan-name <name>", "the plan's name in the report (default: its path from the repository root)")
     .option("--expected-plans <names>", 'the plans that must be there, with commas, or "none" if there may be none')
     .option("--working-directory <dir>", "where the .tf files are (default: the plan file's folder)")

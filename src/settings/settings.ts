@@ -3,7 +3,7 @@ import { unique } from "../collections.ts";
 import { InputError } from "../errors.ts";
 import { expectedPlans, plainName } from "./plan-names.ts";
 
-export const FAIL_ON = ["risky", "stateful", "spurious", "safeguards", "unasked", "new", "never"] as const;
+export const FAIL_ON = ["unasked", "stateful", "safeguards", "risky", "spurious", "new", "never"] as const;
 export const COMMENT_MODES = ["on-changes", "on-risk", "always", "never"] as const;
 export const FORMATS = ["text", "markdown", "json"] as const;
 /** In seconds. The verdict does not depend on the comment, so a job is not held up for longer than this. */
@@ -50,7 +50,7 @@ const withoutPlans = z.object({
   ),
   baseline: z.optional(z.readonly(z.array(notEmpty))),
   format: z._default(z.enum(FORMATS, mustBeOneOf(FORMATS)), "text"),
-  failOn: z._default(z.pipe(z.string(), levels), ["risky"]),
+  failOn: z._default(z.pipe(z.string(), levels), ["unasked"]),
   comment: z._default(z.enum(COMMENT_MODES, mustBeOneOf(COMMENT_MODES)), "on-changes"),
   suggestions: z._default(z.stringbool({ error: "must be true or false" }), false),
   commentKey: z._default(matching(/^.{1,200}$/, "must be one line of 1 to 200 characters"), "default"),

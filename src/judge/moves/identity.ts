@@ -1,7 +1,7 @@
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { holdsUnshown } from "../../plan/unshown.ts";
-import { child, isScalar, isZero, stringAt, valueAt, type Path } from "../../plan/value.ts";
+import { child, isScalar, isZero, stringAt, valueAt, type Maybe, type Path } from "../../plan/value.ts";
 import { parseArn } from "../../rules/forms.ts";
 import { placesAbove, type Place } from "../../rules/site.ts";
 import { constantOf } from "../constants.ts";
@@ -52,7 +52,7 @@ export function needsNewObject(place: Place): boolean {
 }
 
 /** Where an object lives, by the name of the provider's argument that decides it for a new one. */
-function homeOf({ before }: ResourceChange): Record<string, string | undefined> {
+export function homeOf(before: Maybe): Record<string, string | undefined> {
   const arn = parseArn(stringAt(before, "arn"));
   return {
     region: stringAt(before, "region") ?? arn?.region,
@@ -61,14 +61,26 @@ function homeOf({ before }: ResourceChange): Record<string, string | undefined> 
   };
 }
 
+/** Whether an attribute names what the object lies in. Its kind and its keys may change as it moves. */
+export function isParent(catalog: Catalog, type: string, name: string): boolean {
+  const facts = catalog.at(type, name, undefined);
+  const isCharted = catalog.attributesWith(type, "forces").length > 2;
+  const isFixedHere = isCharted ? facts.has("forces") : !facts.has("in-place");
+  return isFixedHere && SCOPE.test(name) && !/^(id|arn)$|(^|_)(type|key|kms|snapshot)(_|$)/.test(name);
+}
+
+/** An argument of the provider that will create the object, where the plan shows its value. */
+export function providerSetting(lookup: Lookup, resource: ResourceChange, name: string): Maybe {
+  const { plan } = lookup;
+  const provider = plan.providers?.find(({ key }) => key === lookup.plannedConfig(resource.address)?.provider);
+  const setting = provider?.isRoot ? provider.body.get(name) : undefined;
+  return setting === undefined || Array.isArray(setting) ? undefined : constantOf(plan, setting, "");
+}
+
 /** Whether the provider of the new object is set up for another region, project or subscription than the old one's. */
 export function isElsewhere(lookup: Lookup, from: ResourceChange, to: ResourceChange): boolean {
-  const { plan } = lookup;
-  const provider = plan.providers?.find(({ key }) => key === lookup.plannedConfig(to.address)?.provider);
-  return Object.entries(homeOf(from)).some(([name, old]) => {
-    const setting = provider?.isRoot ? provider.body.get(name) : undefined;
-    const configured = setting === undefined || Array.isArray(setting) ? undefined : constantOf(plan, setting, "");
-    const fresh = isSet(to, [name]) ? child(to.after, name) : configured;
+  return Object.entries(homeOf(from.before)).some(([name, old]) => {
+    const fresh = isSet(to, [name]) ? child(to.after, name) : providerSetting(lookup, to, name);
     return Boolean(old) && typeof fresh === "string" && fresh !== "" && fresh.toLowerCase() !== old?.toLowerCase();
   });
 }
@@ -76,6 +88,7 @@ export function isElsewhere(lookup: Lookup, from: ResourceChange, to: ResourceCh
 /** Text does not show how the provider is set up, so only the new object's own arguments can say where it will be. */
 export function isHomeShown(lookup: Lookup, from: ResourceChange, to: ResourceChange): boolean {
   return (
-    lookup.plan.format === "json" || Object.entries(homeOf(from)).every(([name, old]) => !old || isSet(to, [name]))
+    lookup.plan.format === "json" ||
+    Object.entries(homeOf(from.before)).every(([name, old]) => !old || isSet(to, [name]))
   );
 }

@@ -1,5 +1,5 @@
 import { number } from "../../prose.ts";
-import { allChanges } from "../../report/queries.ts";
+import { allChanges, isUnasked } from "../../report/queries.ts";
 import type { ChangeReport, Report } from "../../report/schema.ts";
 import { code, line, merged, paragraph, type Block, type Line, type Tone } from "../blocks.ts";
 import { causeOf, destroysData } from "../cascade.ts";
@@ -33,6 +33,12 @@ function unaskedClause(losses: readonly ChangeReport[]): string {
   return isSure
     ? `this pull request does not ask for ${which}`
     : `nothing shows that this pull request asks for ${which}`;
+}
+
+function moveClause(losses: readonly ChangeReport[]): string {
+  const count = losses.filter(({ movesTo }) => movesTo).length;
+  if (count === 0) return "";
+  return `${losses.length === 1 ? "it" : `${number(count)} of them`} ${count > 1 ? "seem" : "seems"} to move to another state`;
 }
 
 function baselineClause({ failOn }: Report, changes: readonly ChangeReport[]): string {
@@ -123,16 +129,16 @@ function policy(report: Report, changes: readonly ChangeReport[]): Line {
   if (report.blocked) return [];
   if (changes.some((change) => change.approved)) return line`This check passes, since what would block it is approved.`;
   const open = changes.filter((change) => !change.allowed);
-  if (open.some((change) => change.risky)) return line`This check passes only because of ${setting}.`;
+  if (open.some((change) => change.risky || isUnasked(change)))
+    return line`This check passes only because of ${setting}.`;
   const allowedLoss = changes.some((change) => change.allowed && destroysData(change));
-  if (allowedLoss && open.some(destroysData)) {
-    return line`This check passes, since each loss is allowed or has a real cause. Real does not mean intended.`;
+  const isAsked = open.some((change) => destroysData(change) || Boolean(change.weakens?.length));
+  if (isAsked) {
+    return line`This check passes because the pull request asks for it${allowedLoss ? ", or the config file allows it" : ""}.`;
   }
   if (allowedLoss || (changes.length > 0 && open.length === 0)) {
     return line`This check passes, since the config file allows it.`;
   }
-  if (changes.some(destroysData))
-    return line`This check passes, since a real change is the cause. Real does not mean intended.`;
   if (changes.length > 0) return line`This check passes, since nothing known to hold data is destroyed.`;
   return report.plans.length > 0 ? line`This check passes.` : [];
 }
@@ -143,6 +149,7 @@ export function headline(report: Report): Block[] {
   const clauses = [
     lossClause(losses),
     unaskedClause(losses),
+    moveClause(losses),
     safeguardClause(changes),
     baselineClause(report, changes),
     errorClause(report),

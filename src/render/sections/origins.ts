@@ -20,6 +20,14 @@ export const CARRIED: ReadonlyMap<OriginReport["kind"], string> = new Map([
   ["pending", "Pending on the base"],
 ] as const);
 
+const WHY_WEAKENED = {
+  "module-upgrade": "it comes with a module's upgrade",
+  "provider-upgrade": "it comes with a provider's upgrade",
+  drift: "it undoes a change that the refresh found",
+  lookup: "it comes from a data source or a remote state",
+  pending: "it was already pending on the base",
+};
+
 /** What the refresh found, beside the change that undoes it. */
 function foundOutside({ view, change }: Item): Line {
   const differences = view.drift.get(change.address)?.differences.filter(({ verdict }) => verdict === "real") ?? [];
@@ -36,6 +44,14 @@ export function originNote(item: Item): Line {
   if (origin.kind === "edit") return origin.location ? line`(edited${at(item.view.place, origin.location)})` : [];
   const outside = origin.kind === "drift" ? foundOutside(item) : [];
   return outside.length > 0 ? outside : prose(origin.summary);
+}
+
+/** Prose. Without a base there is nothing to say of one safeguard: a note speaks for the whole plan. */
+export function whoWeakened({ view }: Item, origin: OriginReport["kind"] | undefined): string {
+  if (origin === "edit") return "This pull request asks for it.";
+  if (origin !== undefined && origin !== "unknown")
+    return `This pull request does not ask for it: ${WHY_WEAKENED[origin]}.`;
+  return view.plan.base === undefined ? "" : "plansift could not confirm that this pull request asks for it.";
 }
 
 /** For the losses of one finding. */

@@ -3,6 +3,7 @@ import { fold, join, line, prose, strong, type Block } from "../blocks.ts";
 import { at } from "../place.ts";
 import { counted } from "../words.ts";
 import { approvedBy, oneApproval } from "./approvals.ts";
+import { whoWeakened } from "./origins.ts";
 import { itemName, itemsOf, type PlanView } from "./view.ts";
 
 const MOST_NAMED = 3;
@@ -10,7 +11,12 @@ const MOST_NAMED = 3;
 /** Each safeguard that is turned off, once however many resources lose it. */
 export function safeguards(views: readonly PlanView[]): Block[] {
   const items = itemsOf(views, ({ weakens = [] }) => weakens.length > 0);
-  const rows = items.flatMap((item) => (item.change.weakens ?? []).map(({ summary }) => ({ item, summary })));
+  const rows = items.flatMap((item) =>
+    (item.change.weakens ?? []).map(({ summary, origin }) => ({
+      item,
+      summary: `${summary} ${whoWeakened(item, origin)}`.trim(),
+    })),
+  );
   const groups = [...groupBy(rows, ({ summary }) => summary)].sort(([, a], [, b]) => a.length - b.length);
   const lines = groups.map(([summary, same]) => {
     const names = same.map(({ item }) => line`${itemName(item)}${at(item.view.place, item.change.location)}`);

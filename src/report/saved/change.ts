@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { ALLOWANCE_REFUSED, OLD_OBJECT_STAYS } from "../queries.ts";
+import { ALLOWANCE_REFUSED, MOVES_BETWEEN_STATES, OLD_OBJECT_STAYS } from "../queries.ts";
 import { reportSchema, type ChangeReport, type LossReport } from "../schema.ts";
 import { checked, confidence, ENTRY_DEPTH } from "./fields.ts";
 
@@ -18,13 +18,24 @@ export const differences = z.array(
   ),
 );
 
+const weakening = current.shape.weakens.def.innerType.def.element;
+const SET_BY_GATE = {
+  blocking: true,
+  allowed: true,
+  approved: true,
+  baseline: true,
+  movesTo: true,
+  movesFrom: true,
+} as const;
+
 /** A verdict that this release does not know is refused: no `fail-on` could be applied to it. */
-const change = z.extend(z.omit(current, { blocking: true, allowed: true, approved: true, baseline: true }), {
+const change = z.extend(z.omit(current, SET_BY_GATE), {
   action: z.string(),
   confidence,
   fingerprint: z.optional(z.string().check(z.regex(/^[\da-f]{16}$/))),
   differences: differences,
   origin: z.optional(z.extend(origin, { kind: z.catch(origin.shape.kind, "unknown") })),
+  weakens: z.optional(z.array(z.extend(weakening, { origin: z.catch(weakening.shape.origin, "unknown") }))),
   remedies: z.array(z.extend(remedy, { kind: z.string() })),
 });
 
@@ -59,9 +70,12 @@ export function readSavedChange(raw: unknown, where: string): ChangeReport {
   const unproven = saved.verdict === "spurious" || (sureness === "low" && action !== "update");
   const risky = saved.risky || (loss !== undefined && unproven);
   const weakens = saved.weakens ?? saved.warnings.flatMap(weakeningIn);
-  const unapprovable = isAmbiguous || (saved.fingerprint === undefined && (risky || loss !== undefined));
-  // What an earlier config file said is for the gate to say again.
-  const warnings = saved.warnings.filter((warning) => !warning.startsWith(ALLOWANCE_REFUSED));
+  const unapprovable =
+    isAmbiguous || (saved.fingerprint === undefined && (risky || loss !== undefined || weakens.length > 0));
+  // What an earlier gate said of its config file and its other plans is for this one to say again.
+  const warnings = saved.warnings.filter(
+    (warning) => ![ALLOWANCE_REFUSED, MOVES_BETWEEN_STATES].some((start) => warning.startsWith(start)),
+  );
   return {
     ...saved,
     action: action ?? "unknown",
