@@ -6,7 +6,7 @@ import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
 
 const MANUAL = globSync("docs/*.md");
-const PAGES = ["README.md", "SECURITY.md", "examples/README.md", ...MANUAL];
+const PAGES = ["README.md", "CHANGELOG.md", "SECURITY.md", "examples/README.md", ...MANUAL];
 
 const read = (file) => readFileSync(file, "utf8");
 const captures = (text, pattern) => [...text.matchAll(pattern)].map(([, capture]) => capture);

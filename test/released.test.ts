@@ -103,7 +103,7 @@ describe("from 9de1d5a", () => {
 
   test.each(["report.json", "report-of-many.json"])("%s opens whole", async (name) => {
     const saved = JSON.parse(textOf(name));
-    const { report } = await plansift([stored(name)]);
+    const { report } = await plansift([stored(name), `--fail-on=${saved.failOn}`]);
     expect(JSON.parse(render(report, "json", {}))).toMatchObject(saved);
     const markdown = render(report, "markdown", {});
     for (const { address } of saved.plans.flatMap(({ changes }) => changes.filter((change) => change.loss)))

@@ -29,7 +29,6 @@ jobs:
         if: ${{ !cancelled() }}
         with:
           plan-file: infra/tfplan
-          fail-on: unasked
       - uses: actions/upload-artifact@v6
         with:
           name: plansift-reviewed

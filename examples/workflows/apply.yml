@@ -36,7 +36,7 @@ jobs:
         with:
           plan-file: infra/plan.json
           plan-name: ${{ env.PLAN_NAME }}
-          fail-on: stateful
+          fail-on: stateful # optional: ask for an approval of deliberate losses too
 
   apply:
     if: github.event_name == 'push'
@@ -65,7 +65,7 @@ jobs:
         with:
           plan-file: infra/plan.json
           plan-name: ${{ env.PLAN_NAME }}
-          fail-on: stateful
+          fail-on: stateful # optional: ask for an approval of deliberate losses too
       - name: Apply the plan that passed
         working-directory: infra
         run: terraform apply -input=false tfplan

@@ -64,7 +64,7 @@ jobs:
         with:
           plan-file: ${{ runner.temp }}/reports/report.json
           expected-plans: infra
-          fail-on: stateful
+          fail-on: stateful # optional: ask for an approval of deliberate losses too
       - name: Fail unless the plan job succeeded
         if: needs.plan.result != 'success'
         run: exit 1

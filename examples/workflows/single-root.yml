@@ -25,5 +25,4 @@ jobs:
         if: ${{ !cancelled() }}
         with:
           plan-file: infra/tfplan
-          fail-on: unasked
           suggestions: true

@@ -81,9 +81,7 @@ export class Identities {
   #textAt(resource: ResourceChange, object: Maybe, path: Path): string | undefined {
     const value = valueAt(object, path);
     if (!isScalar(value) || isZero(value)) return undefined;
-    const { secrets } = this;
-    if (secrets.isListed(resource, path) || secrets.covers(value, secrets.at(resource, cursorAt(resource, path))))
-      return HIDDEN;
+    if (this.secrets.inValue(resource, cursorAt(resource, path))) return HIDDEN;
     const text = textOf(value);
     return text === undefined || isLong(text) ? undefined : text;
   }

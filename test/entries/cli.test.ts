@@ -22,7 +22,8 @@ function largePlan() {
 test.each([
   [[EXAMPLE], 1],
   [[EXAMPLE, "--fail-on", "never"], 0],
-  [[recorded("classic-pet-twin-length")], 0],
+  [[recorded("classic-pet-twin-length")], 1],
+  [[recorded("classic-pet-twin-length"), "--fail-on", "risky"], 0],
   [[recorded("classic-pet-twin-length"), "--fail-on", "stateful"], 1],
   [[recorded("classic-pet-separator-only"), "--fail-on", "stateful,spurious"], 1],
   [[recorded("core-no-changes")], 0],

@@ -48,9 +48,15 @@ const many = (count, make) => Array.from({ length: count }, (_, index) => make(i
 
 test("annotations come riskiest first, one a line, and no more than the runner shows", async () => {
   const doubt = { action: "replace", confidence: "low", stateful: true, risky: true, loss: database };
+  const origin = { kind: "edit", summary: "It is removed." };
   const changes = [
     ...many(12, (line) => pet(`random_pet.p${line}`, at("noise.tf", line))),
-    ...many(12, (line) => ({ ...deletedDatabase, address: `aws_db_instance.d${line}`, ...at("meant.tf", line) })),
+    ...many(12, (line) => ({
+      ...deletedDatabase,
+      origin,
+      address: `aws_db_instance.d${line}`,
+      ...at("meant.tf", line),
+    })),
     ...many(12, (line) => change(`aws_db_instance.u${line}`, { ...doubt, ...at("unproven.tf", line) })),
     ...many(3, (index) => riskyDatabase(`aws_db_instance.orders[${index}]`, at("spurious.tf"))),
     riskyDatabase("module.vendored.aws_db_instance.this", at(".terraform/modules/db/main.tf", 1, false)),

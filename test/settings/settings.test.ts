@@ -1,16 +1,27 @@
 import { describe, expect, test } from "vitest";
-import { readFlags } from "../../src/settings/flags.ts";
+import { readFixFlags, readFlags } from "../../src/settings/flags.ts";
 import { readInputs } from "../../src/settings/inputs.ts";
 
 const flags = (line, env = {}) => readFlags(line.split(" ").filter(Boolean), env);
 const inputs = (given, env = {}) => readInputs((name) => given[name] ?? "", env);
 
 describe("flags", () => {
-  test("default to text, to failing on risk and to no comment", () => {
+  test("take var-files in order, and a workspace before that of the environment", () => {
+    const env = { TF_WORKSPACE: "dev" };
+    const args = ["a.json", "--var-file=b.tfvars", "--var-file=a.tfvars"];
+    const given = { "plan-file": "a.json", "var-file": "b.tfvars\r\n\n a.tfvars\n" };
+    const expected = { varFiles: ["b.tfvars", "a.tfvars"], workspace: "dev" };
+    expect(readFlags(args, env)).toMatchObject(expected);
+    expect(readFixFlags(args, env)).toMatchObject(expected);
+    expect(readInputs((name) => given[name] ?? "", env)).toMatchObject(expected);
+    expect(readFlags([...args, "--workspace=prod"], env)).toMatchObject({ workspace: "prod" });
+  });
+
+  test("default to text, to failing on what nobody asked for and to no comment", () => {
     expect(flags("a.json -")).toMatchObject({
       planFiles: ["a.json", "-"],
       format: "text",
-      failOn: ["risky"],
+      failOn: ["unasked"],
       comment: "never",
     });
   });
@@ -34,7 +45,7 @@ describe("flags", () => {
   test.each([
     ["", /plan file is missing/],
     ["a.json --format yaml", /^--format must be one of text, markdown, json\. It is "yaml"/],
-    ["a.json --fail-on risky,all", /^--fail-on must be one of risky, stateful, spurious, .*never/],
+    ["a.json --fail-on risky,all", /^--fail-on must be one of unasked, stateful, safeguards, .*never/],
     ["a.json --fail-on some,all", /^--fail-on must be [^.]*\. It is "some,all"\.$/],
     ["a.json --format=", /^--format must be .*It is ""/],
     ["a.json --fail-on=", /^--fail-on must be/],
@@ -53,7 +64,7 @@ describe("flags", () => {
 describe("inputs", () => {
   test("that are blank take their defaults", () => {
     const settings = inputs({ "plan-file": "a.json", "pr-number": " " }, { GITHUB_API_URL: "" });
-    expect(settings).toMatchObject({ failOn: ["risky"], comment: "on-changes", apiUrl: "https://api.github.com" });
+    expect(settings).toMatchObject({ failOn: ["unasked"], comment: "on-changes", apiUrl: "https://api.github.com" });
     expect(settings.prNumber).toBeUndefined();
   });
 
