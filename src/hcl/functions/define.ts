@@ -2,6 +2,9 @@ import type { Expr } from "../hcl.ts";
 import type { Scope } from "../scope.ts";
 import { Invalid, type Gap, type HclValue } from "../values/value.ts";
 
+/** Well below the longest string that JavaScript can hold. */
+const MAX_TEXT_LENGTH = 2 ** 27;
+
 export interface Parameter<T> {
   /** Converts an argument. Throws Invalid if Terraform would refuse it. */
   readonly read: (value: HclValue) => T;
@@ -62,4 +65,19 @@ export function undecided(gap?: Gap): never {
 /** The message must not hold a value, which may be a secret. */
 export function invalid(message: string): never {
   throw new Invalid(message);
+}
+
+/** Pays for a text of this length, at the rate of `sizeOf`. */
+export function spendOnText(scope: Scope, length: number): void {
+  scope.spend(Math.floor(length / 64));
+  if (length > MAX_TEXT_LENGTH) undecided({ cause: "limit" });
+}
+
+/** For a library that refuses some input which Terraform may accept. */
+export function orUndecided<T>(work: () => T): T {
+  try {
+    return work();
+  } catch {
+    return undecided();
+  }
 }

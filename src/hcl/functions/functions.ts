@@ -1,8 +1,43 @@
 import type { Scope } from "../scope.ts";
 import { gapIn, provenanceOf, sizeOf, traced, unknown, type Gap, type HclValue } from "../values/value.ts";
 import { invalid, Undecided, type BuiltIn, type Call, type Parameter } from "./define.ts";
+import { COLLECTIONS } from "./collections.ts";
+import { ENCODING } from "./encoding.ts";
+import { FILES } from "./files.ts";
+import { FORMAT } from "./format.ts";
+import { HASHES } from "./hashes.ts";
+import { JSON_FUNCTIONS } from "./json.ts";
+import { NETWORKS } from "./network.ts";
+import { NUMBERS } from "./numbers.ts";
+import { REGEX } from "./regex.ts";
+import { SETS } from "./sets.ts";
+import { STRINGS } from "./strings.ts";
+import { STRUCTURAL } from "./structural.ts";
+import { TEMPLATES } from "./templates.ts";
+import { TIMES } from "./time.ts";
+import { TYPES } from "./types.ts";
+import { YAML } from "./yaml.ts";
 
-const BUILT_INS = new Map<string, BuiltIn>();
+const BUILT_INS = new Map<string, BuiltIn>(
+  Object.entries({
+    ...COLLECTIONS,
+    ...ENCODING,
+    ...FILES,
+    ...FORMAT,
+    ...HASHES,
+    ...JSON_FUNCTIONS,
+    ...NETWORKS,
+    ...NUMBERS,
+    ...REGEX,
+    ...SETS,
+    ...STRINGS,
+    ...STRUCTURAL,
+    ...TEMPLATES,
+    ...TIMES,
+    ...TYPES,
+    ...YAML,
+  }),
+);
 
 /** The functions that are worked out. A call of any other gives an unknown value. */
 export const FUNCTION_NAMES: readonly string[] = [...BUILT_INS.keys()].sort();
