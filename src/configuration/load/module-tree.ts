@@ -15,8 +15,12 @@ export interface LoadedModule extends Reading {
 
 /** What Terragrunt hands to Terraform for one unit. */
 export interface Unit {
-  /** An object, with those of the included files merged in. */
+  /** The folder of its `terragrunt.hcl`. In a stack, it is the one that the unit is copied from. */
+  readonly folder: string;
+  /** An object, with those of the included files merged in, or one unknown value. A null is left out. */
   readonly inputs: HclValue;
+  /** One of them, which may be known where `inputs` is not. Undefined if it is not set. */
+  input(name: string): HclValue | undefined;
   /** The `source` of its `terraform` block, or null. */
   readonly source: HclValue;
   /** The absolute paths of the var-files that its `extra_arguments` name, the one that wins last. */

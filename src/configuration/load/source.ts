@@ -1,15 +1,14 @@
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { Action, Plan } from "../../plan/plan.ts";
 import { findCandidates, hasConfig, type Candidate, type Surroundings } from "../../terraform-cli/folders.ts";
+import { unitLayout } from "../terragrunt/layout.ts";
 import { diskFiles } from "./disk.ts";
 import type { Files } from "./files.ts";
 import { folderLayout, type Layout } from "./layout.ts";
 import { readLockFile } from "./lock-file.ts";
 import type { Source } from "./module.ts";
 import type { ModuleTree } from "./module-tree.ts";
-import { nameOf } from "./naming.ts";
 import { snapshotLayout } from "./snapshot.ts";
-import { originalOf } from "./terragrunt.ts";
 import { parseIfAble } from "./text.ts";
 import { loadModules } from "./tree.ts";
 import { openTree } from "./walk.ts";
@@ -53,10 +52,10 @@ export function loadSource(plan: Plan, surroundings: Surroundings, isCompared = 
   const isTofu = tool === "terraform" || tool === "tofu" ? tool === "tofu" : plan.isTofu;
   if (!needsSource(plan) && !(isCompared && plan.format === "json")) return placeOf(undefined, isTofu, surroundings);
   const candidates = surroundings.madeIn ? [surroundings.madeIn] : findCandidates(surroundings);
-  const layoutOf = ({ folder }: Candidate): Layout => ({
-    ...folderLayout(diskFiles, folder, root, dataFolder),
-    fileAt: (path) => nameOf(originalOf(path, root), root, folder),
-  });
+  const layoutOf = ({ folder, unit }: Candidate): Layout =>
+    unit === undefined
+      ? folderLayout(diskFiles, folder, root, dataFolder)
+      : unitLayout(diskFiles, { folder, unit }, root, dataFolder);
   const layouts = candidates.map((one): [() => Layout, Candidate | undefined] => [() => layoutOf(one), one]);
   if (snapshot)
     layouts.unshift([() => snapshotLayout(snapshot, layoutOf(candidates[0] ?? { folder: cwd })), candidates[0]]);
