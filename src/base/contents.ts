@@ -41,8 +41,10 @@ export class Contents {
     // The plan was made without it, so the base's copy would make it look removed.
     if (indexed?.isSkipped && !existsSync(sides.absolute(path))) return undefined;
     const own = found instanceof Refused ? undefined : found;
-    if (own && [own, bytesOf(textOf(own).replaceAll("\r\n", "\n"))].some((one) => this.#isSame(path, sha, one, own)))
-      return own;
+    if (own && isBlobOf(sha, own)) return own;
+    // Other line endings are the checkout's doing, unless they were committed.
+    const gotCrlf = own !== undefined && textOf(own).includes("\r\n") && !isBlobOf(indexed?.sha, own);
+    if (gotCrlf && isBlobOf(sha, bytesOf(textOf(own).replaceAll("\r\n", "\n")))) return own;
 
     const { isFiltered, hasIdent } = this.#conversionOf(path);
     if (isFiltered && own && indexed?.sha === sha && this.#isUntouched(path)) return own;
@@ -52,13 +54,7 @@ export class Contents {
     );
     if (stored.length > MAX_FILE_BYTES) throw new Refused("too-large");
     const text = hasIdent ? textOf(stored).replaceAll("$Id$", () => `$Id: ${sha} $`) : textOf(stored);
-    const gotCrlf = own !== undefined && textOf(own).includes("\r\n") && !isBlobOf(indexed?.sha, own);
     return bytesOf(gotCrlf && !/[\r\0]/.test(text) ? text.replaceAll("\n", "\r\n") : text);
-  }
-
-  /** Other line endings are the checkout's doing, unless they were committed. */
-  #isSame(path: string, sha: string, form: Uint8Array, own: Uint8Array): boolean {
-    return isBlobOf(sha, form) && (form === own || !isBlobOf(this.sides.head.get(path)?.sha, own));
   }
 
   #conversionOf(path: string): Conversion {

@@ -8,6 +8,7 @@ import { Contents } from "./contents.ts";
 import type { Objects } from "./objects.ts";
 import type { Sides } from "./sides.ts";
 import { isBlobOf } from "./tree.ts";
+import { repeatsBase } from "./untracked.ts";
 
 const MAX_LINKS = 40;
 
@@ -27,6 +28,7 @@ function linkOnDisk(path: string): string | undefined {
 export class BaseFiles implements Files {
   readonly #real = new Map<string, string>();
   readonly #submodules = new Map<string, boolean>();
+  readonly #repeats = new Map<string, boolean>();
   readonly #contents: Contents;
 
   constructor(
@@ -46,7 +48,7 @@ export class BaseFiles implements Files {
     if (entry?.kind === "file") return this.#contents.read(path, entry.sha);
     // As on the disk, a folder is no file, and neither is a link that leads nowhere.
     if (entry || this.sides.baseFolders().has(path)) throw new Refused("unreadable");
-    const found = this.sides.has(path) || this.sides.headFolders().has(path) ? undefined : diskFiles.read(real);
+    const found = this.#has(path) || this.sides.headFolders().has(path) ? undefined : diskFiles.read(real);
     if (found === undefined && this.#linkAt(this.#place(given)) !== undefined) throw new Refused("unreadable");
     return found;
   };
@@ -60,7 +62,7 @@ export class BaseFiles implements Files {
     const onDisk = sides.has(folder) ? [] : diskFiles.list(real);
     const untracked = onDisk.filter(({ name }) => {
       const path = posix.join(folder, name);
-      if (stored.has(name) || sides.head.has(path)) return false;
+      if (stored.has(name) || this.#has(path)) return false;
       return !sides.headFolders().has(path) || this.list(join(real, name)).length > 0;
     });
     const tracked = [...stored].flatMap((name) => {
@@ -75,8 +77,19 @@ export class BaseFiles implements Files {
   readonly isTracked = (given: string): boolean =>
     [this.#place(given), this.realPath(given), diskFiles.realPath(given)].some((one) => {
       const path = this.sides.inside(one);
-      return path !== undefined && this.sides.has(path);
+      return path !== undefined && this.#has(path);
     });
+
+  /** A file that is plainly the head's counts as if it had been added. */
+  #has(path: string): boolean {
+    const { sides } = this;
+    const isMoved = (): boolean => {
+      const names = [...(sides.baseFolders().get(posix.dirname(path)) ?? [])];
+      const files = names.filter((name) => sides.base.get(posix.join(path, "..", name))?.kind === "file");
+      return repeatsBase(sides.absolute(path), this, files);
+    };
+    return sides.has(path) || cached(this.#repeats, path, isMoved);
+  }
 
   /** The path with the links of its folders followed. */
   #place(path: string): string {

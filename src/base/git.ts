@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { diskFiles } from "../configuration/load/disk.ts";
 import { InputError } from "../errors.ts";
 import { code } from "../prose.ts";
@@ -47,7 +47,15 @@ export class Git {
     const kept = Object.entries(own).filter(([name]) => !OTHER_REPOSITORY.test(name));
     this.root = diskFiles.realPath(root);
     this.#program = findProgram("git", own.PATH, root, localSystem);
-    this.#env = { ...Object.fromEntries(kept), ...NO_FETCH, GIT_OPTIONAL_LOCKS: "0", GIT_LITERAL_PATHSPECS: "1" };
+    // With a damaged `.git`, git would go on to a repository around this one.
+    const ceiling = { GIT_CEILING_DIRECTORIES: dirname(this.root) };
+    this.#env = {
+      ...Object.fromEntries(kept),
+      ...NO_FETCH,
+      ...ceiling,
+      GIT_OPTIONAL_LOCKS: "0",
+      GIT_LITERAL_PATHSPECS: "1",
+    };
   }
 
   submodule(path: string): Git {

@@ -4,6 +4,7 @@ import type { Git } from "./git.ts";
 import type { Remote } from "./remote.ts";
 import type { Tree } from "./tree.ts";
 
+const FETCH = "Fetch the base's commit, as `fetch-depth: 0` does in a workflow, and use no filter.";
 const PARTIAL = "The checkout lacks files of the base, as a partial clone does. Clone without a filter.";
 /** A guess at what is read next must not use up the forge's requests. */
 const MAX_FETCHED_ALONG = 24;
@@ -28,7 +29,7 @@ export class Objects {
       return this.git.tree(commit);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      if (!this.remote) throw new InputError(`${error.message} Fetch the base, with its history and no filter.`);
+      if (!this.remote) throw new InputError(`${error.message} ${FETCH}`);
       this.#isInGit = false;
       return this.remote.tree(commit);
     }

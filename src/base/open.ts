@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { InputError } from "../errors.ts";
+import { targetOfJob } from "../github/target.ts";
 import { code } from "../prose.ts";
 import type { Variables } from "../terraform-cli/environment.ts";
 import { Finder, NoSuchRef, type Found } from "./find.ts";
@@ -38,7 +39,7 @@ export async function openBase(root: string, { baseRef, env, token, remote }: Re
   const git = new Git(root, env, token);
   const finder = new Finder(git, remote);
   const found = await (baseRef === undefined
-    ? finder.ofTarget((await remote?.target()) ?? targetIn(env))
+    ? finder.ofTarget((remote ? await remote.target() : targetOfJob(env)) ?? targetIn(env))
     : finder.ofRef(baseRef));
   const objects = new Objects(git, remote);
   return { ...found, objects, sides: new Sides(git.root, await objects.tree(found.commit), git.index()) };

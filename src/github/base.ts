@@ -1,27 +1,12 @@
-import * as z from "zod/mini";
 import type { Remote, Target } from "../base/remote.ts";
-import { branchName } from "../base/targets.ts";
 import { entryOf } from "../base/tree.ts";
 import { once } from "../collections.ts";
 import { InputError } from "../errors.ts";
 import { statusOf } from "./api/faults.ts";
 import { whyUnread, type Repository } from "./api/repository.ts";
+import { defaultTarget, targetOfEvent, targetOfPull } from "./target.ts";
 
 type Open = () => Promise<Repository>;
-
-const commit = z.string().check(z.regex(/^(?!0+$)[\da-f]{7,64}$/i));
-const branch = z.optional(z.string());
-const pull = z.object({
-  base: z.object({ sha: commit, ref: branch }),
-  head: z.object({ sha: commit }),
-  merged: z.nullish(z.boolean()),
-  merge_commit_sha: z.nullish(z.string()),
-});
-const pullRequest = z.object({ pull_request: pull });
-const mergeGroup = z.object({ merge_group: z.object({ base_sha: commit, base_ref: branch }) });
-const push = z.object({ before: commit, after: commit, ref: z.string(), forced: z.optional(z.boolean()) });
-const repository = z.object({ repository: z.object({ default_branch: z.string() }) });
-const schedule = z.object({ schedule: z.string() });
 
 /** Each costs a request, and a workflow's token has 1,000 an hour. */
 const MAX_FILES = 300;
@@ -40,21 +25,6 @@ async function asking<T>(
   }
 }
 
-function targetOfPull({ base, head, merged, merge_commit_sha: merge }: z.output<typeof pull>): Target {
-  return { branch: base.ref, commit: base.sha, head: head.sha, merge: (merged && merge) || undefined };
-}
-
-function targetOfEvent(event: unknown): Target | undefined {
-  const own = pullRequest.safeParse(event).data?.pull_request;
-  if (own) return targetOfPull(own);
-  const group = mergeGroup.safeParse(event).data?.merge_group;
-  // `base_sha` is the entry ahead in the queue, which is not merged yet, and whose changes are in this plan too.
-  if (group?.base_ref !== undefined) return { branch: branchName(group.base_ref) };
-  if (group) return { commit: group.base_sha, isBehindTip: true };
-  const pushed = push.safeParse(event).data;
-  return pushed && { commit: pushed.before, tip: pushed.after, isBehindTip: pushed.forced !== true };
-}
-
 /** `tip` is the commit that the workflow runs on. `pullNumber` finds a pull request that the event does not describe. */
 export function remoteOf(
   open: Open,
@@ -63,18 +33,13 @@ export function remoteOf(
   pullNumber: () => Promise<number | undefined>,
 ): Remote {
   async function target(): Promise<Target | undefined> {
-    const named = targetOfEvent(event);
-    if (named) return { tip, ...named };
+    const named = targetOfEvent(event, tip);
+    if (named) return named;
     const number = await pullNumber().catch((error: unknown) => Promise.reject(new InputError(whyUnread(error))));
-    if (number !== undefined) {
-      const get = ({ client, at }: Repository): Promise<Target> =>
-        client.pulls.get({ ...at, pull_number: number }).then(({ data }) => targetOfPull(data));
-      return { tip, ...(await asking(open, get, "pull-requests: read")) };
-    }
-    const name = repository.safeParse(event).data?.repository.default_branch;
-    if (name !== undefined) return { tip, branch: name, isDefault: true };
-    // A schedule runs on the default branch, which its event may not name.
-    return schedule.safeParse(event).success ? { tip, commit: tip, isBehindTip: true } : undefined;
+    if (number === undefined) return defaultTarget(event, tip);
+    const get = ({ client, at }: Repository): Promise<Target> =>
+      client.pulls.get({ ...at, pull_number: number }).then(({ data }) => ({ tip, ...targetOfPull(data) }));
+    return asking(open, get, "pull-requests: read");
   }
 
   let fetched = 0;

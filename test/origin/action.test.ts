@@ -5,13 +5,10 @@ import { cli } from "../support/entry.ts";
 import { gatedSteps } from "../support/gated.ts";
 import { BLOB, repositoryWith, TREE } from "../support/git.ts";
 import { startGitHubWithPeople } from "../support/github-approvals.ts";
-import { commitBody } from "../support/github-data.ts";
 import { PR } from "../support/github.ts";
-import { sampleOf } from "../support/openapi.ts";
 import { planText, replace, update } from "../support/plan.ts";
 
 const { action } = gatedSteps();
-const COMPARE = "GET /repos/{owner}/{repo}/compare/{basehead}";
 
 const block = (name, username) => `resource "aws_db_instance" "${name}" {\n  username = "${username}"\n}\n`;
 const lost = (name) => replace(`aws_db_instance.${name}`, { username: "old" }, { username: "new" }, ["username"]);
@@ -46,51 +43,37 @@ test("the action takes the base from a test merge of depth 1, and fetches only w
   expect((await run({ "fail-on": "unasked" })).code).toBe(0);
 });
 
-test("a merge group and a push name their base", async () => {
-  const { run, base, merge } = await pullRequest();
-  const head_ref = `refs/heads/gh-readonly-queue/main/pr-${PR}-${base}`;
-  expect(kinds(await run({}, ["merge_group", { merge_group: { head_ref, base_sha: base } }]))).toEqual([
-    "edit",
-    "pending",
-  ]);
-  expect(kinds(await run({}, ["push", { ref: "refs/heads/main", before: base, after: merge }]))).toEqual([
-    "edit",
-    "pending",
-  ]);
-});
-
-test("a head that is checked out alone is compared with where it branched", async () => {
-  const { repository, github, run, base, merge } = await pullRequest();
-
-  const commits = { base_commit: commitBody(base), merge_base_commit: commitBody(repository.first) };
-  const body = { ...sampleOf("commit-comparison"), ...commits };
-  github.routes[COMPARE] = () => ({ status: 200, body });
-  const { report } = await run({}, [
-    "pull_request",
-    { pull_request: { number: PR, head: { sha: merge }, base: { sha: base } } },
-  ]);
-  expect(report.plans[0].base).toBe(repository.first);
-});
-
-test("a base that cannot be had is a note, and exit 2 under `unasked`", async () => {
+test("without its base, a plan is judged all the same, and the report says why", async () => {
   const { github, run } = await pullRequest();
-  github.fail(TREE, 403);
-  const plain = await run();
-  expect([plain.code, ...kinds(plain)]).toEqual([0, "undefined", "undefined"]);
-  expect(plain.notes).toContain("`contents: read`");
-  const strict = await run({ "fail-on": "unasked" });
-  expect([strict.code, strict.log]).toEqual([2, expect.stringContaining("contents: read")]);
+  for (const route of [BLOB, TREE]) {
+    github.fail(route, 403);
+    const { report, changes } = await run();
+    expect(report.plans[0].noBase).toContain("`contents: read`");
+    expect(report.plans[0]).not.toHaveProperty("base");
+    expect(changes.map(({ origin }) => origin)).toEqual([undefined, undefined]);
+  }
 });
 
-test("the CLI says what is wrong with a base", async () => {
-  const { cwd } = repositoryWith({ "a.tf": block("a", "new"), "plan.json": planText([lost("a")]) });
-  const strict = (...args) => cli(["--fail-on=unasked", ...args, "plan.json"], { cwd });
-  expect(await strict()).toMatchObject({ code: 2, stderr: expect.stringContaining("--base-ref") });
-  expect(await strict("--base-ref=nowhere")).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining("does not find nowhere"),
-  });
-  expect(await strict("--base-ref=--output=x")).toMatchObject({
+test("a plan with no changes costs no request", async () => {
+  const { github, run, checkout } = await pullRequest();
+  writeFileSync(join(checkout, "plan.json"), planText([]));
+  expect((await run()).code).toBe(0);
+  expect(github.requests).not.toContain(TREE);
+});
+
+test("the CLI finds its base, and a `--base-ref` that names nothing is an error", async () => {
+  const repository = repositoryWith({ "a.tf": block("a", "old") });
+  repository.git("checkout", "-b", "change");
+  repository.commit({ "a.tf": block("a", "new"), "plan.json": planText([lost("a")]) });
+  const run = (...args) => cli([...args, "plan.json"], repository);
+  const found = await run("--fail-on=unasked", "--format=json");
+  expect([found.code, JSON.parse(found.stdout).plans[0].base]).toEqual([0, repository.first]);
+  for (const level of ["unasked", "never"])
+    expect(await run(`--fail-on=${level}`, "--base-ref=nowhere")).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("does not find nowhere"),
+    });
+  expect(await run("--base-ref=--output=x")).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("must be a commit"),
   });
