@@ -7,6 +7,7 @@ import { exitCode, gate } from "./gate/gate.ts";
 import { callRoster, type RosterEntry } from "./gate/roster.ts";
 import { wantedBy } from "./gate/wanted.ts";
 import type { Scope } from "./github/github.ts";
+import { targetOfJob } from "./github/target.ts";
 import { judge } from "./judge/judge.ts";
 import { findOrigins } from "./origin/origin.ts";
 import type { Plan } from "./plan/plan.ts";
@@ -71,8 +72,7 @@ export async function run(settings: Settings, host: Host): Promise<Ending> {
 async function check(settings: Settings, github: Scope | undefined, host: Host): Promise<Report> {
   const config = await loadConfig(settings.configFile, host.cwd, repositoryRoot(host.cwd) ?? host.cwd);
   const team = teamFacts(config ?? {});
-  const bases = new Bases({ baseRef: settings.baseRef, token: settings.token, env: host.env, remote: github?.remote });
-  const own = await reportPlans(settings, team, host, bases);
+  const own = await reportPlans(settings, team, host, basesFor(settings, github, host));
   const baselines = settings.baseline && (await readBaselines(settings, settings.baseline, team, host));
   const { plans, notes, errors } = withEvidence(own, baselines, settings.failOn);
   for (const error of errors) host.log("error", plainProse(error));
@@ -89,6 +89,10 @@ async function check(settings: Settings, github: Scope | undefined, host: Host):
   if (notes.length > 0) report = { ...report, notes: [...(report.notes ?? []), ...notes] };
   await host.show(report, github?.sourceUrl);
   return report;
+}
+
+function basesFor({ baseRef, token }: Settings, github: Scope | undefined, { env }: Host): Bases {
+  return new Bases({ baseRef, env, token, remote: github?.remote, target: () => targetOfJob(env) });
 }
 
 /** What is wrong with one is for the gate to weigh, so nothing is logged. */

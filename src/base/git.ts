@@ -143,8 +143,9 @@ export class Git {
 
   /** The size and the time of change that a file had when git last wrote or read it. */
   stampOf(path: string): { size: bigint; seconds: bigint; nanoseconds: bigint } | undefined {
-    const text = this.#run(["ls-files", "--debug", "-z", "--", path]).toString();
-    const [, seconds, nanoseconds, size] = /\0[^]*?mtime: (\d+):(\d+)[^]*?size: (\d+)/.exec(text) ?? [];
+    const [, text = ""] = this.#run(["ls-files", "--debug", "-z", "--", path]).toString().split("\0");
+    const [, seconds, nanoseconds] = /mtime: (\d+):(\d+)/.exec(text) ?? [];
+    const size = /size: (\d+)/.exec(text)?.[1];
     if (seconds === undefined || nanoseconds === undefined || size === undefined) return undefined;
     return { size: BigInt(size), seconds: BigInt(seconds), nanoseconds: BigInt(nanoseconds) };
   }

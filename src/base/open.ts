@@ -1,13 +1,12 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { InputError } from "../errors.ts";
-import { targetOfJob } from "../github/target.ts";
 import { code } from "../prose.ts";
 import type { Variables } from "../terraform-cli/environment.ts";
 import { Finder, NoSuchRef, type Found } from "./find.ts";
 import { Git } from "./git.ts";
 import { Objects } from "./objects.ts";
-import type { Remote } from "./remote.ts";
+import type { Remote, Target } from "./remote.ts";
 import { Sides } from "./sides.ts";
 import { targetIn } from "./targets.ts";
 
@@ -16,6 +15,8 @@ export interface Request {
   readonly env: Variables;
   readonly token: string | undefined;
   readonly remote: Remote | undefined;
+  /** What the job's event names, for a run without a remote. */
+  readonly target: () => Target | undefined;
 }
 
 export interface Opened extends Found {
@@ -29,7 +30,7 @@ function isRepository(root: string, env: Variables): boolean {
 }
 
 /** Throws an InputError if the base cannot be had. */
-export async function openBase(root: string, { baseRef, env, token, remote }: Request): Promise<Opened> {
+export async function openBase(root: string, { baseRef, env, token, remote, target }: Request): Promise<Opened> {
   if (!isRepository(root, env)) {
     const fix = "Run plansift in a checkout of the source, made with git.";
     throw baseRef === undefined
@@ -39,7 +40,7 @@ export async function openBase(root: string, { baseRef, env, token, remote }: Re
   const git = new Git(root, env, token);
   const finder = new Finder(git, remote);
   const found = await (baseRef === undefined
-    ? finder.ofTarget((remote ? await remote.target() : targetOfJob(env)) ?? targetIn(env))
+    ? finder.ofTarget((remote ? await remote.target() : target()) ?? targetIn(env))
     : finder.ofRef(baseRef));
   const objects = new Objects(git, remote);
   return { ...found, objects, sides: new Sides(git.root, await objects.tree(found.commit), git.index()) };

@@ -1,4 +1,3 @@
-import { unlessBlank } from "../settings/settings.ts";
 import type { Variables } from "../terraform-cli/environment.ts";
 import type { Target } from "./remote.ts";
 
@@ -16,7 +15,7 @@ const SYSTEMS: readonly { branch: string; commits?: readonly string[]; tip?: str
 export const branchName = (ref: string): string => ref.replace(/^refs\/heads\//, "");
 
 export function targetIn(env: Variables): Target {
-  const read = (name: string | undefined): string | undefined => name && unlessBlank(env[name]);
+  const read = (name: string | undefined): string | undefined => (name && env[name]?.trim()) || undefined;
   for (const system of SYSTEMS) {
     const branch = read(system.branch);
     if (branch === undefined) continue;

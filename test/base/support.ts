@@ -2,11 +2,13 @@ import { join } from "node:path";
 import { BaseFiles } from "../../src/base/files.ts";
 import { openBase } from "../../src/base/open.ts";
 import { scopeOf } from "../../src/github/github.ts";
+import { targetOfJob } from "../../src/github/target.ts";
 import { REPO, startGitHub, TOKENS } from "../support/github.ts";
 
 /** The base of a checkout. Paths are from its root. */
 export async function baseIn(root, { baseRef = undefined, env = {}, remote = undefined } = {}) {
-  const request = { baseRef, env: { PATH: process.env.PATH, ...env }, token: undefined, remote };
+  const target = () => targetOfJob(env);
+  const request = { baseRef, env: { PATH: process.env.PATH, ...env }, token: undefined, remote, target };
   const { commit, name, sides, objects } = await openBase(root, request);
   const files = new BaseFiles(sides, objects);
   const ask = (method) => (path) => objects.during(() => files[method](join(root, path)));
