@@ -41,7 +41,7 @@ export interface Ending {
   readonly commentUrl?: string | undefined;
 }
 
-const NO_BASE = "There is no base to compare with, so the report does not say who asked for each change.";
+const NO_BASE = "There is no base to compare the source with.";
 const ERRORED = "Terraform failed part-way, so this plan is not the whole change. Fix its error and plan again.";
 
 /**

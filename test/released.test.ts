@@ -7,7 +7,7 @@ import { readFlags } from "../src/settings/flags.ts";
 import { startGitHubWithPeople } from "./support/github-approvals.ts";
 import { BOT, PR, REPO, TOKENS } from "./support/github.ts";
 import { planText, replace, update } from "./support/plan.ts";
-import { folderWith, ROOT } from "./support/process.ts";
+import { folderWith, NO_OWN_REPOSITORY, ROOT } from "./support/process.ts";
 
 // What users stored with a release, as that release wrote it. These files are never written again.
 const stored = (name) => join(ROOT, "test/fixtures/released/9de1d5a", name);
@@ -15,7 +15,12 @@ const textOf = (name) => readFileSync(stored(name), "utf8");
 
 async function plansift(args, env = {}) {
   let report;
-  const host = { cwd: ROOT, env, log: () => undefined, show: async (shown) => void (report = shown) };
+  const host = {
+    cwd: ROOT,
+    env: { ...NO_OWN_REPOSITORY, ...env },
+    log: () => undefined,
+    show: async (shown) => void (report = shown),
+  };
   return { ...(await run(readFlags(args, env), host)), report };
 }
 

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { parseSettings } from "../../src/settings/settings.ts";
 import { describeFailure } from "../../src/errors.ts";
 import { run } from "../../src/run.ts";
+import { NO_OWN_REPOSITORY } from "../support/process.ts";
 
 const SECRET = "hunter2";
 
@@ -22,6 +23,7 @@ test.each(["stdin", "show"])("an exception in %s is exit 2, even with fail-on: n
   const lines = [];
   const host = {
     cwd: process.cwd(),
+    env: NO_OWN_REPOSITORY,
     show: async () => undefined,
     log: (level, line) => lines.push(`${level}: ${line}`),
     [part]: () => {
