@@ -1,7 +1,8 @@
 /** Repositories with a unit in `live/prod/db`, and the inputs that Terragrunt 1.0 gives it. `ROOT` is the repository. */
 
 const UNIT = "live/prod/db/terragrunt.hcl";
-const include = (name, more = "") => `include "${name}" {\n  path = find_in_parent_folders("${name}.hcl")\n  ${more}\n}\n`;
+const include = (name, more = "") =>
+  `include "${name}" {\n  path = find_in_parent_folders("${name}.hcl")\n  ${more}\n}\n`;
 
 const PATHS = `{
   own = get_terragrunt_dir(), original = get_original_terragrunt_dir(), parent = get_parent_terragrunt_dir()
@@ -9,12 +10,18 @@ const PATHS = `{
   down = get_path_from_repo_root(), up = get_path_to_repo_root(), near = file("near.txt")
 }`;
 const NEAR = { "live/near.txt": "live", "live/prod/near.txt": "prod", "live/prod/db/near.txt": "db" };
-const OF_UNIT = { own: "ROOT/live/prod/db", original: "ROOT/live/prod/db", root: "ROOT", down: "live/prod/db", up: "../../.." };
+const OF_UNIT = {
+  own: "ROOT/live/prod/db",
+  original: "ROOT/live/prod/db",
+  root: "ROOT",
+  down: "live/prod/db",
+  up: "../../..",
+};
 const INCLUDED = { ...OF_UNIT, parent: "ROOT/live", to: "prod/db", from: "../.." };
 
 const UNDER = `inputs = { a = "under", list = [1], map = { x = 1, y = { p = 1 } }, empty = "x", off = true, gone = "x", kind = "x" }`;
 const OVER = `inputs = { b = "over", list = [2], map = { y = { q = 2 } }, empty = "", off = false, gone = null, kind = "y" }`;
-const BOTH = { a: "under", b: "over", empty: "", off: false, kind: "y" };
+const BOTH = { a: "under", b: "over", empty: "", off: false, gone: null, kind: "y" };
 
 export const UNITS = {
   "paths in the unit": [
@@ -26,8 +33,21 @@ export const UNITS = {
     { ...INCLUDED, near: "live" },
   ],
   "paths in a file that is read": [
-    { ...NEAR, "live/prod/env.hcl": `locals {\n all = ${PATHS}\n}`, [UNIT]: `inputs = read_terragrunt_config("../env.hcl").locals.all` },
-    { ...OF_UNIT, own: "ROOT/live/prod", parent: "ROOT/live/prod", to: ".", from: ".", down: "live/prod", up: "../..", near: "prod" },
+    {
+      ...NEAR,
+      "live/prod/env.hcl": `locals {\n all = ${PATHS}\n}`,
+      [UNIT]: `inputs = read_terragrunt_config("../env.hcl").locals.all`,
+    },
+    {
+      ...OF_UNIT,
+      own: "ROOT/live/prod",
+      parent: "ROOT/live/prod",
+      to: ".",
+      from: ".",
+      down: "live/prod",
+      up: "../..",
+      near: "prod",
+    },
   ],
   "a shallow merge": [
     { "live/root.hcl": UNDER, [UNIT]: include("root") + OVER },
@@ -84,9 +104,8 @@ inputs = { b = local.b, shown = include.root.inputs.hidden }`,
   ],
   "features and values": [
     {
-      "live/root.hcl": `feature "big" { default = true }`,
       "live/prod/db/terragrunt.values.hcl": `name = "orders"`,
-      [UNIT]: `${include("root")}inputs = { big = feature.big.value, name = values.name }`,
+      [UNIT]: `feature "big" { default = true }\ninputs = { big = feature.big.value, name = values.name }`,
     },
     { big: true, name: "orders" },
   ],
@@ -99,7 +118,9 @@ inputs = { b = local.b, shown = include.root.inputs.hidden }`,
     { id: "mock" },
   ],
   "lists of commands": [
-    { [UNIT]: `inputs = { vars = get_terraform_commands_that_need_vars(), locking = get_terraform_commands_that_need_locking(), input = get_terraform_commands_that_need_input(), parallelism = get_terraform_commands_that_need_parallelism() }` },
+    {
+      [UNIT]: `inputs = { vars = get_terraform_commands_that_need_vars(), locking = get_terraform_commands_that_need_locking(), input = get_terraform_commands_that_need_input(), parallelism = get_terraform_commands_that_need_parallelism() }`,
+    },
     {
       vars: ["apply", "console", "destroy", "import", "plan", "push", "refresh"],
       locking: ["apply", "destroy", "import", "plan", "refresh", "taint", "untaint"],

@@ -17,7 +17,7 @@ export interface LoadedModule extends Reading {
 export interface Unit {
   /** The folder of its `terragrunt.hcl`. In a stack, it is the one that the unit is copied from. */
   readonly folder: string;
-  /** An object, with those of the included files merged in, or one unknown value. A null is left out. */
+  /** An object, with those of the included files merged in, or one unknown value. */
   readonly inputs: HclValue;
   /** One of them, which may be known where `inputs` is not. Undefined if it is not set. */
   input(name: string): HclValue | undefined;

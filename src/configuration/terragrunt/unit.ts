@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { once } from "../../collections.ts";
-import { entriesOf, isMapping, NULL, object, type HclValue } from "../../hcl/values/value.ts";
+import { NULL, object, type HclValue } from "../../hcl/values/value.ts";
 import type { Files } from "../load/files.ts";
 import type { Unit } from "../load/module-tree.ts";
 import { extraArguments } from "./arguments.ts";
@@ -51,20 +51,13 @@ export function unitOf(
   }
   const extra = once(() => extraArguments(config, workingFolder, has));
   const layers = once(() => [{ inputs: extra().variables }, ...inputLayers(config)]);
-  // Terragrunt sets no variable for a null.
-  const inputs = once(() => {
-    const all = mergedInputs(layers());
-    return isMapping(all) ? object(entriesOf(all).filter(([, value]) => value.kind !== "null")) : all;
-  });
+  const inputs = once(() => mergedInputs(layers()));
   return {
     folder: home,
     get inputs() {
       return inputs();
     },
-    input(name) {
-      const value = inputIn(layers(), name);
-      return value?.kind === "null" ? undefined : value;
-    },
+    input: (name) => inputIn(layers(), name),
     source: sourceOf(config),
     get varFiles() {
       return extra().varFiles;
