@@ -37,7 +37,7 @@ function charsetOf(name: string): Charset {
   if (name === "utf-16le" || name === "utf-16be") return utf16(name === "utf-16le" ? "uint8-le" : "uint8-be");
   if (name === "utf-16") {
     return {
-      encode: (text) => utf16("uint8-be").encode(text && `\ufeff${text}`),
+      encode: (text) => utf16("uint8-be").encode(`\ufeff${text}`),
       decode: (bytes) =>
         utf16toString(bytes, bytes[0] === 0xff && bytes[1] === 0xfe ? "uint8-le" : "uint8-be").replace(/^\ufeff/, ""),
     };

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
+import { dependingOn } from "../expressions/errors.ts";
 import { setOf } from "../values/sets.ts";
-import { bool, opaque, provenanceOf, string, traced, type HclValue } from "../values/value.ts";
+import { bool, NULL, opaque, provenanceOf, string, traced, type HclValue } from "../values/value.ts";
 import { define, invalid, spendOnText, structural, undecided, Undecided } from "./define.ts";
 import type { BuiltIn, Call, Family, Parameter } from "./define.ts";
 import { fromUtf8, toBase64 } from "./encoding.ts";
@@ -42,7 +43,8 @@ function onFile(
     const files = call.scope.files ?? refused(path);
     const bytes = files.read(path);
     if (bytes === "refused") return refused(path);
-    return files.traced(run(bytes, rest, call), path);
+    // A failure depends on the file too, and `try` may turn it into a value.
+    return files.traced(dependingOn(() => files.traced(NULL, path).from, () => run(bytes, rest, call)), path);
   });
 }
 

@@ -71,6 +71,8 @@ export const NETWORKS: Family = {
     return bool(inner.start >= outer.start && inner.start + sizeOf(inner) <= outer.start + sizeOf(outer));
   }),
   cidrhost: define([NETWORK, BIG_INTEGER], ([network, host]) => {
+    // Terraform checks only 64 bits of the number.
+    if (BigInt.asIntN(64, host) !== host) undecided();
     const offset = host < 0n ? sizeOf(network) + host : host;
     if (offset < 0n || offset >= sizeOf(network)) invalid("The network has no host with this number.");
     return string(addressText(network.start + offset, network.bits));

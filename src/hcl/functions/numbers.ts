@@ -1,3 +1,4 @@
+import { parseDecimal, shortestText } from "../values/float.ts";
 import { arithmetic, compareNumbers, numberText, parseNumber } from "../values/numbers.ts";
 import { integer, number, sequence, type HclValue } from "../values/value.ts";
 import { define, invalid, undecided, variadic, type Family, type Parameter } from "./define.ts";
@@ -46,6 +47,13 @@ const ordinary = (value: number): number =>
 
 const FLOAT64: Parameter<number> = { read: (value) => ordinary(Number(numberText(NUMBER.read(value).value))) };
 
+function fromFloat64(value: number): HclValue {
+  if (ordinary(value) === 0) return number(value, 53);
+  const text = shortestText(parseDecimal(numberText(value), 53), 53);
+  // Go writes some powers of two with too few digits to read them back.
+  return Number(text) === value ? withPrecision(text, 53) : undecided();
+}
+
 /** Multiplies in Go's order, because `Math.pow` rounds the last digit in another way. */
 function pow(base: number, power: number): number {
   if (Math.abs(power) === 0.5 && base > 0) return power > 0 ? Math.sqrt(base) : 1 / Math.sqrt(base);
@@ -93,11 +101,11 @@ export const NUMBERS: Family = {
   abs: define([NUMBER], ([{ value, precision }]) => withPrecision(numberText(value).replace("-", ""), precision)),
   ceil: define([NUMBER], ([value]) => roundedTowards(1n, value)),
   floor: define([NUMBER], ([value]) => roundedTowards(-1n, value)),
-  log: define([FLOAT64, FLOAT64], ([value, base]) => number(ordinary(naturalLog(value) / naturalLog(base)), 53)),
+  log: define([FLOAT64, FLOAT64], ([value, base]) => fromFloat64(naturalLog(value) / naturalLog(base))),
   max: variadic([NUMBER], NUMBER, (all) => all.reduce((best, one) => (compareNumbers(one, best) > 0 ? one : best))),
   min: variadic([NUMBER], NUMBER, (all) => all.reduce((best, one) => (compareNumbers(one, best) < 0 ? one : best))),
   parseint: define([VALUE, INTEGER], ([value, base]) => parseint(value, base)),
-  pow: define([FLOAT64, FLOAT64], ([base, power]) => number(ordinary(pow(base, power)), 53)),
+  pow: define([FLOAT64, FLOAT64], ([base, power]) => fromFloat64(pow(base, power))),
   range: variadic([NUMBER], NUMBER, (given, { scope }) => {
     const all = range(given);
     scope.spend(all.length);

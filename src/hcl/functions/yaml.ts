@@ -15,14 +15,16 @@ import {
   type HclValue,
 } from "../values/value.ts";
 import { define, invalid, orUndecided, undecided, type Family } from "./define.ts";
-import { NUMBER_TYPE, nullable, TEXT, VALUE } from "./parameters.ts";
+import { NUMBER_TYPE, nullable, STRING, TEXT, VALUE } from "./parameters.ts";
 import { parseClock } from "./time.ts";
 import { toYaml } from "./yaml-encode.ts";
 
 const STANDARD_TAG = "tag:yaml.org,2002:";
 const TIMESTAMP = /^(\d{4})-(\d\d?)-(\d\d?)(?:([Tt]| +)(\d\d?):(\d\d?):(\d\d?)(?:[.,]\d+)?(Z|[+-]\d\d:\d\d)?)?$/;
 /** Terraform's parser follows YAML 1.1, and refuses these or reads them in another way than the library. */
-const UNCERTAIN_TEXT = /[^\t\n\r -~\xa0-\u2027\u202a-\ufefe\uff00-\ufffd\u{10000}-\u{10ffff}]|\r(?!\n)|^%/mu;
+const UNCERTAIN_TEXT = /[^\t\n\r -~\xa0-\u2027\u202a-\ufefe\uff00-\ufffd\u{10000}-\u{10ffff}]|\r(?!\n)/u;
+/** The same for a line with a directive, a tab in its indentation, or an explicit key. */
+const UNCERTAIN_LINE = /^(?:%|[ :-]*(?:\t|\?(?:\s|$)))/m;
 
 function timestampOf(text: string): string | undefined {
   const [, year, month = "", day = "", separator = " ", hour = "", minute = "", second = "", zone] =
@@ -34,7 +36,7 @@ function timestampOf(text: string): string | undefined {
   return parseClock(local) && local + (zone === undefined || zone.endsWith("00:00") ? "Z" : zone);
 }
 
-/** What a scalar without quotes stands for. Terraform reads a block scalar in this way too. */
+/** What a scalar without quotes stands for. */
 function resolve(text: string): HclValue {
   if (/^(?:~|null|Null|NULL|)$/.test(text)) return NULL;
   if (/^(?:[yY]|[yY]es|YES|[tT]rue|TRUE|[oO]n|ON)$/.test(text)) return bool(true);
@@ -48,11 +50,17 @@ function resolve(text: string): HclValue {
   return string(timestampOf(text) ?? text);
 }
 
+/** Only the library accepts an escaped slash, half of a surrogate pair, or a closing quote that is escaped. */
+function checkEscapes(written: string): void {
+  const rest = written.replace(/\\(?!\/|u[dD][89a-fA-F])./gs, "");
+  if (rest.includes("\\") || !rest.slice(1).endsWith('"')) undecided();
+}
+
 class Decoder {
   /** An anchor has no value while its own node is read. */
   readonly #anchors = new Map<string, HclValue | undefined>();
 
-  constructor(private readonly scope: Scope) {}
+  constructor(private readonly text: string, private readonly scope: Scope) {}
 
   read(node: unknown, depth: number, inFlow: boolean): HclValue {
     if (depth > MOST_DEPTH) undecided({ cause: "limit" });
@@ -77,16 +85,34 @@ class Decoder {
     if (node.tag !== undefined && node.tag !== ownTag) undecided();
     if (isSeq(node)) return tuple(node.items.map((item) => this.read(item, depth + 1, node.flow === true)));
     if (isMap(node)) return object(this.#entries(node, depth));
-    const { source = "", type, tag } = node as Scalar;
+    const { type, tag } = node as Scalar;
+    const isBlock = type === "BLOCK_LITERAL" || type === "BLOCK_FOLDED";
+    const source = isBlock ? this.#blockText(node as Scalar) : ((node as Scalar).source ?? "");
     if (inFlow && type === "PLAIN" && /\?|^:|:$/.test(source)) undecided();
-    if (!source.isWellFormed()) undecided();
-    return tag !== undefined || type === "QUOTE_DOUBLE" || type === "QUOTE_SINGLE" ? string(source) : resolve(source);
+    if (type === "QUOTE_DOUBLE") checkEscapes(this.#written(node));
+    if (tag !== undefined || type === "QUOTE_DOUBLE" || type === "QUOTE_SINGLE") return string(source);
+    // Terraform reads a block as if it were plain, and then converts it: `yes` becomes "true".
+    return isBlock ? convert(resolve(source), STRING) : resolve(source);
+  }
+
+  #written({ range }: Node): string {
+    return this.text.slice(range?.[0], range?.[1]);
+  }
+
+  #blockText(node: Scalar): string {
+    const { source = "" } = node;
+    const written = this.#written(node);
+    // The library drops lines of spaces that Terraform keeps.
+    if (source.trim() === "" && /\d|\n /.test(written)) undecided();
+    if (written.endsWith("\n")) return source;
+    // Where the text ends without a line break, only the library adds one.
+    return written.slice(written.lastIndexOf("\n") + 1).trim() === "" ? undecided() : source.replace(/\n$/, "");
   }
 
   /** A later key wins, also if it comes from a merge. */
   #entries({ items, flow = false }: YAMLMap, depth: number): [string, HclValue][] {
     return items.flatMap(({ key, value }): [string, HclValue][] => {
-      if (!isScalar(key) || key.anchor !== undefined) undecided();
+      if (!isScalar(key) || key.anchor !== undefined || this.#written(key).includes("\n")) undecided();
       const name = this.#content(key, depth, flow);
       const member = this.read(value, depth + 1, flow);
       if (name.kind === "null") invalid("A key in the YAML text is null.");
@@ -100,13 +126,15 @@ class Decoder {
 
 function fromYaml(marked: string, scope: Scope): HclValue {
   const text = marked.replace(/^\ufeff/, "");
-  if (UNCERTAIN_TEXT.test(text)) undecided();
+  if (UNCERTAIN_TEXT.test(text) || UNCERTAIN_LINE.test(text)) undecided();
   const options = { schema: "failsafe", uniqueKeys: false, prettyErrors: false, logLevel: "silent" } as const;
   const documents = orUndecided(() => parseAllDocuments(text, options));
   if (documents.some(({ errors }) => errors.length > 0)) undecided();
-  if (documents.length > 1 && /^\.\.\./m.test(text)) undecided();
+  const isSingle = documents.length === 1 && documents[0]?.contents?.range[0] !== documents[0]?.contents?.range[1];
+  // The two parsers count documents in different ways around an end marker.
+  if (!isSingle && /^\.\.\./m.test(text)) undecided();
   if (documents.length !== 1) invalid("The YAML text must have exactly one document.");
-  return new Decoder(scope).read(documents[0]?.contents, 0, false);
+  return new Decoder(text, scope).read(documents[0]?.contents, 0, false);
 }
 
 export const YAML: Family = {
