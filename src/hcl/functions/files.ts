@@ -44,7 +44,13 @@ function onFile(
     const bytes = files.read(path);
     if (bytes === "refused") return refused(path);
     // A failure depends on the file too, and `try` may turn it into a value.
-    return files.traced(dependingOn(() => files.traced(NULL, path).from, () => run(bytes, rest, call)), path);
+    return files.traced(
+      dependingOn(
+        () => files.traced(NULL, path).from,
+        () => run(bytes, rest, call),
+      ),
+      path,
+    );
   });
 }
 

@@ -4,7 +4,7 @@ import { sameType } from "../values/types.ts";
 import { ANY, entriesOf, gapIn, integer, isMapping, isSequence, mapping, object } from "../values/value.ts";
 import { provenanceOf, sequence, string, traced, tuple } from "../values/value.ts";
 import type { HclValue, Mapping, Sequence } from "../values/value.ts";
-import { define, invalid, structural, undecided, variadic, type Call, type Family } from "./define.ts";
+import { define, invalid, spendOnText, structural, undecided, variadic, type Call, type Family } from "./define.ts";
 import { ANYTHING, INTEGER, LIST, MAPPING, nullable, ORDERED, partial, SEQUENCE } from "./parameters.ts";
 import { STRING, STRING_LIST, TEXT, VALUE } from "./parameters.ts";
 import { graphemesOf } from "./strings.ts";
@@ -21,8 +21,9 @@ function shapeOf(value: HclValue): Provenance | undefined {
 const countOf = (value: HclValue): number =>
   isSequence(value) ? value.elements.length : isMapping(value) ? value.attributes.size : 0;
 
-const spendOnMembers = ({ scope, given }: Call): void =>
+const spendOnMembers = ({ scope, given }: Call): void => {
   scope.spend(given.reduce((sum, value) => sum + countOf(value), 0));
+};
 
 /** A tuple stays a tuple, and anything else becomes a list. */
 const like = (model: Sequence | Mapping, elements: readonly HclValue[]): Sequence =>
@@ -130,8 +131,9 @@ const FUNCTIONS: Family = {
   }),
   length: define([partial(VALUE)], ([value], { scope }) => {
     if (value.kind === "number" || value.kind === "bool") invalid("Only a string or a collection has a length.");
-    const length = value.kind === "string" ? graphemesOf(value.value, scope).length : countOf(value);
-    return traced(integer(length), shapeOf(value));
+    if (value.kind !== "string") return traced(integer(countOf(value)), shapeOf(value));
+    spendOnText(scope, value.value.length);
+    return traced(integer(graphemesOf(value.value, scope).length), value.from);
   }),
   lookup: variadic([partial(MAPPING), TEXT], ANYTHING, ([map, key, ...defaults], call) =>
     traced(lookup(map, key, defaults), fromArguments(call, 1, 2)),

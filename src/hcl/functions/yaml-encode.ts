@@ -57,7 +57,10 @@ class Emitter {
   }
 
   #string(text: string, indent: number): void {
-    if (!text.includes("\n") || UNPRINTABLE.test(text) || / (?:\n|$)/.test(text)) return this.#quoted(text, indent);
+    if (!text.includes("\n") || UNPRINTABLE.test(text) || / (?:\n|$)/.test(text)) {
+      this.#quoted(text, indent);
+      return;
+    }
     if (/[\u2028\u2029]/.test(text)) undecided();
     const chomping = !text.endsWith("\n") ? "-" : text === "\n" || text.endsWith("\n\n") ? "+" : "";
     this.#write(`|${/^[ \n]/.test(text) ? "2" : ""}${chomping}`);

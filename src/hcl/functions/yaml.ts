@@ -60,7 +60,10 @@ class Decoder {
   /** An anchor has no value while its own node is read. */
   readonly #anchors = new Map<string, HclValue | undefined>();
 
-  constructor(private readonly text: string, private readonly scope: Scope) {}
+  constructor(
+    private readonly text: string,
+    private readonly scope: Scope,
+  ) {}
 
   read(node: unknown, depth: number, inFlow: boolean): HclValue {
     if (depth > MOST_DEPTH) undecided({ cause: "limit" });
