@@ -1,5 +1,5 @@
 import { groupBy } from "../../collections.ts";
-import type { ForExpr } from "../hcl.ts";
+import { literal, type ForExpr } from "../hcl.ts";
 import { withNames, type Scope } from "../scope.ts";
 import { stringOf } from "../values/convert.ts";
 import { joinProvenance } from "../values/provenance.ts";
@@ -14,6 +14,7 @@ import {
   isSequence,
   NULL,
   object,
+  opaque,
   sizeOf,
   string,
   traced,
@@ -98,6 +99,11 @@ export function evaluateFor(expr: ForExpr, scope: Scope): HclValue {
     return unknown(collection.gap, `for ${form}`, [collection, row]);
   }
   const elements = elementsIn(collection, scope);
+  // Terraform tries the condition once before it has an element.
+  if (elements.length === 0 && expr.condition) {
+    const element = anyElement(opaque({ cause: "error" }), scope);
+    rowOf({ ...expr, key: undefined, value: literal(null) }, element, element.inner);
+  }
   const rows = dependingOn(
     () => collection.from,
     () => elements.map((element) => rowOf(expr, element, scope)),
