@@ -24,6 +24,8 @@ test.each([
   ['true ? 1 : "a"', "1"],
   ['true ? [1] : ["a", "b"]', ["1"]],
   ["true ? 1 : {}.a", 1],
+  ['true ? [1] : ["a", {}.a]', ["1"]],
+  ['tomap({ a = toset([]), b = ["c"] })', { a: [], b: ["c"] }],
   ['[1 == "1", [] == tolist([]), null == tostring(null)]', [false, false, true]],
   ["[false && {}.a, {}.a || true]", [false, true]],
   ['{ for v in ["a", "b", "a"] : v => 1... }', { a: [1, 1], b: [1] }],
@@ -38,12 +40,19 @@ test.each([
   expect(plain(text)).toEqual(value);
 });
 
-test.each(["true ? [] : {}", '{ for v in [1, 1] : v => v }', '"a${null}"', "toset([1])[0]", "[1][0.5]", "null.a", "0 / 0", "try({}.a)", "max(1...)"])(
-  "%s is an error",
-  (text) => {
-    expect(() => plain(text)).toThrow(Invalid);
-  },
-);
+test.each([
+  "true ? [] : {}",
+  "{ for v in [1, 1] : v => v }",
+  '"a${null}"',
+  "toset([1])[0]",
+  "[1][0.5]",
+  "null.a",
+  "0 / 0",
+  "try({}.a)",
+  "max(1...)",
+])("%s is an error", (text) => {
+  expect(() => plain(text)).toThrow(Invalid);
+});
 
 test("references leave out what a template or a splat binds", () => {
   const text = '"%{ for x in var.a ~}${x.y}%{ if local.b }${c.d[*].e[*].f}${f()[*].g[*].h}%{ endif }%{ endfor }"';
@@ -55,7 +64,17 @@ describe("unknown values", () => {
     ...["u", "w", "u.a", "u.b", "u[w]", "w[u]", "[1, 2][u]", "[2, 1][u]", "u[*]", "u[*].a", "u[*].a[*].b", "u[*].a.b"],
     ...["-u", "!u", "u - 1", "1 - u", "u + 1", "u < 1", "u == 1", "u != 1", 'u == "1"', "u == [1]", "u == tolist([1])"],
     ...["u && w", "u || w", "u ? 1 : 2", "u ? 2 : 1", "u ? 1 : 3", "w ? 1 : 2", '"a${u}"', '"${u}a"', '"${u}${w}"'],
-    ...["{ (u) = 1 }", "{ (u) = 2 }", "try(u, 1)", "try(u, 2)", "try([u.a], 1)", "can(u)", "max(u)", "max(u...)", "min(u...)"],
+    ...[
+      "{ (u) = 1 }",
+      "{ (u) = 2 }",
+      "try(u, 1)",
+      "try(u, 2)",
+      "try([u.a], 1)",
+      "can(u)",
+      "max(u)",
+      "max(u...)",
+      "min(u...)",
+    ],
     ...["[for v in u : v]", "[for k, v in u : k]", "[for v in w : v]", "[for v in u : v if v]", "[for v in u : 1]"],
     ...["{ for v in u : v => v }", "{ for v in u : v => v... }", "[for v in [1] : v if u]", "[for v in [2] : v if u]"],
     ...["[for a in u : [for b in u : a]]", "[for a in u : [for b in u : b]]", "{ for v in [u] : v => 1 }"],
@@ -85,9 +104,16 @@ describe("unknown values", () => {
 describe("provenance", () => {
   const named = (name, text) => traced(valueOf(text), { parts: [], name } as never);
   const namesIn = (from) => (from ? [...(from.name ? [from.name] : []), ...from.parts.flatMap(namesIn)] : []);
-  const space = { kind: "namespace", member: (key) => (key === "a" ? space : named(key, "1")), whole: () => expect.unreachable() };
+  const space = {
+    kind: "namespace",
+    member: (key) => (key === "a" ? space : named(key, "1")),
+    whole: () => expect.unreachable(),
+  };
   const values = { a: '"a"', b: '"b"', yes: "true", no: "false", empty: "[]", map: "{ a = 1 }" };
-  const scope = scopeWith({ space, ...Object.fromEntries(Object.entries(values).map(([name, text]) => [name, named(name, text)])) });
+  const scope = scopeWith({
+    space,
+    ...Object.fromEntries(Object.entries(values).map(([name, text]) => [name, named(name, text)])),
+  });
 
   test.each([
     ["yes ? a : b", "a yes"],
@@ -126,7 +152,14 @@ describe("the limit", () => {
 });
 
 test.each([
-  ['list(object({ a = optional(string, "x"), b = optional(number) }))', '[{ c = 1 }, { a = null, b = "2" }]', [{ a: "x", b: null }, { a: "x", b: 2 }]],
+  [
+    'list(object({ a = optional(string, "x"), b = optional(number) }))',
+    '[{ c = 1 }, { a = null, b = "2" }]',
+    [
+      { a: "x", b: null },
+      { a: "x", b: 2 },
+    ],
+  ],
   ["object({ a = optional(object({ b = optional(bool, true) }), {}) })", "{}", { a: { b: true } }],
   ["set(string)", '[2, "10", 2]', ["10", "2"]],
   ['"list"', '[1, "a"]', ["1", "a"]],
@@ -139,7 +172,8 @@ test.each([
 
 describe("bodies", () => {
   const blockIn = (text, parse = parseHcl) => parse({ text, path: "main.tf", inRepository: true }).blocks[0];
-  const dynamic = (collection, value) => blockIn(`a {\n dynamic "b" {\n for_each = ${collection}\n content { c = ${value} }\n }\n}`);
+  const dynamic = (collection, value) =>
+    blockIn(`a {\n dynamic "b" {\n for_each = ${collection}\n content { c = ${value} }\n }\n}`);
 
   test("dynamic blocks are expanded in their place, and an error spoils only its argument", () => {
     const block = blockIn(`resource "a" "b" {
@@ -158,7 +192,10 @@ describe("bodies", () => {
         }
       }
     }`);
-    expect(toPlain(bodyOf(block, scopeWith()))).toEqual({ wrong: UNKNOWN, rule: [{ count: 0 }, { port: [{ name: "x1" }, { name: "x2" }] }] });
+    expect(toPlain(bodyOf(block, scopeWith()))).toEqual({
+      wrong: UNKNOWN,
+      rule: [{ count: 0 }, { port: [{ name: "x1" }, { name: "x2" }] }],
+    });
     expect(memberOfBody(block, "wrong", scopeWith())).toMatchObject({ gap: { cause: "error" } });
     expect(memberOfBody(block, "unset", scopeWith()).kind).toBe("null");
   });
@@ -172,8 +209,14 @@ describe("bodies", () => {
 
   test("a .tf.json body has nested and dynamic blocks too", () => {
     const inner = { dynamic: { port: { for_each: [1], content: { at: "${port.value}" } } } };
-    const block = blockIn(JSON.stringify({ resource: { a: { b: { rule: inner, disk: [{ size: 1 }, { size: 2 }] } } } }), parseTfJson);
-    expect(toPlain(bodyOf(block, scopeWith()))).toEqual({ rule: [{ port: [{ at: 1 }] }], disk: [{ size: 1 }, { size: 2 }] });
+    const block = blockIn(
+      JSON.stringify({ resource: { a: { b: { rule: inner, disk: [{ size: 1 }, { size: 2 }] } } } }),
+      parseTfJson,
+    );
+    expect(toPlain(bodyOf(block, scopeWith()))).toEqual({
+      rule: [{ port: [{ at: 1 }] }],
+      disk: [{ size: 1 }, { size: 2 }],
+    });
     const disks = blockInstances(block, "disk", scopeWith());
     expect(disks.map((one) => toPlain(memberOfBody(one.block, "size", one.scope)))).toEqual([1, 2]);
   });

@@ -13,7 +13,7 @@ import {
   unknown,
   type HclValue,
 } from "../values/value.ts";
-import { applyConstraint } from "./constraint.ts";
+import { convertCall } from "./constraint.ts";
 import { attempt, dependingOn, provenanceOfAll } from "./errors.ts";
 import { evaluate } from "./evaluate.ts";
 
@@ -51,7 +51,7 @@ const SPECIAL = new Map<string, (parts: readonly Expr[], scope: Scope) => HclVal
   [
     "convert",
     ([part, type, extra], scope) =>
-      part && type && !extra ? applyConstraint(evaluate(part, scope), type, scope) : undefined,
+      part && type && !extra ? convertCall(evaluate(part, scope), type, scope) : undefined,
   ],
 ]);
 

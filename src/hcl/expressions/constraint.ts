@@ -2,6 +2,7 @@ import { cached } from "../../collections.ts";
 import type { Expr } from "../hcl.ts";
 import type { Scope } from "../scope.ts";
 import { convert } from "../values/convert.ts";
+import { holdsKind, memberTypes, typeOf, typeText } from "../values/types.ts";
 import {
   ANY,
   identityOf,
@@ -117,4 +118,26 @@ export function applyConstraint(value: HclValue, typeExpr: Expr | undefined, sco
     () => provenanceOf(value),
     () => convert(withDefaults(value, own, scope), own.type),
   );
+}
+
+const nestsOptional = (type: Type, isWithin = false): boolean =>
+  type.kind === "object"
+    ? [...type.attributes].some(([name, one]) =>
+        type.optional?.has(name) ? isWithin || nestsOptional(one, true) : nestsOptional(one, isWithin),
+      )
+    : memberTypes(type).some((one) => nestsOptional(one, isWithin));
+
+/** The function `convert`. Unlike a variable, it also requires the value to fit without the defaults. */
+export function convertCall(value: HclValue, typeExpr: Expr, scope: Scope): HclValue {
+  const result = applyConstraint(value, typeExpr, scope);
+  const type = constraints.get(typeExpr)?.type ?? ANY;
+  dependingOn(
+    () => provenanceOf(value),
+    () => convert(value, type),
+  );
+  // Terraform's check then fails for some maps that do fit.
+  const isUnsure = nestsOptional(type) && holdsKind(typeOf(value), "map");
+  return isUnsure
+    ? unknown({ cause: "function", name: "convert" }, `convert ${typeText(type)}`, [value, result])
+    : result;
 }

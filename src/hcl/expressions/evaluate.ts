@@ -1,12 +1,14 @@
 import type { Scalar } from "../../plan/value.ts";
 import { literal, type Expr } from "../hcl.ts";
 import type { Namespace, Scope } from "../scope.ts";
-import { stringOf } from "../values/convert.ts";
+import { stringOf, typeOf } from "../values/convert.ts";
 import { writtenNumber } from "../values/numbers.ts";
 import { joinProvenance } from "../values/provenance.ts";
 import {
+  ANY,
   bool,
   gapIn,
+  Invalid,
   isSequence,
   NULL,
   object,
@@ -17,6 +19,7 @@ import {
   tuple,
   unknown,
   type HclValue,
+  type Type,
 } from "../values/value.ts";
 import { evaluateCall } from "./calls.ts";
 import { attempt, provenanceOfAll } from "./errors.ts";
@@ -60,19 +63,35 @@ function objectOf(entries: readonly (readonly [Expr, Expr])[], scope: Scope): Hc
   return traced(object(pairs.map(([key, value]) => [stringOf(key), value])), from);
 }
 
+/** Terraform still knows this much of the type of an expression that fails. */
+function typeOfFailed(expr: Expr, scope: Scope): Type {
+  const typeOfPart = (part: Expr): Type => branchOf(part, scope).type();
+  if (expr.kind === "tuple") return { kind: "tuple", elements: expr.parts.map(typeOfPart) };
+  if (expr.kind !== "object") return ANY;
+  const attributes = new Map<string, Type>();
+  for (const [key, value] of expr.entries) {
+    const name = attempt(() => stringOf(evaluate(key, scope)));
+    if (name instanceof Invalid) return ANY;
+    attributes.set(name, typeOfPart(value));
+  }
+  return { kind: "object", attributes };
+}
+
+function branchOf(expr: Expr, scope: Scope): Branch {
+  const outcome = attempt(() => evaluate(expr, scope));
+  if (expr.kind === "template") return { outcome, type: () => ({ kind: "string" }) };
+  return { outcome, type: () => (outcome instanceof Invalid ? typeOfFailed(expr, scope) : typeOf(outcome)) };
+}
+
 function operate(operator: string, parts: readonly Expr[], scope: Scope): HclValue {
   const [first = literal(null), second, third] = parts;
-  const branch = (part: Expr): Branch => ({
-    outcome: attempt(() => evaluate(part, scope)),
-    isText: part.kind === "template",
-  });
   if (operator === "&&" || operator === "||")
     return logical(
       operator,
-      parts.map((part) => branch(part).outcome),
+      parts.map((part) => attempt(() => evaluate(part, scope))),
     );
   const value = evaluate(first, scope);
-  if (second && third) return conditional(value, branch(second), branch(third), scope);
+  if (second && third) return conditional(value, branchOf(second, scope), branchOf(third, scope), scope);
   if (second) return binary(operator, value, evaluate(second, scope), scope);
   if (operator !== "join") return unary(operator, value);
   if (value.kind === "unknown") return unknown(value.gap, "template for", [value]);

@@ -78,8 +78,16 @@ function follow(element: HclValue, keys: readonly Expr[], scope: Scope): HclValu
 /** An empty list has no element to show it. */
 function typeAfter(type: Type, keys: readonly Expr[]): Type {
   return keys.reduce((inner, key) => {
-    const isPlain = key.kind === "literal" && (typeof key.value === "string" || typeof key.value === "number");
-    if (!isPlain || inner.kind === "any") return ANY;
+    if (inner.kind === "any") return ANY;
+    if (key.kind === "splat" && key.of === ELEMENT) {
+      if ("element" in inner && inner.kind !== "map")
+        return { kind: "list", element: typeAfter(inner.element, key.keys) };
+      return {
+        kind: "tuple",
+        elements: (inner.kind === "tuple" ? inner.elements : [inner]).map((one) => typeAfter(one, key.keys)),
+      };
+    }
+    if (key.kind !== "literal" || (typeof key.value !== "string" && typeof key.value !== "number")) return ANY;
     const member = memberType(inner, key.value);
     if (member) return member;
     throw new Invalid("There is no such element or attribute.");

@@ -1,8 +1,8 @@
 import type { Scope } from "../scope.ts";
 import { convert, equals } from "../values/convert.ts";
 import { arithmetic, compareNumbers, numberText } from "../values/numbers.ts";
-import { holdsKind, sameType, typeOf, typeText, unify } from "../values/types.ts";
-import { ANY, bool, gapIn, Invalid, isMapping, isSequence, number, sizeOf, traced, unknown } from "../values/value.ts";
+import { holdsKind, memberTypes, sameType, typeOf, typeText, unify } from "../values/types.ts";
+import { bool, gapIn, Invalid, isMapping, isSequence, number, sizeOf, traced, unknown } from "../values/value.ts";
 import type { HclValue, Type } from "../values/value.ts";
 import { dependingOn, errorValue, provenanceOfAll } from "./errors.ts";
 
@@ -83,7 +83,10 @@ function unified(taken: HclValue, other: Type, scope: Scope): HclValue {
   if (other.kind === "any" || taken.kind === "unknown" || sameType(own, other)) return taken;
   scope.spend(sizeOf(taken));
   const type = own.kind === "any" ? other : unify([own, other]);
-  if (type) return convert(taken, type);
+  // Terraform may fail to convert unlike members to a collection of `any`.
+  const isMixed = new Set(memberTypes(own).map(typeText)).size > 1;
+  const isUnsure = type && isMixed && "element" in other && other.kind !== "set" && holdsKind(type, "any");
+  if (type && !isUnsure) return convert(taken, type);
   // What is unknown, or null in a plan, has a type in Terraform that may make the two agree.
   const isAlike = isSequence(taken)
     ? ["tuple", "list", "set"].includes(other.kind)
@@ -93,10 +96,10 @@ function unified(taken: HclValue, other: Type, scope: Scope): HclValue {
   throw new Invalid("The two results of a conditional have different types.", taken.from);
 }
 
-/** `isText` is set for a template, which is a string even if it fails or is unknown. */
 export interface Branch {
   readonly outcome: Outcome;
-  readonly isText: boolean;
+  /** A branch may have one even if it fails or is unknown. */
+  readonly type: () => Type;
 }
 
 export function conditional(given: HclValue, yes: Branch, no: Branch, scope: Scope): HclValue {
@@ -106,12 +109,11 @@ export function conditional(given: HclValue, yes: Branch, no: Branch, scope: Sco
     return unknown(condition.gap, withTypes("?", branches), [condition, ...branches]);
   }
   const [{ outcome }, other] = condition.kind === "bool" && condition.value ? [yes, no] : [no, yes];
-  const type: Type = other.isText ? { kind: "string" } : other.outcome instanceof Invalid ? ANY : typeOf(other.outcome);
   const result = dependingOn(
     () => condition.from,
     () => {
       if (outcome instanceof Invalid) throw outcome;
-      return unified(outcome, type, scope);
+      return unified(outcome, other.type(), scope);
     },
   );
   return traced(result, condition.from);

@@ -4,7 +4,17 @@ import { sameType } from "../values/types.ts";
 import { ANY, entriesOf, gapIn, integer, isMapping, isSequence, mapping, object } from "../values/value.ts";
 import { provenanceOf, sequence, string, traced, tuple } from "../values/value.ts";
 import type { HclValue, Mapping, Sequence } from "../values/value.ts";
-import { define, invalid, spendOnText, structural, undecided, variadic, type Call, type Family } from "./define.ts";
+import {
+  define,
+  invalid,
+  orUndecided,
+  spendOnText,
+  structural,
+  undecided,
+  variadic,
+  type Call,
+  type Family,
+} from "./define.ts";
 import { ANYTHING, INTEGER, LIST, MAPPING, nullable, ORDERED, partial, SEQUENCE } from "./parameters.ts";
 import { STRING, STRING_LIST, TEXT, VALUE } from "./parameters.ts";
 import { graphemesOf } from "./strings.ts";
@@ -77,14 +87,20 @@ function flatten(value: HclValue, { scope }: Call): HclValue {
 }
 
 function coalesce(given: readonly HclValue[]): HclValue {
-  const at = given.findIndex((one) => one.kind !== "null" && !(one.kind === "string" && one.value === ""));
   const type = unify(given.map(typeOf));
+  const isEmpty = (one: HclValue): boolean => type?.kind === "string" && one.kind === "string" && one.value === "";
+  const at = given.findIndex((one) => one.kind !== "null" && !isEmpty(one));
   const chosen = given[at] ?? invalid("Every argument of coalesce is null or empty.");
   // An unknown argument has a type to which the result may be converted, but a string stays a string.
   const open = given.find((one) => one.kind === "unknown");
   if (open && chosen.kind !== "string") undecided(gapIn(open));
   const skipped = given.slice(0, at).map(provenanceOf);
-  return traced(convert(chosen, type ?? invalid("The arguments of coalesce must have one type.")), ...skipped);
+  if (!type) invalid("The arguments of coalesce must have one type.");
+  // Terraform passes over an argument that it fails to convert.
+  return traced(
+    orUndecided(() => convert(chosen, type)),
+    ...skipped,
+  );
 }
 
 function coalescelist(given: readonly HclValue[]): HclValue {

@@ -44,6 +44,8 @@ class Emitter {
   }
 
   #quoted(text: string, foldedIndent?: number): void {
+    // After a byte order mark at the start, Terraform escapes every character.
+    if (text.startsWith("\ufeff")) undecided();
     const characters = Array.from(text);
     this.#write('"');
     characters.forEach((character, at) => {

@@ -62,6 +62,12 @@ function toPrimitive(value: HclValue, type: Type): HclValue {
 
 const typesOf = (members: readonly HclValue[]): Type[] => members.filter(({ kind }) => kind !== "unknown").map(typeOf);
 
+function withOneType(members: readonly HclValue[]): HclValue[] {
+  const shared = unify(typesOf(members));
+  if (!shared) throw new Invalid("All elements must have the same type.");
+  return members.map((one) => convert(one, shared));
+}
+
 /** The members of a list, a set or a map, which must all have one type. */
 function toMembers(value: Sequence | Mapping, wanted: Type & { element: Type }): [readonly HclValue[], Type] {
   const given = isSequence(value) ? value.elements : [...value.attributes.values()];
@@ -69,11 +75,12 @@ function toMembers(value: Sequence | Mapping, wanted: Type & { element: Type }):
   const types = typesOf(members);
   if (types.length === 0 || !holdsKind(wanted.element, "any"))
     return [members, filledIn(wanted.element.kind === "any" ? (value.elementType ?? ANY) : ANY, wanted.element)];
-  const shared = unify(types) ?? mismatch(wanted);
-  const unified = members.map((one) => convert(one, shared));
+  let unified = wanted.element.kind === "any" ? withOneType(members) : members;
+  // An `any` that is left is filled in from the converted members, but not in every conversion.
+  if (wanted.kind === "map" || (wanted.kind === "list" && value.kind === "tuple")) unified = withOneType(unified);
   // A part that is not known has a type in Terraform, so a difference there proves nothing.
   const known = typesOf(unified.filter((one) => !gapIn(one))).filter(({ kind }) => kind !== "any");
-  const element = known[0] ?? shared;
+  const element = known[0] ?? unify(typesOf(unified)) ?? ANY;
   if (!known.every((one) => sameType(one, element))) mismatch(wanted);
   return [unified.map((one) => (one.kind === "null" ? { ...one, type: element } : one)), element];
 }

@@ -62,7 +62,7 @@ const PLAIN: Readonly<Record<string, (a: number, b: number) => number>> = {
   "-": (a, b) => a - b,
   "*": (a, b) => a * b,
   "/": (a, b) => (a % b === 0 ? a / b : NaN),
-  "%": (a, b) => (a > 0 && b > 0 ? a % b : NaN),
+  "%": (a, b) => (a === 0 ? a - b * 0 : a > 0 && b > 0 ? a % b : NaN),
 };
 
 function calculate(operator: string, left: Exact, right: Exact): HclValue {

@@ -27,24 +27,33 @@ const withoutSpace = (text) => text.replace(/\s/g, "").replaceAll(",)", ")");
 /** Each expression's value and type as one text, or "error". */
 export async function consoleAnswers(program, expressions) {
   const main = `locals {
-    results = [for template in [${TEMPLATE}] : [\n${expressions.map((text) => `try([${text}], [])`).join(",\n")}\n]][0]
+    results = [for template in [${TEMPLATE}] : [\n${expressions.map((text) => `try([${text}\n], [])`).join(",\n")}\n]][0]
     texts = [for one in local.results : try(jsonencode(one), "[\\"infinite\\"]")]
   }`;
   const env = terraformEnvironment({});
-  const ask = (input) => succeed(program, ["console", "-no-color"], { cwd: folderWith({ ...FILES, "main.tf": main }), env, input });
+  const ask = (input) =>
+    succeed(program, ["console", "-no-color"], { cwd: folderWith({ ...FILES, "main.tf": main }), env, input });
   const [values, types] = await Promise.all([
     ask("base64encode(nonsensitive(sensitive(jsonencode(local.texts))))"),
     ask("type(local.results)"),
   ]);
-  const typeTexts = types.replace(/\n\]\)\s*$/, "").split(/\n {4}(?=tuple\()/).slice(1);
+  const typeTexts = types
+    .replace(/\n\]\)\s*$/, "")
+    .split(/\n {4}(?=tuple\()/)
+    .slice(1);
   return JSON.parse(Buffer.from(JSON.parse(values), "base64").toString()).map((json, index) =>
-    json === "[]" ? "error" : `${keyOf(parseJsonDocument(json)[0])} ${withoutSpace(typeTexts[index]).slice("tuple([".length, -",]),".length)}`,
+    json === "[]"
+      ? "error"
+      : `${keyOf(parseJsonDocument(json)[0])} ${withoutSpace(typeTexts[index]).slice("tuple([".length, -",]),".length)}`,
   );
 }
 
 const files = {
   read: (path) => (posix.normalize(path) in FILES ? Buffer.from(FILES[posix.normalize(path)]) : "missing"),
-  walk: (folder) => Object.keys(FILES).map((path) => posix.relative(folder, path)).filter((path) => !path.startsWith("../")),
+  walk: (folder) =>
+    Object.keys(FILES)
+      .map((path) => posix.relative(folder, path))
+      .filter((path) => !path.startsWith("../")),
   traced: (value) => value,
 };
 

@@ -1,12 +1,28 @@
 import { between, hcl, mostly, oneOf, some, words } from "./random.ts";
 import * as v from "./values.ts";
 
-const operand = mostly(oneOf(v.number, v.small, hcl`length(${v.tupleOf("1", 7)})`, hcl`(${() => arithmetic()})`), v.primitive);
-const arithmetic = oneOf(hcl`${operand} ${words("+ - * / %")} ${operand}`, hcl`${v.number} ${words("+ - * /")} ${v.number}`, hcl`-${operand}`);
+const operand = mostly(
+  oneOf(v.number, v.small, hcl`length(${v.tupleOf("1", 7)})`, hcl`(${() => arithmetic()})`),
+  v.primitive,
+);
+const arithmetic = oneOf(
+  hcl`${operand} ${words("+ - * / %")} ${operand}`,
+  hcl`${v.number} ${words("+ - * /")} ${v.number}`,
+  hcl`-${operand}`,
+);
 const failing = oneOf("{}.a", "[][0]", 'tonumber("x")');
-const truth = oneOf(v.boolean, v.boolean, mostly(v.boolean, v.primitive), oneOf(failing, "null", '"true"', hcl`!${v.boolean}`));
+const truth = oneOf(
+  v.boolean,
+  v.boolean,
+  mostly(v.boolean, v.primitive),
+  oneOf(failing, "null", '"true"', hcl`!${v.boolean}`),
+);
 const alike = (join) =>
-  oneOf(...[v.anything, v.primitive, v.sequence, v.mapping, v.sequenceOf(v.word), v.mappingOf(v.small)].map((one) => join(one)));
+  oneOf(
+    ...[v.anything, v.primitive, v.sequence, v.mapping, v.sequenceOf(v.word), v.mappingOf(v.small)].map((one) =>
+      join(one),
+    ),
+  );
 
 const step = oneOf(words(".a .a .b [0] [0] [1] [*] [*].a"), hcl`[${v.primitive}]`);
 const record = v.mappingOf(v.sequenceOf(hcl`{ a = ${v.small}, b = [${v.word}] }`));
@@ -16,8 +32,17 @@ const filter = oneOf("", "", hcl`if k != ${v.word}`, "if v != null", hcl`if ${tr
 const strip = oneOf("", "", "~");
 const tag = (sign, content) => hcl`${sign}{${strip} ${content} ${strip}}`;
 function template(space) {
-  const plain = oneOf(space, space, words("a é $ % $${a} %%{b}"), tag("$", mostly(oneOf(v.word, v.number, v.boolean), v.anything)));
-  const inner = some(oneOf(plain, plain, plain, () => part()), 3, "");
+  const plain = oneOf(
+    space,
+    space,
+    words("a é $ % $${a} %%{b}"),
+    tag("$", mostly(oneOf(v.word, v.number, v.boolean), v.anything)),
+  );
+  const inner = some(
+    oneOf(plain, plain, plain, () => part()),
+    3,
+    "",
+  );
   const part = oneOf(
     plain,
     plain,
@@ -39,7 +64,9 @@ export const SYNTAX = {
     hcl`[for x in [${v.anything}] : [x == x, x == try(tolist(x), tomap(x), tostring(x))]]`,
   ),
   logic: hcl`${some(hcl`${truth} ${words("&& ||")} `, 2, "", 1)}${truth}`,
-  conditional: alike((one) => hcl`${mostly(v.boolean, v.primitive)} ? ${mostly(one, failing)} : ${mostly(one, v.nothing)}`),
+  conditional: alike(
+    (one) => hcl`${mostly(v.boolean, v.primitive)} ? ${mostly(one, failing)} : ${mostly(one, v.nothing)}`,
+  ),
   "conditional of collections": hcl`${v.boolean} ? ${v.collection} : ${oneOf("[]", "{}", "null", v.collection)}`,
   member: hcl`(${oneOf(v.anything, record, v.list, v.mapping)})${some(step, 2, "", 1)}`,
   splat: oneOf(

@@ -1,7 +1,9 @@
 import { between, hcl, mostly, oneOf, quote, some, texts, words } from "./random.ts";
 
 const piece = oneOf(
-  words("a b ab A Z calm Otter 0 1 42 - _ . , / : = + % $ & < ' \" \\ # é É ß ǆ İ Σ ж 日本 🚀 👩‍👩‍👧 🇩🇪 e\u0301 q\u0301 ～"),
+  words(
+    "a b ab A Z calm Otter 0 1 42 - _ . , / : = + % $ & < ' \" \\ # é É ß ǆ İ Σ ж 日本 🚀 👩‍👩‍👧 🇩🇪 e\u0301 q\u0301 ～",
+  ),
   words("a b c"),
   oneOf(" ", " ", "\n", "\r\n", "\t", "\u00a0", "\u2028", "\ufeff", "\u0085"),
 );
@@ -17,7 +19,22 @@ export const number = oneOf(
 );
 export const boolean = words("true false");
 export const nothing = words("null null tostring(null) tonumber(null) tolist(null)");
-export const numeric = texts("1", "-2", "1.50", "007", "1e2", ".5", "5.", "+3", " 1", "0x10", "1_0", "true", "false", "0");
+export const numeric = texts(
+  "1",
+  "-2",
+  "1.50",
+  "007",
+  "1e2",
+  ".5",
+  "5.",
+  "+3",
+  " 1",
+  "0x10",
+  "1_0",
+  "true",
+  "false",
+  "0",
+);
 export const primitive = oneOf(text, word, number, small, boolean, mostly(numeric, nothing));
 
 export const key = oneOf(words("a b c"), words("a b c"), texts("B", "é", "10", "9", "a b", "🚀", "～"));
@@ -53,7 +70,10 @@ const attributeType = oneOf(
   "optional(list(string), [])",
   'optional(object({ a = optional(string, "y") }), {})',
 );
-export const objectType = oneOf(hcl`object({ a = ${attributeType} })`, hcl`object({ a = ${attributeType}, b = ${attributeType} })`);
+export const objectType = oneOf(
+  hcl`object({ a = ${attributeType} })`,
+  hcl`object({ a = ${attributeType}, b = ${attributeType} })`,
+);
 export const type = oneOf(
   simpleType,
   simpleType,
