@@ -1,4 +1,4 @@
-import { Bases, type Base } from "./base/base.ts";
+import { Bases } from "./base/base.ts";
 import { NoSuchRef } from "./base/find.ts";
 import { Catalog } from "./catalog/catalog.ts";
 import { describeFailure, InputError } from "./errors.ts";
@@ -9,7 +9,7 @@ import { wantedBy } from "./gate/wanted.ts";
 import type { Scope } from "./github/github.ts";
 import { targetOfJob } from "./github/target.ts";
 import { judge } from "./judge/judge.ts";
-import { findOrigins } from "./origin/origin.ts";
+import { findOrigins, type Comparison } from "./origin/origin.ts";
 import type { Plan } from "./plan/plan.ts";
 import type { Workspace } from "./read/files.ts";
 import { repositoryRoot } from "./read/paths.ts";
@@ -27,6 +27,7 @@ import { teamFacts, type TeamFacts } from "./settings/config/team.ts";
 import type { Environment, Settings } from "./settings/settings.ts";
 import type { Source } from "./configuration/load/module.ts";
 import { loadSource } from "./configuration/load/source.ts";
+import { findVarFile } from "./configuration/load/var-files.ts";
 
 /** What differs between the action and the CLI. */
 export interface Host extends Workspace {
@@ -119,13 +120,16 @@ async function reportOn(
 ): Promise<PlanReport> {
   // A base that the user named is always looked for, so that a wrong name shows at once.
   const wanted = settings.baseRef !== undefined || hasChanges(plan) ? bases : undefined;
-  const source = loadSource(plan, surroundings, wanted !== undefined);
+  const loaded = loadSource(plan, surroundings, wanted !== undefined);
+  const source = { ...loaded, workspace: settings.workspace ?? loaded.workspace };
+  const varFiles = source.tree && settings.varFiles?.map((name) => findVarFile(name, source, surroundings.cwd));
   const judgement = judgePlan(plan, source, team);
-  const report = (base?: Base): PlanReport => reportPlan(name, explain(judgement, base), settings.suggestions);
+  const report = (comparison?: Comparison): PlanReport =>
+    reportPlan(name, explain(judgement, comparison), settings.suggestions);
   if (wanted === undefined) return report();
   try {
-    const base = await wanted.of(plan, source, surroundings.repositoryRoot);
-    return { ...(await base.withFiles(() => report(base))), base: base.commit };
+    const base = await wanted.of(surroundings.repositoryRoot);
+    return { ...(await base.withFiles(() => report({ base, varFiles }))), base: base.commit };
   } catch (error) {
     if (!(error instanceof InputError) || error instanceof NoSuchRef) throw error;
     return { ...report(), noBase: `${NO_BASE} ${error.message}` };
@@ -173,8 +177,8 @@ function judgePlan(plan: Plan, source: Source, { facts, isStateful }: TeamFacts)
 }
 
 /** With a base, it may run more than once, so it must keep nothing that it learnt from the base's files. */
-function explain({ judged, secrets }: Judgement, base: Base | undefined): Findings {
-  const origins = findOrigins(judged, base);
+function explain({ judged, secrets }: Judgement, comparison: Comparison | undefined): Findings {
+  const origins = findOrigins(judged, comparison);
   return { judged, origins, remedies: findRemedies(judged, secrets, origins), secrets };
 }
 

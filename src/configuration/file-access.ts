@@ -54,7 +54,7 @@ export function fileAccess(tree: Tree, folder: string): FileAccess {
         const text = new TextDecoder().decode(bytes);
         return { file: { ...tree.fileAt(resolve(folder, path)), text }, line: 1, endLine: text.split("\n").length };
       });
-      return readFrom(value, { kind: "place", id: span.file.path, title: `the file ${code(span.file.path)}`, span });
+      return readFrom(value, { kind: "place", title: `the file ${code(span.file.path)}`, span });
     },
   };
 }

@@ -1,6 +1,8 @@
 import type { Attribute } from "../hcl/hcl.ts";
 import { moduleAddress, moduleCalls, type Segment } from "../plan/address.ts";
 import type { Expression, ModuleConfig } from "../plan/configuration.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { Maybe } from "../plan/value.ts";
 import { code } from "../prose.ts";
 import type { SourceModule } from "./load/module.ts";
 
@@ -78,6 +80,19 @@ export function resolveVariable(modules: Modules, module: string, name: string):
     return resolveDefault(modules, module, name);
   const title = `the input ${code(name)} of ${code(moduleAddress([...calls, call].map((one) => ({ ...one, key: "" }))))}`;
   return defined({ kind: "input", module: parent, call, title, written, planned });
+}
+
+/**
+ * The value of a constant, or of the one variable that a plan's expression refers to. The plan does not show what
+ * surrounds a reference, so only a constant is sure to be the expression's own value.
+ */
+export function constantOf(modules: Modules & { readonly plan: Plan }, expression: Expression, module: string): Maybe {
+  if (expression.constant !== undefined) return expression.constant;
+  const [, name] = /^var\.([\w-]+)$/.exec(expression.references.join()) ?? [];
+  if (name === undefined) return undefined;
+  if (module === "" && modules.plan.variables.has(name)) return modules.plan.variables.get(name);
+  const resolved = (module === "" ? resolveDefault : resolveVariable)(modules, module, name);
+  return "planned" in resolved && resolved.planned ? constantOf(modules, resolved.planned, resolved.module) : undefined;
 }
 
 /** How many definitions may lead from one to the next. Much more would overflow the stack. */

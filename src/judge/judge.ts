@@ -1,4 +1,5 @@
 import type { Catalog } from "../catalog/catalog.ts";
+import type { Evaluation } from "../configuration/evaluate.ts";
 import type { Span } from "../hcl/hcl.ts";
 import type { Plan, ResourceChange } from "../plan/plan.ts";
 import type { Source } from "../configuration/load/module.ts";
@@ -10,6 +11,7 @@ import { Lookup } from "./lookup.ts";
 import type { Move } from "./moves/compare.ts";
 import { findMoves, type Moves } from "./moves/moves.ts";
 import { judgeOutputs, type JudgedOutput } from "./outputs.ts";
+import { plannedEvaluation } from "./replay/planned-world.ts";
 import { Replay } from "./replay/replay.ts";
 import { touchesAccess } from "./risk/access.ts";
 import { riskOf, statefulNoun, type Risk } from "./risk/risk.ts";
@@ -33,6 +35,8 @@ export interface JudgedChange {
 export interface JudgedPlan {
   readonly lookup: Lookup;
   readonly moves: Moves;
+  /** The source with the planned values, if it was loaded. */
+  readonly evaluation: Evaluation | undefined;
   readonly changes: readonly JudgedChange[];
   readonly outputs: readonly JudgedOutput[];
   readonly drift: readonly JudgedDrift[];
@@ -52,7 +56,8 @@ export function judge(plan: Plan, source: Source, { catalog, isStateful, isSecre
   const lookup = new Lookup(plan, source);
   const subjects = new Subjects(lookup, catalog, isSecret);
   const moves = findMoves(lookup, subjects);
-  const replay = new Replay(lookup, moves);
+  const evaluation = plannedEvaluation(lookup, moves);
+  const replay = new Replay(lookup, evaluation);
   const cascade = new Cascade(lookup, subjects, moves, replay);
   const weakenings = new Weakenings(lookup, catalog, moves);
   const outcomes = lookup.changes.map((resource) => ({ resource, outcome: cascade.outcomeOf(resource) }));
@@ -74,6 +79,7 @@ export function judge(plan: Plan, source: Source, { catalog, isStateful, isSecre
   return {
     lookup,
     moves,
+    evaluation,
     changes,
     outputs: judgeOutputs(plan, subjects, cascade),
     drift: judgeDrift(lookup, subjects),

@@ -1,13 +1,13 @@
 import type { Catalog } from "../catalog/catalog.ts";
 import { byText } from "../collections.ts";
+import { constantOf } from "../configuration/resolve.ts";
 import { cursorAt, type Cursor } from "../diff/diff.ts";
 import type { Span } from "../hcl/hcl.ts";
 import type { Body, Expression } from "../plan/configuration.ts";
 import { dotted, formatPath } from "../plan/path.ts";
-import type { Plan, ResourceChange } from "../plan/plan.ts";
+import type { ResourceChange } from "../plan/plan.ts";
 import { valueAt, type Path } from "../plan/value.ts";
 import { code } from "../prose.ts";
-import { constantOf } from "./constants.ts";
 import { isIgnored, spanAt } from "./location.ts";
 import type { Lookup } from "./lookup.ts";
 import type { Replay } from "./replay/replay.ts";
@@ -38,13 +38,13 @@ function instead(fallback: string | undefined): string {
   return `To change it, write the new value out, even if that is ${reset}. To keep it, write \`null\`.`;
 }
 
-function emptiedIn(plan: Plan, body: Body, module: string, path: Path = []): Emptied[] {
+function emptiedIn(lookup: Lookup, body: Body, module: string, path: Path = []): Emptied[] {
   return [...body].flatMap(([name, entry]: [string, Expression | Body[]]) => {
     // With several blocks, the plan's order need not be the configuration's.
     if (Array.isArray(entry))
-      return entry.length === 1 && entry[0] ? emptiedIn(plan, entry[0], module, [...path, name, 0]) : [];
+      return entry.length === 1 && entry[0] ? emptiedIn(lookup, entry[0], module, [...path, name, 0]) : [];
     const isLiteral = entry.constant === "";
-    const isEmptied = isLiteral || constantOf(plan, entry, module) === "";
+    const isEmptied = isLiteral || constantOf(lookup, entry, module) === "";
     return isEmptied ? [{ path: [...path, name], isLiteral }] : [];
   });
 }
@@ -75,7 +75,7 @@ export function findSwallowed(lookup: Lookup, catalog: Catalog, replay: Replay):
     const address = instances.find(isKept)?.address;
     if (address === undefined) return [];
     const body = lookup.plannedConfig(address)?.body;
-    const emptied = body ? emptiedIn(lookup.plan, body, lookup.parse(address).module) : [];
+    const emptied = body ? emptiedIn(lookup, body, lookup.parse(address).module) : [];
     return emptied.flatMap((one) =>
       instances.flatMap((resource) =>
         isKept(resource) && keepsText(resource, one.path) ? confirm(resource, one) : [],

@@ -2,20 +2,33 @@ import type { Finding } from "../judge/finding.ts";
 import type { Lookup } from "../judge/lookup.ts";
 import { differAt } from "../judge/subject.ts";
 import type { ResourceChange } from "../plan/plan.ts";
-import { NOTHING, type Trail } from "./trail.ts";
+import type { Site } from "../rules/site.ts";
+import type { Evidence } from "./evidence.ts";
 
-export const DRIFTED: Trail = { drift: { summary: "It undoes a change made outside Terraform." } };
-const GONE: Trail = { drift: { summary: "It was deleted outside Terraform, and is created again." } };
+const DRIFTED: Evidence = {
+  kind: "drift",
+  summary: "It undoes a change made outside Terraform, or the provider reads the value back differently.",
+};
+const GONE: Evidence = { kind: "drift", summary: "It was deleted outside Terraform, and is created again." };
 
-export function whetherGone(lookup: Lookup, { action, address }: ResourceChange): Trail {
-  return action === "create" && lookup.drift(address)?.action === "delete" ? GONE : NOTHING;
+export function ifGone(lookup: Lookup, { action, address }: ResourceChange): Evidence | undefined {
+  return action === "create" && lookup.drift(address)?.action === "delete" ? GONE : undefined;
 }
 
-/** What needs no base: the plan only puts back what the state held before the refresh. */
-export function onlyUndoes(lookup: Lookup, resource: ResourceChange, causes: readonly Finding[]): Trail {
-  const stored = lookup.drift(resource.address)?.before;
-  const undoes = ({ site }: Finding): boolean =>
-    site.subject.drifted(site.path) && !differAt(stored, resource.after, site.path);
+/** Whether the plan puts back the value that the state held before the refresh. */
+export function ifUndone(lookup: Lookup, { address, after }: ResourceChange, site: Site): Evidence | undefined {
+  const isUndone = site.subject.drifted(site.path) && !differAt(lookup.drift(address)?.before, after, site.path);
+  return isUndone ? DRIFTED : undefined;
+}
+
+/** What needs no base: the plan only puts back what the state held. */
+export function ifOnlyDrift(
+  lookup: Lookup,
+  resource: ResourceChange,
+  causes: readonly Finding[],
+): Evidence | undefined {
   const real = causes.filter(({ verdict }) => verdict === "real");
-  return real.length > 0 && real.every(undoes) ? DRIFTED : whetherGone(lookup, resource);
+  return real.length > 0 && real.every(({ site }) => ifUndone(lookup, resource, site))
+    ? DRIFTED
+    : ifGone(lookup, resource);
 }

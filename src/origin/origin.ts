@@ -1,63 +1,95 @@
+import { join } from "node:path";
 import type { Base } from "../base/base.ts";
+import { isRootFile } from "../configuration/load/var-files.ts";
+import { treeIn } from "../configuration/load/source.ts";
 import type { Finding } from "../judge/finding.ts";
 import type { JudgedChange, JudgedPlan } from "../judge/judge.ts";
 import type { Weakening } from "../judge/risk/weakenings.ts";
-import { sentences } from "../judge/words.ts";
+import { dotted } from "../plan/path.ts";
 import type { ResourceChange } from "../plan/plan.ts";
+import { code } from "../prose.ts";
 import { causesOf } from "./causes.ts";
 import { Tracer } from "./changes.ts";
-import { onlyUndoes } from "./drift.ts";
-import { OTHER_KINDS, type Evidence, type Trail } from "./trail.ts";
-
-export type OriginKind = "edit" | (typeof OTHER_KINDS)[number] | "pending";
+import { ifOnlyDrift } from "./drift.ts";
+import { allEdits, edit, strictly, unknownOrigin, type Evidence, type OriginKind } from "./evidence.ts";
+import { ProviderUpgrades } from "./providers.ts";
+import { Worlds } from "./sides.ts";
 
 /** Who asked for a change. */
 export interface Origin extends Evidence {
-  readonly kind: OriginKind;
   /** The real differences that have another origin than the change. */
   readonly carried?: ReadonlyMap<Finding, OriginKind>;
   /** Who asked for each safeguard to be weakened. One that is missing here counts as not asked for. */
   readonly weakenings?: ReadonlyMap<Weakening, OriginKind>;
 }
 
-const PENDING: Origin = { kind: "pending", summary: "Its source is unchanged, so the base would plan this too." };
-const TEXT: Origin = { kind: "unknown", summary: "Only a binary or JSON plan can be held to its source." };
-const UNSURE = "But plansift cannot tell whether that changes the value which causes this loss.";
-
-/** An edit that may not reach the value gives way to firmer evidence, and never accounts for a loss. */
-function originOf(trail: Trail, isLoss: boolean, { generated }: Base): Origin {
-  const { edit } = trail;
-  const isExact = edit?.isExact === true && !(isLoss && generated.has(edit.span?.file.path ?? ""));
-  const kind = OTHER_KINDS.find((one) => trail[one] && (!edit || (one !== "unknown" && one !== "lookup")));
-  const other = isExact ? undefined : kind && trail[kind];
-  if (kind && other) return { kind, ...other };
-  if (edit === undefined) return PENDING;
-  if (isExact || !isLoss) return { kind: "edit", summary: edit.summary, span: edit.span };
-  return { kind: "unknown", summary: sentences(edit.summary, UNSURE), span: edit.span };
+/** What a plan's source is compared with. */
+export interface Comparison {
+  readonly base: Base;
+  /** The absolute paths of the var-files that the user named, if any. */
+  readonly varFiles?: readonly string[] | undefined;
 }
 
-function traced(tracer: Tracer, change: JudgedChange, base: Base): Origin {
+const TEXT = unknownOrigin("A text plan has too little detail to be compared with the source. Pass the saved plan.");
+const NO_SOURCE = unknownOrigin(
+  "The source that the plan was made from was not found. Check out the repository, and set `working-directory`.",
+);
+
+function ofWeakening(tracer: Tracer, change: JudgedChange, { path }: Weakening): OriginKind {
+  const { resource, outcome } = change;
+  if (resource.action === "create" || resource.action === "delete") return strictly(tracer.ofChange(change)).kind;
+  const setting = `${dotted(path)}.`;
+  const own = outcome.findings.filter(({ site }) => {
+    const at = `${dotted(site.path)}.`;
+    return at.startsWith(setting) || setting.startsWith(at);
+  });
+  const found = allEdits(own.map((finding) => tracer.ofFinding(resource, finding)));
+  return found ? strictly(found).kind : "unknown";
+}
+
+function traced(tracer: Tracer, change: JudgedChange): Origin {
   const { resource, outcome, risk } = change;
-  const origin = originOf(tracer.ofChange(change), risk.loss !== undefined, base);
+  const found = tracer.ofChange(change);
+  const origin = risk.loss ? strictly(found) : found;
   const real = outcome.findings.filter(({ verdict, doubtOnly }) => verdict === "real" && !doubtOnly);
-  if (resource.action === "update" && real.length < 2) return origin;
-  const kinds = real.map(
-    (finding) => [finding, originOf(tracer.ofFinding(resource, finding), false, base).kind] as const,
-  );
-  return { ...origin, carried: new Map(kinds.filter(([, kind]) => kind !== origin.kind)) };
+  const kinds = real.map((finding) => [finding, tracer.ofFinding(resource, finding).kind] as const);
+  return {
+    ...origin,
+    carried: new Map(kinds.filter(([, kind]) => kind !== found.kind)),
+    weakenings: new Map(change.weakenings.map((one) => [one, ofWeakening(tracer, change, one)])),
+  };
+}
+
+function finderFor(
+  judged: JudgedPlan,
+  comparison: Comparison | undefined,
+): (change: JudgedChange) => Origin | undefined {
+  const { lookup, evaluation } = judged;
+  const untraced = (otherwise?: Evidence) => (change: JudgedChange) =>
+    (lookup.drift(change.resource.address) && ifOnlyDrift(lookup, change.resource, causesOf(change))) ?? otherwise;
+  if (comparison === undefined) return untraced();
+  if (lookup.plan.format !== "json") return untraced(TEXT);
+  const { base, varFiles } = comparison;
+  const { source } = lookup;
+  const tree = treeIn(source, base.files);
+  if (!tree || !evaluation || source.directory === undefined) return untraced(NO_SOURCE);
+  const providers = new ProviderUpgrades(source, base, { head: evaluation.tree, base: tree });
+  const tracer = new Tracer(judged, base, new Worlds(judged, evaluation, tree, base, varFiles), providers);
+  const folder = join(tree.repositoryRoot, source.directory);
+  const isNew = !base.files.list(folder).some(({ name }) => isRootFile(name) && base.isTracked(join(folder, name)));
+  return (change) =>
+    isNew && change.resource.action === "create"
+      ? edit(`${code(source.directory ?? "")} is new.`, lookup.block(change.resource.address))
+      : traced(tracer, change);
 }
 
 /** The origin of each change. Without a base, only one that undoes drift has any. */
-export function findOrigins(judged: JudgedPlan, base: Base | undefined): Map<ResourceChange, Origin> {
-  const { lookup, changes } = judged;
-  const tracer = base && lookup.plan.format === "json" ? new Tracer(judged, base) : undefined;
+export function findOrigins(judged: JudgedPlan, comparison?: Comparison): Map<ResourceChange, Origin> {
+  const originOf = finderFor(judged, comparison);
   return new Map(
-    changes.flatMap((change): [ResourceChange, Origin][] => {
-      const { resource } = change;
-      const own = base && (tracer ? traced(tracer, change, base) : TEXT);
-      const { drift } = !tracer && lookup.drift(resource.address) ? onlyUndoes(lookup, resource, causesOf(change)) : {};
-      const origin: Origin | undefined = drift ? { kind: "drift", ...drift } : own;
-      return origin ? [[resource, origin]] : [];
+    judged.changes.flatMap((change): [ResourceChange, Origin][] => {
+      const origin = originOf(change);
+      return origin ? [[change.resource, origin]] : [];
     }),
   );
 }

@@ -1,76 +1,82 @@
-import { posix } from "node:path";
+import { join } from "node:path";
 import type { Base } from "../base/base.ts";
-import { cached } from "../collections.ts";
-import { textIn, type Block } from "../hcl/hcl.ts";
-import type { Lookup } from "../judge/lookup.ts";
+import { cached, once } from "../collections.ts";
+import type { Evaluation } from "../configuration/evaluate.ts";
+import { LOCK_FILE, readLockFile } from "../configuration/load/lock-file.ts";
+import type { ModuleTree } from "../configuration/load/module-tree.ts";
+import { topBlocks, type Source } from "../configuration/load/module.ts";
+import { blocksNamed, referencesOf, textIn, type Expr } from "../hcl/hcl.ts";
+import { NULL, type HclValue } from "../hcl/values/value.ts";
+import { parseAddress } from "../plan/address.ts";
 import type { ResourceChange } from "../plan/plan.ts";
-import type { Path } from "../plan/value.ts";
+import { textOf } from "../plan/value.ts";
 import { code } from "../prose.ts";
-import { LOCK_FILE, releasesIn } from "../configuration/load/lock-file.ts";
-import { topBlocks } from "../configuration/load/module.ts";
-import { compareBody } from "./blocks.ts";
-import { alike, type Instance, type Modules } from "./modules.ts";
-import { both, CONSTANT, type Pair } from "./scope.ts";
-import { joined, loosely, NOTHING, unknown, type Trail } from "./trail.ts";
+import { unknownOrigin, type Evidence } from "./evidence.ts";
 
-/** The arguments of a provider that say where its objects are. */
-export const HOME = ["region", "project", "zone", "subscription_id"];
+/** The arguments of a provider that a resource takes if it has none of its own. */
+export const LOCATION = ["region", "project", "zone", "subscription_id"];
+/** All that say where its objects are. */
+export const ACCOUNT = [...LOCATION, "profile", "assume_role"];
 
-/** What a resource takes from its provider: settings, and a release. */
-export class Providers {
-  readonly #trails = new Map<string, Trail>();
-  readonly #releases: Pair<ReadonlyMap<string, string>>;
+/** `aws` or `aws.east`, which may be quoted. */
+function providerName(expr: Expr): string | undefined {
+  if (expr.kind === "name") return expr.name;
+  return expr.kind === "literal" ? textOf(expr.value) : referencesOf(expr)[0];
+}
+
+function settingIn(evaluation: Evaluation, module: string, provider: string, name: string): HclValue {
+  if (module === "" || evaluation.sourceOf(module)?.providers.get(provider)?.attributes.size)
+    return evaluation.providerArgument(module, provider, name);
+  const passed = evaluation.block(module)?.attributes.get("providers")?.expression;
+  const [, outer] =
+    (passed?.kind === "object" ? passed.entries : []).find(([key]) => providerName(key) === provider) ?? [];
+  return settingIn(evaluation, parseAddress(module).module, (outer && providerName(outer)) ?? provider, name);
+}
+
+/** An argument of the provider that a resource or a data source uses. */
+export function providerSetting(evaluation: Evaluation, address: string, name: string): HclValue {
+  const block = evaluation.block(address);
+  const named = block?.attributes.get("provider")?.expression;
+  const provider = named ? providerName(named) : block?.labels[0]?.split("_")[0];
+  return provider === undefined ? NULL : settingIn(evaluation, parseAddress(address).module, provider, name);
+}
+
+function constraintIn({ root }: ModuleTree, name: string): string | undefined {
+  const required = topBlocks(root.module, "terraform").flatMap((block) => blocksNamed(block, "required_providers"));
+  const written = required.map(({ attributes }) => attributes.get(name)).findLast(Boolean);
+  return textIn(written) ?? JSON.stringify(written?.expression);
+}
+
+/** The releases of the providers, on both sides. */
+export class ProviderUpgrades {
+  readonly #found = new Map<string, Evidence | null>();
+  readonly #lockedAtBase = once(() => {
+    const folder = join(this.trees.head.repositoryRoot, this.source.directory ?? ".");
+    return this.base.isTracked(join(folder, LOCK_FILE)) ? readLockFile(this.base.files, folder) : undefined;
+  });
 
   constructor(
-    private readonly lookup: Lookup,
-    private readonly modules: Modules,
-    base: Base,
-  ) {
-    const lock = base.settings.get(posix.join(base.folder, LOCK_FILE));
-    this.#releases = both((side) => lock?.[side] && releasesIn(lock[side]));
-  }
+    private readonly source: Source,
+    private readonly base: Base,
+    private readonly trees: { readonly head: ModuleTree; readonly base: ModuleTree },
+  ) {}
 
-  /** A setting of the resource's provider. */
-  setting({ address, type }: ResourceChange, path: Path): Trail {
-    const key = this.lookup.plannedConfig(address)?.provider ?? type.split("_")[0] ?? "";
-    return cached(this.#trails, JSON.stringify([key, path]), () => {
-      const [name, alias] = key.slice(key.lastIndexOf(":") + 1).split(".");
-      const isIt = ({ labels, attributes }: Block): boolean =>
-        labels[0] === name && textIn(attributes.get("alias")) === alias;
-      const owner = key.slice(0, Math.max(key.lastIndexOf(":"), 0));
-      const own = topBlocks(this.lookup.sourceOf(owner), "provider").some(isIt);
-      const module = alike(own ? owner : "");
-      const blocks = both((side) => topBlocks(this.modules.source(module)[side], "provider").find(isIt));
-      return compareBody(blocks, path, undefined, this.modules.scope(module));
-    });
-  }
-
-  /** Whether the resource, or a call around it, is given another provider. */
-  choice(instance: Instance): Trail {
-    const call = this.modules.callOf(instance.module);
-    const own = ["provider", "providers"].map((name) => compareBody(instance.block, [name], undefined, CONSTANT));
-    return loosely(joined([...own, call ? this.choice(call) : NOTHING]));
-  }
-
-  upgrade({ provider = "", type }: ResourceChange): Trail {
+  of({ provider = "", type }: ResourceChange): Evidence | undefined {
     const name = provider.includes("/") ? provider.slice(provider.lastIndexOf("/") + 1) : (type.split("_")[0] ?? "");
-    return cached(this.#trails, `${provider} ${name}`, () => {
-      const { head, base } = both((side) => {
-        const releases = this.#releases[side];
-        return releases?.get(provider) ?? [...(releases ?? [])].find(([address]) => address.endsWith(`/${name}`))?.[1];
-      });
-      if (head !== undefined && base !== undefined)
-        return head === base
-          ? NOTHING
-          : { "provider-upgrade": { summary: `${code(name)} went from ${code(base)} to ${code(head)}.` } };
-      const required = both((side) =>
-        topBlocks(this.modules.source(alike(""))[side], "terraform")
-          .flatMap(({ blocks }) => blocks)
-          .find((block) => block.type === "required_providers"),
-      );
-      const isEdited = compareBody(required, [name], undefined, CONSTANT).edit !== undefined;
-      const why = `The constraint on ${code(name)} is edited, and no lock file says which release the base has. Commit ${code(LOCK_FILE)}.`;
-      return isEdited ? unknown(why) : NOTHING;
-    });
+    return cached(this.#found, `${provider} ${name}`, () => this.#compare(provider, name)) ?? undefined;
+  }
+
+  #compare(provider: string, name: string): Evidence | null {
+    const [head, base] = [this.source.locked, this.#lockedAtBase()].map(
+      (releases) => releases?.get(provider) ?? [...(releases ?? [])].find(([one]) => one.endsWith(`/${name}`))?.[1],
+    );
+    if (head !== undefined && base !== undefined)
+      return head === base
+        ? null
+        : { kind: "provider-upgrade", summary: `${code(name)} went from ${code(base)} to ${code(head)}.` };
+    if (constraintIn(this.trees.head, name) === constraintIn(this.trees.base, name)) return null;
+    return unknownOrigin(
+      `The constraint on ${code(name)} is edited, and no lock file says which release the base has. Commit ${code(LOCK_FILE)}.`,
+    );
   }
 }

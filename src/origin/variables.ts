@@ -1,125 +1,167 @@
-import { posix } from "node:path";
-import type { Base } from "../base/base.ts";
-import { cached, once } from "../collections.ts";
-import type { Attribute } from "../hcl/hcl.ts";
-import type { Lookup } from "../judge/lookup.ts";
-import { child, children, entries, isList, isNull, isObject, textOf, type Maybe, type Value } from "../plan/value.ts";
-import { code } from "../prose.ts";
-import { isVariablesFile } from "../configuration/load/paths.ts";
-import { compareAttribute } from "./blocks.ts";
-import { both, CONSTANT, valueOf, type Pair, type Side } from "./scope.ts";
-import type { Terragrunt } from "./terragrunt.ts";
-import { joined, NOTHING, unknown, type Keys, type Trail } from "./trail.ts";
+import { basename } from "node:path";
+import { cached, once, uniqueBy } from "../collections.ts";
+import type { Evaluation } from "../configuration/evaluate.ts";
+import { readFrom } from "../configuration/reads.ts";
+import { jsonencode } from "../hcl/print.ts";
+import { fromPlain, toPlain } from "../hcl/values/plain.ts";
+import { entriesOf, gapIn, identityOf, isMapping, object, opaque, provenanceOf } from "../hcl/values/value.ts";
+import { string, traced, unknown, type HclValue } from "../hcl/values/value.ts";
+import { child, isList, isObject, namesIn, textOf, UNKNOWN, type Maybe, type Value } from "../plan/value.ts";
+import { VarFiles } from "../configuration/load/var-files.ts";
 
-/** Whether a written value is the planned one, which its type may have converted, sorted or filled in. */
-function explains(written: Maybe, planned: Maybe): boolean {
-  if (isList(written))
-    return (
-      isList(planned) &&
-      written.length === planned.length &&
-      written.every((one, index) => explains(one, planned[index]) || planned.some((own) => explains(one, own)))
-    );
-  if (isObject(written))
-    return (
-      isObject(planned) &&
-      entries(written).every(([key, one]) => isNull(one) || explains(one, child(planned, key))) &&
-      (children(written).length > 0 || children(planned).length === 0)
-    );
-  return written === null ? isNull(planned) : written !== undefined && textOf(written) === textOf(planned);
+/** One way in which a root variable may have got its value. */
+export interface Assignment {
+  readonly head: HclValue;
+  readonly base: HclValue;
 }
 
-const constantOf = (attribute: Attribute | undefined): Maybe =>
-  attribute && valueOf(CONSTANT, "head", attribute.expression);
+/** Whether a written value may be the planned one. What is unknown may be anything. */
+function mayBe(written: Maybe, planned: Maybe): boolean {
+  if (written === UNKNOWN) return true;
+  if (isList(written))
+    return isList(planned) && written.length === planned.length && written.every((one, at) => mayBe(one, planned[at]));
+  if (isObject(written))
+    return (
+      isObject(planned) && namesIn(written, planned).every((key) => mayBe(child(written, key), child(planned, key)))
+    );
+  return written === planned || (textOf(written) !== undefined && textOf(written) === textOf(planned));
+}
 
-/** Where the root's variables get their values. A plan does not say, so each file is held to the values that it has. */
+/** Where a side has the same unknown value as the head, such as a dependency's output, it has the planned one. */
+function filled(own: HclValue, head: HclValue, planned: Maybe): HclValue {
+  if (gapIn(own) === undefined || planned === undefined) return own;
+  if (isMapping(own) && isMapping(head)) {
+    const member = (key: string, one: HclValue): HclValue => {
+      const other = head.attributes.get(key);
+      return other ? filled(one, other, child(planned, key)) : one;
+    };
+    return traced(object(entriesOf(own).map(([key, one]) => [key, member(key, one)])), own.from);
+  }
+  return identityOf(own) === identityOf(head) ? traced(fromPlain(planned), provenanceOf(own)) : own;
+}
+
+/** One side's source, and what it assigns to the root's variables. */
+class Side {
+  readonly files: VarFiles;
+  readonly #automatic = once(() => this.files.automatic());
+
+  constructor(private readonly evaluation: Evaluation) {
+    this.files = new VarFiles(evaluation.tree);
+  }
+
+  /** The value of a variable, if Terraform is also given these files. Undefined if it has none. */
+  valueOf(name: string, named: readonly string[]): HclValue | undefined {
+    for (const path of [...this.#automatic(), ...named].reverse()) {
+      const assigned = this.files.at(path);
+      const value = assigned === "unreadable" ? opaque({ cause: "file" }) : assigned.get(name);
+      if (value) return value;
+    }
+    const [input, fallback] = [this.evaluation.tree.unit?.input(name), this.evaluation.defaultOf(name)];
+    // An unknown input may be null, and then the default counts.
+    if (input?.kind === "unknown" && fallback) return unknown(input.gap, "input or default", [input, fallback]);
+    return input === undefined ? fallback : this.#asPassed(name, input);
+  }
+
+  /** Terragrunt passes an input in the environment, where a variable without a type takes it as a string. */
+  #asPassed(name: string, input: HclValue): HclValue {
+    const type = this.evaluation.sourceOf("")?.variables.get(name)?.attributes.get("type")?.expression;
+    if (input.kind === "string" || gapIn(input) || (type && !(type.kind === "name" && type.name === "string")))
+      return input;
+    return traced(string(jsonencode(toPlain(input))), provenanceOf(input));
+  }
+}
+
+interface Given {
+  readonly planned: ReadonlyMap<string, Value>;
+  readonly head: Evaluation;
+  readonly base: Evaluation;
+  /** The var-files that the user named, or else undefined. */
+  readonly named: readonly string[] | undefined;
+  readonly candidates: () => readonly string[];
+  readonly workspace: string | undefined;
+}
+
+/** Where the root's variables get their values. A plan does not say, so each committed file is held against it. */
 export class RootVariables {
-  readonly #assignments = new Map<string, Pair<Attribute>>();
+  readonly #head: Side;
+  readonly #base: Side;
+  readonly #assignments = new Map<string, readonly Assignment[]>();
 
-  constructor(
-    private readonly lookup: Lookup,
-    private readonly base: Base,
-    private readonly terragrunt: Terragrunt | undefined,
-  ) {}
+  constructor(private readonly given: Given) {
+    [this.#head, this.#base] = [new Side(given.head), new Side(given.base)];
+  }
 
-  /** Those that Terraform reads by itself, the one that wins first. */
-  readonly #automatic = once(() => {
-    const own = [...this.base.settings.keys()]
-      .filter((path) => posix.dirname(path) === this.base.folder)
-      .sort()
-      .reverse();
-    return [/\.auto\.tfvars(\.json)?$/, /(^|\/)terraform\.tfvars(\.json)?$/].flatMap((name) =>
-      own.filter((path) => name.test(path)),
-    );
-  });
+  /** Whether the head gives a variable its planned value, with these files. */
+  #fits(name: string, named: readonly string[]): boolean {
+    const { planned, head } = this.given;
+    const [wanted, written] = [planned.get(name), this.#head.valueOf(name, named)];
+    if (wanted === undefined || written === undefined) return wanted === undefined;
+    const converted = head.asVariable(name, JSON.stringify(named), written);
+    return mayBe(toPlain(converted), toPlain(head.asVariable(name, "planned", fromPlain(wanted))));
+  }
 
-  /** The others that agree with the plan. One is `needed` if no automatic file or default gives one of its values. */
-  readonly #named = once(() => {
-    const { variables } = this.lookup.plan;
-    const others = [...this.base.settings].filter(
-      ([path]) => isVariablesFile(path) && !this.#automatic().includes(path),
-    );
-    return others.flatMap(([path, { head }]) => {
-      const set = [...(head?.attributes ?? [])].filter(([name]) => variables.has(name));
-      const wrong = set.filter(([name, attribute]) => !explains(constantOf(attribute), variables.get(name)));
-      const isNeeded = set.some(([name]) => !this.#isExplained(name, this.#first(name, this.#automatic(), "head")));
-      return set.length > 0 && wrong.length === 0 ? [{ path, isNeeded }] : [];
+  /** The committed files that agree with the plan, and those that do once another file has overridden some values. */
+  readonly #files = once(() => {
+    const { planned, candidates, workspace } = this.given;
+    const all = candidates().flatMap((path) => {
+      const assigned = this.#head.files.at(path);
+      if (assigned === "unreadable") return [];
+      const names = [...assigned.keys()].filter((name) => planned.has(name));
+      const wrong = names.filter((name) => !this.#fits(name, [path]));
+      const right = names.filter((name) => !wrong.includes(name));
+      return right.length > 0 || assigned.size === 0 ? { path, wrong, right } : [];
     });
+    const agreeing = all.filter(({ wrong }) => wrong.length === 0);
+    const giving = (name: string, among = agreeing): number => among.filter(({ right }) => right.includes(name)).length;
+    // A file was used if nothing else gives one of its values, or it is named after the workspace.
+    const isUsed = ({ path, right }: (typeof all)[number]): boolean =>
+      basename(path).split(".")[0] === workspace || right.some((name) => giving(name) === 1 && !this.#fits(name, []));
+    const overridden = all.filter(({ wrong }) => wrong.length > 0 && wrong.every((name) => giving(name, all) > 0));
+    const paths = (files: typeof all): string[] => files.map(({ path }) => path);
+    return { used: paths(agreeing.filter(isUsed)), agreeing: paths(agreeing), overridden: paths(overridden) };
   });
 
-  #isExplained(name: string, attribute: Attribute | undefined): boolean {
-    return explains(constantOf(attribute), this.lookup.plan.variables.get(name) ?? null);
+  #sets(path: string, name: string): boolean {
+    return [this.#head, this.#base].some((side) => {
+      const assigned = side.files.at(path);
+      return assigned === "unreadable" || assigned.has(name);
+    });
   }
 
-  #declared(name: string, side: Side, argument: string): Attribute | undefined {
-    const root = side === "head" ? this.lookup.sourceOf("") : this.base.modules.get("");
-    return root?.variables.get(name)?.attributes.get(argument);
+  #with(name: string, named: readonly string[]): Assignment[] {
+    if (!this.#fits(name, named)) return [];
+    const planned = this.given.planned.get(name);
+    const [head, base] = [this.#head.valueOf(name, named), this.#base.valueOf(name, named)];
+    const missing = opaque({ cause: "variable", name });
+    const complete = (own: HclValue | undefined): HclValue =>
+      own && head ? filled(own, head, planned) : (own ?? missing);
+    return [{ head: complete(head), base: complete(base) }];
   }
 
-  #first(name: string, paths: readonly string[], side: Side): Attribute | undefined {
-    const assigned = paths.map((path) => this.base.settings.get(path)?.[side]?.attributes.get(name));
-    return assigned.find(Boolean) ?? this.#declared(name, side, "default");
+  #find(name: string): Assignment[] {
+    if (this.given.named) return this.#with(name, this.given.named);
+    const { used, agreeing, overridden } = this.#files();
+    const withEach = (paths: readonly string[]): Assignment[] =>
+      paths.filter((path) => this.#sets(path, name)).flatMap((path) => this.#with(name, [path]));
+    const [sure, likely, layered] = [withEach(used), withEach(agreeing), withEach(overridden)];
+    if (sure.length > 0) return sure;
+    const found = [...likely, ...this.#with(name, [])];
+    if (found.length === 0) return layered;
+    // A file that disagrees with the plan elsewhere is more likely another environment's, so its edit proves nothing.
+    const isDoubted = likely.length === 0 && layered.some(({ head, base }) => identityOf(head) !== identityOf(base));
+    return isDoubted ? found.map(({ head }) => ({ head, base: opaque({ cause: "variable", name }) })) : found;
   }
 
-  #assignment(name: string): Pair<Attribute> {
+  /** Each way that agrees with the plan and gives the base another value. There is at least one. */
+  of(name: string): readonly Assignment[] {
     return cached(this.#assignments, name, () => {
-      const needed = this.#named().flatMap(({ path, isNeeded }) => (isNeeded ? path : []));
-      return both((side) => this.#first(name, [...needed, ...this.#automatic()], side));
+      const planned = this.given.planned.get(name);
+      const isUnlisted = planned === undefined && this.given.head.sourceOf("")?.variables.has(name) === true;
+      const found = isUnlisted ? [] : uniqueBy(this.#find(name), ({ base }) => identityOf(base));
+      if (found.length > 0) return found;
+      const value = planned === undefined ? unknown({ cause: "variable", name }, `var.${name}`) : fromPlain(planned);
+      const outside = readFrom(value, { kind: "outside", name: `var.${name}` });
+      return [{ head: outside, base: outside }];
     });
-  }
-
-  /** The values that the base would plan with. One that cannot be told is left out. */
-  atBase(): Map<string, Value> {
-    return new Map(
-      [...this.lookup.plan.variables].flatMap(([name, planned]): [string, Value][] => {
-        if (this.follow(name, []).edit === undefined) return [[name, planned]];
-        const { head, base } = this.#assignment(name);
-        const old =
-          this.#isExplained(name, head) && !this.terragrunt?.input(name, []).edit ? constantOf(base) : undefined;
-        return old === undefined ? [] : [[name, old]];
-      }),
-    );
-  }
-
-  follow(name: string, keys: Keys): Trail {
-    const what = `The variable ${code(name)}`;
-    const pair = this.#assignment(name);
-    const isDefault = pair.head === this.#declared(name, "head", "default");
-    const input = isDefault ? this.terragrunt?.input(name, keys) : undefined;
-    const isExplained = this.#isExplained(name, pair.head);
-    if (input && (this.terragrunt?.sets(name) || !isExplained)) return input;
-    if (!isExplained || this.base.settings.get(pair.head?.file.path ?? "")?.isUnclear)
-      return unknown(`${what} is set from outside the repository, so its value at the base is not known.`);
-    const own = compareAttribute(pair, keys, CONSTANT, what);
-    const inFile = (path: string): Pair<Attribute> =>
-      both((side) => this.#first(name, [path, ...this.#automatic()], side));
-    const rival = this.#named().find(({ path }) => {
-      const isAssigned = this.base.settings.get(path)?.head?.attributes.has(name) === true;
-      return isAssigned && Boolean(compareAttribute(inFile(path), keys, CONSTANT, what).edit) !== Boolean(own.edit);
-    });
-    if (rival)
-      return unknown(
-        `${what} is edited in one place that may set it. The plan does not show whether ${code(rival.path)} was used.`,
-      );
-    return joined([own, input ?? NOTHING]);
   }
 }

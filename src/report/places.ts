@@ -1,5 +1,5 @@
 import { once } from "../collections.ts";
-import { constantOf } from "../judge/constants.ts";
+import { constantOf } from "../configuration/resolve.ts";
 import type { Lookup } from "../judge/lookup.ts";
 import { providerSetting } from "../judge/moves/identity.ts";
 import type { ResourceChange } from "../plan/plan.ts";
@@ -78,7 +78,7 @@ export class Places {
     const provider = plan.providers?.find(({ key }) => key === this.lookup.plannedConfig(resource.address)?.provider);
     const roles = provider?.isRoot ? provider.body.get("assume_role") : undefined;
     const role = Array.isArray(roles) ? roles.at(-1)?.get("role_arn") : undefined;
-    const arn = role === undefined || Array.isArray(role) ? undefined : constantOf(plan, role, "");
+    const arn = role === undefined || Array.isArray(role) ? undefined : constantOf(this.lookup, role, "");
     const allowed = children(providerSetting(this.lookup, resource, "allowed_account_ids"));
     return (
       parseArn(this.shown(arn))?.account ??

@@ -42,7 +42,7 @@ describe("a cascade", () => {
     ['login = "app_${random_pet.user.id}"', "real/high"],
     ['login = "SVC_${random_pet.user.id}"', "real/low/risky"],
     ['login = "svc_${random_pet.other.id}"', "real/high"],
-    ['login = strrev("svc_${random_pet.user.id}")', "spurious/low/risky"],
+    ['login = provider::x::reverse("svc_${random_pet.user.id}")', "spurious/low/risky"],
     [
       'all = { a = random_pet.other.id, b = random_pet.user.id }\nlogin = format("svc_%s", local.all.b)',
       "spurious/high/risky",
@@ -201,7 +201,7 @@ describe("the source", () => {
   test("is found in Terragrunt's cache, and named by its original", async () => {
     const cache = "live/prod/.terragrunt-cache/aaa/bbb/modules/db";
     const files = {
-      "live/prod/terragrunt.hcl": "",
+      "live/prod/terragrunt.hcl": 'terraform { source = "../..//modules/db" }',
       [`${cache}/terragrunt.hcl`]: "",
       [`${cache}/main.tf`]: whole("svc"),
       "modules/db/main.tf": whole("svc"),

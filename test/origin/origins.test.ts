@@ -44,15 +44,13 @@ describe("an edit is followed", () => {
     ],
     [
       "into a template",
-      { "main.tf": resource('username = templatefile("${path.module}/t/a.txt", {})'), "t/a.txt": "a\nold\n" },
+      {
+        "main.tf": resource('username = templatefile("${path.module}/t/a.txt", {})'),
+        "t/a.txt": "%{ if true ~}\nold%{ endif }",
+      },
       "t/a.txt:2",
     ],
     ["into a template's directive", { "main.tf": resource('username = "%{if true}old%{endif}"') }, "main.tf:2"],
-    [
-      "into a data source's arguments",
-      { "main.tf": `${resource("username = data.x_y.z.id")}data "x_y" "z" {\n name = "old"\n}` },
-      "main.tf:5",
-    ],
   ])("%s", async (_, base, line) => {
     expect(await originOf(base, edit(base))).toBe(line);
   });
@@ -101,7 +99,7 @@ describe("an edit is followed", () => {
       "main.tf": resource(
         'for_each = local.all\ndynamic "login" {\n for_each = each.value.users\n content {\n name = login.value\n }\n}',
       ),
-      "x.tf": 'locals {\n all = {\n a = { users = ["old"] }\n b = { users = ["b"] }\n }\n}',
+      "x.tf": 'locals {\n all = {\n a = { users = ["old"] }\n b = { users = ["new"] }\n }\n}',
     };
     const change = (key) => update(`${DB}["${key}"]`, { login: [{ name: "old" }] }, { login: [{ name: "new" }] });
     expect([await originOf(base, edit(base), [change("a")]), await originOf(base, edit(base), [change("b")])]).toEqual([
@@ -127,7 +125,7 @@ describe("an edit is followed", () => {
   test("through a link to a shared file", async () => {
     const repository = repositoryWith({
       "main.tf": resource("username = local.a"),
-      "shared/x.tf": 'locals {\n a = "new"\n}',
+      "shared/x.tf": 'locals {\n a = "old"\n}',
     });
     symlinkSync("shared/x.tf", join(repository.cwd, "x.tf"));
     repository.commit();
@@ -135,9 +133,10 @@ describe("an edit is followed", () => {
     const kind = async () =>
       JSON.parse((await cli(["--format=json", "--base-ref=HEAD~", "plan.json"], repository)).stdout).plans[0].changes[0]
         .origin.kind;
-    expect(await kind()).toBe("pending");
-    repository.commit({ "shared/x.tf": 'locals {\n a = "newer"\n}' });
+    repository.commit({ "shared/x.tf": 'locals {\n a = "new"\n}' });
     expect(await kind()).toBe("edit");
+    repository.commit({ "README.md": "" });
+    expect(await kind()).toBe("pending");
   });
 });
 
@@ -160,7 +159,7 @@ describe("a loss is no edit", () => {
       ["for another key of the same local", "local.a.user", '{ user = "new", size = "old" }'],
       ["for a branch that is not taken", 'true ? "new" : local.a', '"old"'],
       ["for a key that is overridden", 'merge(local.a, { user = "new" }).user', '{ user = "old" }'],
-      ["for a list of which it takes the length", "length(local.a)", '["old"]'],
+      ["for a list of which it takes the length", 'length(local.a) == 1 ? "new" : ""', '["old"]'],
     ].map(([name, expression, local]) => {
       const files = base(`username = ${expression}`, `locals {\n a = ${local}\n}`);
       return [name, files, edit(files, '"old"', '"other"')];
@@ -180,7 +179,7 @@ describe("a loss is no edit", () => {
       "disk",
     ]);
     const own = edit(files, "aws_db_instance", "acme_server");
-    expect(await originOf(own, edit(own, "size = 1", "size = 2"), [change])).toBe("unknown");
+    expect(await originOf(own, edit(own, "size = 1", "size = 2"), [change])).toBe("lookup");
   });
 
   test.each([

@@ -65,9 +65,7 @@ export class Config {
     const id = `${this.#id}${attribute.range?.start ?? attribute.line}`;
     const value = this.run.reader.places.value(id, () => evaluate(attribute.expression, this.scope));
     if (name === undefined) return value;
-    return cached(this.#marked, attribute, () =>
-      readFrom(value, { kind: "place", id: `${attribute.file.path} ${name}`, title, span: attribute }),
-    );
+    return cached(this.#marked, attribute, () => readFrom(value, { kind: "place", title, span: attribute }));
   }
 
   argument(block: Block, name: string): HclValue | undefined {

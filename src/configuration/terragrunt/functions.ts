@@ -103,7 +103,7 @@ export function argumentsIn({ run: { reader }, scope }: Config, path: string): H
     [...body.attributes].map(([name, span]) => {
       const title = `${code(name)} in ${code(span.file.path)}`;
       const value = evaluate(span.expression, scope);
-      return [name, readFrom(value, { kind: "place", id: `${span.file.path} ${name}`, title, span })];
+      return [name, readFrom(value, { kind: "place", title, span })];
     }),
   );
 }

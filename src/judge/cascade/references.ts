@@ -1,5 +1,6 @@
 import { cached, groupBy } from "../../collections.ts";
-import { inModule, moduleAddress, moduleCalls, splitAddress, withoutKeys, type Segment } from "../../plan/address.ts";
+import { Memo, resolveLocal, resolveVariable } from "../../configuration/resolve.ts";
+import { inModule, splitAddress, withoutKeys, type Segment } from "../../plan/address.ts";
 import type { Expression } from "../../plan/configuration.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { child, entries, UNKNOWN, type Maybe } from "../../plan/value.ts";
@@ -40,7 +41,6 @@ export interface Scope {
 
 const NOTHING: Trace = { choices: [], blind: false };
 const BLIND: Trace = { choices: [], blind: true };
-const MOST_HOPS = 200;
 const KNOWN_ROOTS = new Set(["count", "path", "terraform", "tofu", "self", "ephemeral"]);
 
 export function joinTraces(traces: readonly Trace[]): Trace {
@@ -82,9 +82,9 @@ export function holdersOf(group: Group, before: Maybe): Group {
 
 /** Follows references through variables and module outputs, to the resources that change. */
 export class References {
-  readonly #traces = new Map<string, Trace>();
+  /** A reference to a whole module may lead back to itself, which adds nothing. */
+  readonly #memo = new Memo<Trace>((why) => (why === "cycle" ? NOTHING : BLIND));
   readonly #groups = new WeakMap<readonly ResourceChange[], Map<string, Group>>();
-  #hops = 0;
 
   constructor(private readonly lookup: Lookup) {}
 
@@ -106,8 +106,7 @@ export class References {
     if (root === undefined || name === undefined || KNOWN_ROOTS.has(root.name)) return NOTHING;
     if (root.name === "module") return this.#call(name, rest, scope, keyed);
     if (root.name === "var" || root.name === "local") {
-      const trace =
-        root.name === "var" ? this.#variable(scope.module, name.name) : this.#local(scope.module, name.name);
+      const trace = this.#named(scope.module, root.name, name.name);
       return rest.length > 0 || name.key !== "" ? partOf(trace) : trace;
     }
     if (root.name === "each") return name.name === "value" ? this.#element(rest, scope) : NOTHING;
@@ -135,21 +134,13 @@ export class References {
     return group.length === 0 ? NOTHING : { choices: [{ groups: [group] }], blind: false };
   }
 
-  #local(module: string, name: string): Trace {
-    const local = this.lookup.moduleConfig(module)?.locals?.get(name);
-    return local ? this.#hop(`${module} local.${name}`, () => this.trace(local, { module, key: "" })) : BLIND;
-  }
-
-  #variable(module: string, name: string): Trace {
-    const calls = moduleCalls(module);
-    const own = calls.pop();
-    if (own === undefined) return NOTHING;
-    return this.#hop(`${module} var.${name}`, () => {
-      const parent = moduleAddress(calls);
-      const call = this.lookup.moduleConfig(parent)?.calls.get(own.name);
-      const input = call?.body.get(name);
-      if (input === undefined || Array.isArray(input)) return NOTHING;
-      return this.trace(input, { module: parent, key: own.key, forEach: call?.forEach });
+  #named(module: string, root: string, name: string): Trace {
+    return this.#memo.get(`${module} ${root}.${name}`, () => {
+      const resolved = (root === "var" ? resolveVariable : resolveLocal)(this.lookup, module, name);
+      if (!("planned" in resolved) || resolved.planned === undefined) return root === "var" ? NOTHING : BLIND;
+      const { planned, call } = resolved;
+      const forEach = call && this.lookup.moduleConfig(resolved.module)?.calls.get(call.name)?.forEach;
+      return this.trace(planned, { module: resolved.module, key: call?.key ?? "", forEach });
     });
   }
 
@@ -165,7 +156,7 @@ export class References {
       );
       return inner.length > 0 || output?.key !== "" ? partOf(trace) : trace;
     }
-    return this.#hop(`${bare} all ${output?.name ?? ""}`, () => {
+    return this.#memo.get(`${bare} all ${output?.name ?? ""}`, () => {
       const trace = joinTraces(instances.map((instance) => this.#output(instance, output?.name)));
       const sources = [...new Set(trace.choices.flatMap((choice) => choice.groups))].flat();
       return { choices: sources.length > 0 ? [{ groups: [sources] }] : [], blind: trace.blind };
@@ -173,22 +164,9 @@ export class References {
   }
 
   #output(module: string, name: string | undefined): Trace {
-    return this.#hop(`${module} output.${name ?? ""}`, () => {
+    return this.#memo.get(`${module} output.${name ?? ""}`, () => {
       const outputs = [...(this.lookup.moduleConfig(module)?.outputs ?? [])].filter(([own]) => own === (name ?? own));
       return joinTraces(outputs.map(([, expression]) => this.trace(expression, { module, key: "" })));
     });
-  }
-
-  #hop(key: string, follow: () => Trace): Trace {
-    const known = this.#traces.get(key);
-    if (known) return known;
-    if (this.#hops >= MOST_HOPS) return BLIND;
-    // A reference to a whole module may lead back here.
-    this.#traces.set(key, NOTHING);
-    this.#hops++;
-    const trace = follow();
-    this.#hops--;
-    this.#traces.set(key, trace);
-    return trace;
   }
 }

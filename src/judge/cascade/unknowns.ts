@@ -1,9 +1,9 @@
+import { constantOf } from "../../configuration/resolve.ts";
 import type { Difference } from "../../diff/diff.ts";
 import type { Expression, Setting } from "../../plan/configuration.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { isEmpty, isList, isNull, type Maybe } from "../../plan/value.ts";
 import { siteOf, type Site, type Subject } from "../../rules/site.ts";
-import { constantOf } from "../constants.ts";
 import { ownCause, type Finding } from "../finding.ts";
 import type { Lookup } from "../lookup.ts";
 import { isNamedBy } from "../replace-paths.ts";
@@ -93,7 +93,7 @@ export class Unknowns {
 
   #isSetToNull({ address }: ResourceChange, { state, expressions }: Setting): boolean {
     const isNullVariable = (expression: Expression): boolean =>
-      constantOf(this.lookup.plan, expression, this.lookup.parse(address).module) === null;
+      constantOf(this.lookup, expression, this.lookup.parse(address).module) === null;
     return state === "set" && expressions.length > 0 && expressions.every(isNullVariable);
   }
 

@@ -4,7 +4,7 @@ import { holdsUnshown } from "../../plan/unshown.ts";
 import { child, isScalar, isZero, stringAt, valueAt, type Maybe, type Path } from "../../plan/value.ts";
 import { parseArn } from "../../rules/forms.ts";
 import { placesAbove, type Place } from "../../rules/site.ts";
-import { constantOf } from "../constants.ts";
+import { constantOf } from "../../configuration/resolve.ts";
 import type { Lookup } from "../lookup.ts";
 
 /** What makes an object the one that it is, whatever its address. */
@@ -74,7 +74,7 @@ export function providerSetting(lookup: Lookup, resource: ResourceChange, name: 
   const { plan } = lookup;
   const provider = plan.providers?.find(({ key }) => key === lookup.plannedConfig(resource.address)?.provider);
   const setting = provider?.isRoot ? provider.body.get(name) : undefined;
-  return setting === undefined || Array.isArray(setting) ? undefined : constantOf(plan, setting, "");
+  return setting === undefined || Array.isArray(setting) ? undefined : constantOf(lookup, setting, "");
 }
 
 /** Whether the provider of the new object is set up for another region, project or subscription than the old one's. */

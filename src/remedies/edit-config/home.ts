@@ -1,6 +1,7 @@
+import { MAX_DEPTH, resolveLocal, resolveVariable, type Resolved } from "../../configuration/resolve.ts";
 import { referencesOf, traversalOf, type Attribute, type Block, type Span } from "../../hcl/hcl.ts";
 import type { Lookup } from "../../judge/lookup.ts";
-import { moduleAddress, moduleCalls, withoutKeys } from "../../plan/address.ts";
+import { withoutKeys } from "../../plan/address.ts";
 import { code } from "../../prose.ts";
 import { usesOf } from "../reach.ts";
 
@@ -20,8 +21,6 @@ interface Reference {
   readonly name: string;
 }
 
-const MOST_STEPS = 32;
-
 /** `var.x` or `local.x`, with nothing around it. */
 function plainReference({ expression }: Attribute): Reference | undefined {
   const only = expression.kind === "template" && expression.parts.length === 1 ? expression.parts[0] : expression;
@@ -37,31 +36,24 @@ export function homeOf(lookup: Lookup, inModule: string, argument: Attribute): H
   let [module, attribute]: [string, Attribute | undefined] = [withoutKeys(inModule), argument];
   let home: Home | undefined;
   let isShared = false;
-  for (let step = 0; attribute && step < MOST_STEPS; step++) {
+  for (let step = 0; attribute && step < MAX_DEPTH; step++) {
     const { scope, name }: Reference = plainReference(attribute) ?? { scope: "", name: "" };
+    if (scope !== "local" && scope !== "var") break;
     const source = lookup.sourceOf(module);
     isShared ||= source !== undefined && usesOf(source, `${scope}.${name}`) > 1;
-    const calls = moduleCalls(module);
-    const call = calls.pop();
-    let span: Attribute | Block | undefined;
-    let title = `the local ${code(name)}`;
-    if (scope === "local") span = attribute = source?.locals.get(name);
-    else if (scope === "var" && call) {
-      title = `the input ${code(name)} of ${code(module)}`;
-      module = moduleAddress(calls);
-      const block = lookup.sourceOf(module)?.calls.get(call.name);
-      attribute = block?.attributes.get(name);
-      // A value that depends on the call's instance has no one place.
-      if (attribute && referencesOf(attribute.expression).some((one) => /^(each|count)\./.test(one))) break;
-      span = attribute ?? block;
-    } else if (scope === "var") {
-      const variable = source?.variables.get(name);
-      return variable
-        ? { name, span: variable, title: `the variable ${code(name)}`, isRootVariable: true, isShared }
-        : home;
-    }
-    if (span === undefined) break;
+    const resolved: Resolved = (scope === "var" ? resolveVariable : resolveLocal)(lookup, module, name);
+    const variable = resolved.kind === "root-variable" ? source?.variables.get(name) : undefined;
+    if (variable) return { name, span: variable, title: `the variable ${code(name)}`, isRootVariable: true, isShared };
+    if (!("written" in resolved)) break;
+    // A default is overridden by adding the input to the call.
+    const isDefault: boolean = resolved.kind === "default";
+    attribute = isDefault ? undefined : resolved.written;
+    const span = isDefault ? lookup.blockOrCall(module) : attribute;
+    // A value that depends on the call's instance has no one place.
+    if (!span || (attribute && referencesOf(attribute.expression).some((one) => /^(each|count)\./.test(one)))) break;
+    const title = isDefault ? `the input ${code(name)} of ${code(module)}` : resolved.title;
     home = { name, span, title, isRootVariable: false, isShared };
+    module = resolved.module;
   }
   return home;
 }

@@ -1,11 +1,10 @@
+import type { Evaluation } from "../../configuration/evaluate.ts";
 import { cursorAt } from "../../diff/diff.ts";
-import { evaluate } from "../../hcl/evaluate/evaluate.ts";
-import { solid, Unevaluable } from "../../hcl/evaluate/live.ts";
 import { referencesOf, traversalOf, type Block, type Expr } from "../../hcl/hcl.ts";
-import type { OldWorld } from "../../judge/replay/old-world.ts";
+import { replayed } from "../../judge/replay/replay.ts";
 import { formatPath, names } from "../../plan/path.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
-import { entries, valueAt, type Maybe, type Path } from "../../plan/value.ts";
+import { entries, isList, valueAt, type Maybe, type Path } from "../../plan/value.ts";
 import { code } from "../../prose.ts";
 import type { Secrets } from "../../secrets/secrets.ts";
 import { asciiQuoted } from "./blocks.ts";
@@ -48,22 +47,20 @@ function elementReads(expr: Expr | undefined, list: string): number {
 }
 
 /** Keys from the list in `count = length(list)`, which go on working as the list changes. */
-export function keysFromList(secrets: Secrets, world: OldWorld, module: string, block: Block): Keys | undefined {
+export function keysFromList(
+  secrets: Secrets,
+  evaluation: Evaluation | undefined,
+  module: string,
+  block: Block,
+): Keys | undefined {
   const count = block.attributes.get("count")?.expression;
   const argument = count?.kind === "call" && count.name === "length" ? count.parts[0] : undefined;
   if (!argument || !traversalOf(argument)?.keys.every(({ kind }) => kind === "literal")) return undefined;
   const [list = ""] = referencesOf(argument);
-  let items: Maybe[];
-  try {
-    world.begin();
-    const members = entries(solid(evaluate(argument, world.inModule(module))));
-    // `for_each` takes no value that is unknown until the apply.
-    if (world.reads.length > 0 || members.some(([step]) => typeof step !== "number")) return undefined;
-    items = members.map(([, item]) => item);
-  } catch (error) {
-    if (error instanceof Unevaluable || error instanceof RangeError) return undefined;
-    throw error;
-  }
+  const found = replayed(evaluation?.expression(module, `the list ${list}`, argument));
+  const items = found?.value;
+  // `for_each` takes no value that is unknown until the apply.
+  if (!isList(items) || found?.sources.length !== 0) return undefined;
   const fields = entries(items[0]).map(([name]): Path => [name]);
   for (const path of [[], ["name"], ...fields.filter(([name]) => /(^|_)(name|id|key)$/.test(String(name)))]) {
     const keys = items.map((item) => valueAt(item, path));

@@ -3,7 +3,6 @@ import { groupBy, unique } from "../../collections.ts";
 import type { JudgedPlan } from "../../judge/judge.ts";
 import type { Lookup } from "../../judge/lookup.ts";
 import type { Move } from "../../judge/moves/compare.ts";
-import { OldWorld } from "../../judge/replay/old-world.ts";
 import { mention, mentionAll, say, sentences, type Words } from "../../judge/words.ts";
 import { parseAddress, withoutKeys } from "../../plan/address.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
@@ -156,11 +155,12 @@ export const moved: FindRemedies = (judged, _, secrets) => {
     new Map(all.map((one) => [one.from, one])),
     new Map(all.map((one) => [one.to, one])),
   );
-  const world = new OldWorld(lookup, judged.moves);
   const isFree = ({ from, to }: Move): boolean => from.action === "delete" && to.action === "create";
   const others: Move[] = [];
   for (const moves of groupBy(all, (move) => withoutKeys(shiftedCount(move) ?? "")).values()) {
-    const shift = moves.every(isFree) ? undefined : rekey({ lookup, secrets, scopes, world }, moves);
+    const shift = moves.every(isFree)
+      ? undefined
+      : rekey({ lookup, secrets, scopes, evaluation: judged.evaluation }, moves);
     if (shift === undefined) {
       for (const move of moves) others.push(move);
       continue;

@@ -3,7 +3,7 @@ import type { Span } from "../../hcl/hcl.ts";
 import { spanAt } from "../../judge/location.ts";
 import type { Lookup } from "../../judge/lookup.ts";
 import type { Move } from "../../judge/moves/compare.ts";
-import type { OldWorld } from "../../judge/replay/old-world.ts";
+import type { Evaluation } from "../../configuration/evaluate.ts";
 import { mentionAll, say, type Words } from "../../judge/words.ts";
 import { joinAddress, keyValue, parseAddress, splitAddress, withoutKeys } from "../../plan/address.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
@@ -38,7 +38,7 @@ interface Tools {
   readonly lookup: Lookup;
   readonly secrets: Secrets;
   readonly scopes: Scopes;
-  readonly world: OldWorld;
+  readonly evaluation: Evaluation | undefined;
 }
 
 /** What becomes of one `count` in one module instance. */
@@ -68,7 +68,7 @@ function rekeyOne(tools: Tools, counted: string, moves: readonly Move[]): Rekeye
       .map((one) => [indexOf(one), one]),
   );
   const keys =
-    (block && keysFromList(tools.secrets, tools.world, module, block)) ?? keysFromValues(tools.secrets, samples);
+    (block && keysFromList(tools.secrets, tools.evaluation, module, block)) ?? keysFromValues(tools.secrets, samples);
   if (keys === undefined || planned.some((one) => !keys.byIndex.has(indexOf(one)))) return undefined;
 
   const stored = new Set(members.filter(({ action }) => action !== "create").map(indexOf));

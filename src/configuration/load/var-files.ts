@@ -1,0 +1,106 @@
+import { basename, dirname, join, resolve, sep } from "node:path";
+import { cached } from "../../collections.ts";
+import { InputError } from "../../errors.ts";
+import { diskFiles } from "./disk.ts";
+import type { Source } from "./module.ts";
+import { causeOf } from "./failure.ts";
+import type { ModuleTree } from "./module-tree.ts";
+import { readFrom } from "../reads.ts";
+import { Places } from "../places.ts";
+import { evaluate } from "../../hcl/expressions/evaluate.ts";
+import type { SourceFile, Span } from "../../hcl/hcl.ts";
+import { parseHcl } from "../../hcl/parse/body.ts";
+import { fromPlain } from "../../hcl/values/plain.ts";
+import { opaque, type HclValue } from "../../hcl/values/value.ts";
+import { parseJsonDocument } from "../../plan/json.ts";
+import { entries, isObject } from "../../plan/value.ts";
+import { code } from "../../prose.ts";
+import { isConfigFile } from "../../terraform-cli/folders.ts";
+
+/** What a file assigns, by the variables' names. It is empty if there is no such file. */
+export type Assignments = ReadonlyMap<string, HclValue> | "unreadable";
+
+function assignmentsIn(file: SourceFile): Assignments {
+  const assigned = (name: string, value: HclValue, span: Span): [string, HclValue] => [
+    name,
+    readFrom(value, { kind: "place", title: `the variable ${code(name)}`, span }),
+  ];
+  if (file.path.endsWith(".json")) {
+    const [all, whole] = [parseJsonDocument(file.text), { file, line: 1, endLine: file.text.split("\n").length }];
+    return isObject(all)
+      ? new Map(entries(all).map(([name, value]) => assigned(String(name), fromPlain(value), whole)))
+      : "unreadable";
+  }
+  const places = new Places();
+  const scope = { resolve: () => opaque({ cause: "error" }), spend: places.spend };
+  return new Map(
+    [...parseHcl(file).attributes].map(([name, one]) =>
+      assigned(
+        name,
+        places.value(name, () => evaluate(one.expression, scope)),
+        one,
+      ),
+    ),
+  );
+}
+
+/** The var-files of one side. */
+export class VarFiles {
+  readonly #read = new Map<string, Assignments>();
+
+  constructor(private readonly tree: ModuleTree) {}
+
+  at(path: string): Assignments {
+    return cached(this.#read, path, () => {
+      try {
+        const bytes = this.tree.files.read(path);
+        return bytes ? assignmentsIn({ ...this.tree.fileAt(path), text: new TextDecoder().decode(bytes) }) : new Map();
+      } catch (error) {
+        causeOf(error);
+        return "unreadable";
+      }
+    });
+  }
+
+  /** Those that Terraform reads by itself, and then those that Terragrunt names. The last one wins. */
+  automatic(): string[] {
+    const { files, root, unit } = this.tree;
+    const names =
+      root.folder === undefined
+        ? []
+        : files
+            .list(root.folder)
+            .map(({ name }) => name)
+            .sort();
+    const own = [/^terraform\.tfvars(\.json)?$/, /\.auto\.tfvars(\.json)?$/].flatMap((pattern) =>
+      names.filter((name) => pattern.test(name)),
+    );
+    return [...own.map((name) => join(root.folder ?? "", name)), ...(unit?.varFiles ?? [])];
+  }
+}
+
+/** A file that makes its folder a module or a unit. */
+export const isRootFile = (name: string): boolean =>
+  isConfigFile(name) || /^terragrunt(\.stack)?\.hcl(\.json)?$/.test(name);
+
+/** The var-files among `paths` that may have been named for a root: all but those that belong to another one. */
+export function varFilesFor(folder: string, paths: readonly string[]): string[] {
+  const roots = new Set(paths.filter((path) => isRootFile(basename(path))).map((path) => dirname(path)));
+  const ownerOf = (own: string): string => (roots.has(own) || dirname(own) === own ? own : ownerOf(dirname(own)));
+  const isAround = (owner: string): boolean => join(folder, sep).startsWith(join(owner, sep));
+  const isAutomatic = (path: string): boolean =>
+    dirname(path) === folder && /^(terraform|.*\.auto)\.tfvars(\.json)?$/.test(basename(path));
+  return paths.filter(
+    (path) => /\.tfvars(\.json)?$/.test(path) && !isAutomatic(path) && isAround(ownerOf(dirname(path))),
+  );
+}
+
+/** A var-file that the user named. Like Terraform's own, its path starts at the root's folder, or else at `cwd`. */
+export function findVarFile(name: string, { repositoryRoot = "", directory = "." }: Source, cwd: string): string {
+  const paths = [resolve(repositoryRoot, directory, name), resolve(cwd, name)];
+  const found = paths.find((path) => diskFiles.list(dirname(path)).some((one) => one.name === basename(path)));
+  if (found !== undefined) return found;
+  throw new InputError(
+    `The var-file ${code(name)} is not in ${code(directory)} or in the current folder. Name it as you do for \`terraform plan\`.`,
+  );
+}

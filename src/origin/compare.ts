@@ -1,0 +1,163 @@
+import { cached, groupBy } from "../collections.ts";
+import { gapIn, identityOf, isMapping, isSequence, NULL, traced, tuple } from "../hcl/values/value.ts";
+import type { Gap, HclValue, Sequence } from "../hcl/values/value.ts";
+import { isSameValue } from "../judge/replay/replay.ts";
+import { child, children, hasUnknown, isEmpty, type Maybe, type Path } from "../plan/value.ts";
+import type { Site, Subject } from "../rules/site.ts";
+import { closest, gives, plainOf } from "./gives.ts";
+
+/** What the source gives for one value of a resource. */
+export interface Written {
+  /** The pull request's source, with the planned values of other resources. */
+  readonly planned: HclValue;
+  /** The same source with their stored values. It differs from `base` only by what the pull request edits. */
+  readonly head: HclValue;
+  readonly base: HclValue;
+}
+
+/** A value of the plan, beside what the source gives for it. */
+export interface Compared extends Written {
+  readonly path: Path;
+  readonly before: Maybe;
+  readonly after: Maybe;
+}
+
+/**
+ * `edit`: the base gives the stored value, and the head the planned one. `same`: the pull request leaves it alone.
+ * `base` and `head`: that side is known, and disagrees with the plan.
+ */
+export type Outcome = Compared &
+  ({ readonly kind: "edit" | "same" | "base" | "head" } | { readonly kind: "gap"; readonly gap: Gap });
+
+/** What the comparison needs to know besides the values. */
+export interface Context {
+  readonly subject: Subject;
+  /** Whether a gap stands for a value of a resource that the plan creates. */
+  isNew(gap: Gap): boolean;
+  /** The base's inputs are evaluated with another release of a module, in which they may no longer reach the value. */
+  readonly isUpgraded: boolean;
+}
+
+const isOutcome = (at: Compared): at is Outcome => "kind" in at;
+
+export const isIdentical = (a: HclValue, b: HclValue): boolean => a === b || identityOf(a) === identityOf(b);
+
+function ofValue(at: Compared, context: Context): Outcome {
+  const { planned, head, base, path, before, after } = at;
+  const { subject, isUpgraded } = context;
+  const isUnknown = hasUnknown(after);
+  const plannedGap = gapIn(planned);
+  const isPlanned = plannedGap !== undefined || gives(subject, path, planned, after);
+  if (isIdentical(head, base) || isSameValue(plainOf(head), plainOf(base)))
+    return { ...at, kind: isPlanned ? "same" : "head" };
+  const gap = gapIn(base) ?? [gapIn(head), plannedGap].find((one) => one && !(isUnknown && context.isNew(one)));
+  if (gap) return { ...at, kind: "gap", gap };
+  if (!isPlanned) return { ...at, kind: "head" };
+  const isStored = (value: HclValue): boolean => gives(subject, path, value, before);
+  const isSet = base.kind !== "null";
+  if (!isStored(base) || (isUpgraded && !isSet && !isEmpty(before)))
+    return { ...at, kind: isSet && !isUnknown && gives(subject, path, base, after) ? "same" : "base" };
+  // If the edit alone leaves the value as it is stored, what changes it lies upstream.
+  const isUpstream = head.kind !== "null" && (isUnknown || !isIdentical(planned, head)) && isStored(head);
+  return { ...at, kind: isUpstream ? "same" : "edit" };
+}
+
+/** A block that is written as one object has no index. */
+const listOf = (value: HclValue): Sequence =>
+  isSequence(value) ? value : traced(tuple(value.kind === "null" ? [] : [value]), value.from);
+
+const elementOf = ({ elements, from }: Sequence, index: number): HclValue => traced(elements[index] ?? NULL, from);
+
+const positions = new WeakMap<Sequence["elements"], ReadonlyMap<string, readonly HclValue[]>>();
+const byIdentity = ({ elements }: Sequence): ReadonlyMap<string, readonly HclValue[]> =>
+  cached(positions, elements, () => groupBy(elements, identityOf));
+const copiesIn = (list: Sequence, value: HclValue): readonly HclValue[] =>
+  byIdentity(list).get(identityOf(value)) ?? [];
+
+/** The element of the source that gives one of the plan. */
+function indexGiving(subject: Subject, list: Sequence, path: Path, wanted: Maybe): number | undefined {
+  const candidates = closest(children(plainOf(list)), wanted, Number(path.at(-1)));
+  return candidates.find((index) => gives(subject, path, elementOf(list, index), wanted));
+}
+
+interface Lists {
+  readonly planned: Sequence;
+  readonly head: Sequence;
+  readonly base: Sequence;
+}
+
+function ofAdded(at: Compared, lists: Lists, path: Path, after: Maybe, context: Context): Outcome {
+  const index = indexGiving(context.subject, lists.planned, path, after);
+  if (index === undefined || gapIn(lists.base)) return ofValue(at, context);
+  const [planned, head] = [elementOf(lists.planned, index), elementOf(lists.head, index)];
+  const isAtBase = copiesIn(lists.base, head).length >= copiesIn(lists.head, head).length;
+  const isRespelled =
+    copiesIn(lists.base, head).length === 0 && indexGiving(context.subject, lists.base, path, after) !== undefined;
+  return { path, before: undefined, after, planned, head, base: head, kind: isAtBase || isRespelled ? "same" : "edit" };
+}
+
+function ofRemoved(at: Compared, lists: Lists, path: Path, before: Maybe, context: Context): Outcome {
+  const { subject } = context;
+  const index = indexGiving(subject, lists.base, path, before);
+  if (index === undefined || gapIn(lists.head)) return ofValue(at, context);
+  const base = elementOf(lists.base, index);
+  const kept = copiesIn(lists.head, base).length;
+  const isGone =
+    kept > 0 ? kept < copiesIn(lists.base, base).length : indexGiving(subject, lists.head, path, before) === undefined;
+  return isGone ? { ...at, before, after: undefined, kind: "edit" } : ofValue(at, context);
+}
+
+/** One step into a list: the elements that the difference lies in, or the outcome if it adds or removes one. */
+function intoList(at: Compared, to: number, from: number, site: Site, context: Context): Compared | Outcome {
+  const lists = { planned: listOf(at.planned), head: listOf(at.head), base: listOf(at.base) };
+  const path = [...at.path, to];
+  const isLast = path.length === site.path.length;
+  const [before, after] = isLast ? [site.before, site.after] : [child(at.before, from), child(at.after, to)];
+  // Only in lists of one length is it the same element on both of the head's sides.
+  if (lists.planned.elements.length !== lists.head.elements.length) return ofValue(at, context);
+  if (after === undefined) return ofRemoved(at, lists, path, before, context);
+  if (before === undefined) return hasUnknown(after) ? ofValue(at, context) : ofAdded(at, lists, path, after, context);
+  // In place of an unknown value, the source gives the stored one.
+  const [index] = closest(children(plainOf(lists.planned)), hasUnknown(after) ? before : after, to);
+  if (index === undefined) return ofValue(at, context);
+  const head = elementOf(lists.head, index);
+  const old = isIdentical(lists.head, lists.base) ? index : indexGiving(context.subject, lists.base, path, before);
+  const [nearest] = closest(children(plainOf(lists.base)), before, from);
+  const base =
+    old === undefined && copiesIn(lists.base, head).length > 0 ? head : elementOf(lists.base, old ?? nearest ?? -1);
+  return { path, before, after, planned: elementOf(lists.planned, index), head, base };
+}
+
+function intoObject(at: Compared, name: string): Compared {
+  const member = (value: HclValue): HclValue =>
+    traced((isMapping(value) && value.attributes.get(name)) || NULL, value.from);
+  const [before, after] = [child(at.before, name), child(at.after, name)];
+  return {
+    path: [...at.path, name],
+    before,
+    after,
+    planned: member(at.planned),
+    head: member(at.head),
+    base: member(at.base),
+  };
+}
+
+/** Holds what the source gives for an attribute against one difference in it. */
+export function compare(written: Written, site: Site, context: Context): Outcome {
+  const [name = "", ...rest] = site.path.slice(0, site.documents[0]?.depth);
+  const { before, after } = context.subject;
+  let at: Compared = { ...written, path: [name], before: child(before, name), after: child(after, name) };
+  for (const [depth, step] of rest.entries()) {
+    const sides = [at.planned, at.head, at.base];
+    const canEnter = (one: HclValue): boolean =>
+      one.kind === "null" || isMapping(one) || (typeof step === "number" && isSequence(one));
+    if (!sides.every(canEnter)) break;
+    const inner: Compared | Outcome =
+      typeof step === "string"
+        ? intoObject(at, step)
+        : intoList(at, step, Number(site.beforePath[depth + 1]), site, context);
+    if (isOutcome(inner)) return inner;
+    at = inner;
+  }
+  return ofValue(at, context);
+}

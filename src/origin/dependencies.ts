@@ -1,0 +1,84 @@
+import { join } from "node:path";
+import type { Base } from "../base/base.ts";
+import { unique } from "../collections.ts";
+import type { Evaluation } from "../configuration/evaluate.ts";
+import { summarizer, type Read } from "../configuration/reads.ts";
+import type { Span } from "../hcl/hcl.ts";
+import type { Provenance } from "../hcl/values/provenance.ts";
+import { provenanceOf } from "../hcl/values/value.ts";
+import { isDataSource, isLocalOnly } from "./data-sources.ts";
+import type { EditedLines } from "./edited-lines.ts";
+import type { Evidence } from "./evidence.ts";
+import type { ModuleUpgrades } from "./module-upgrades.ts";
+
+/** What a value of the head depends on, as far as that bears on its origin. */
+export interface Dependencies {
+  /** The values of other resources that the plan changes. If there are more than MAX_CHANGES, one more is listed. */
+  readonly changes: readonly (Read & { kind: "change" })[];
+  /** The places whose text the pull request edits, the innermost first. */
+  readonly edited: readonly (Read & { kind: "place" })[];
+  readonly upgrade?: Evidence | undefined;
+  /** The address of a data source. */
+  readonly lookup?: string | undefined;
+  /** A variable, a function or a file whose value is not in the repository. */
+  readonly outside?: string | undefined;
+}
+
+export const MAX_CHANGES = 50;
+const MAX_EDITED = 8;
+const NONE: Dependencies = { changes: [], edited: [] };
+
+function joined(all: readonly Dependencies[]): Dependencies {
+  const some = unique(all).filter((one) => one !== NONE);
+  if (some.length < 2) return some[0] ?? NONE;
+  const first = <K extends keyof Dependencies>(key: K): Dependencies[K] | undefined =>
+    some.find((one) => one[key])?.[key];
+  return {
+    changes: unique(some.flatMap(({ changes }) => changes)).slice(0, MAX_CHANGES + 1),
+    edited: unique(some.flatMap(({ edited }) => edited)).slice(0, MAX_EDITED),
+    upgrade: first("upgrade"),
+    lookup: first("lookup"),
+    outside: first("outside"),
+  };
+}
+
+interface Given {
+  readonly planned: Evaluation;
+  readonly base: Base;
+  readonly lines: EditedLines;
+  readonly upgrades: ModuleUpgrades;
+}
+
+export function dependenciesIn({
+  planned,
+  base,
+  lines,
+  upgrades,
+}: Given): (from: Provenance | undefined) => Dependencies {
+  // A file that the job wrote is the same on both sides, whatever made it.
+  const isUntracked = ({ file }: Span): boolean =>
+    file.inRepository && !base.isTracked(join(planned.tree.repositoryRoot, file.path));
+  const ofRead = (read: Read): Dependencies => {
+    switch (read.kind) {
+      case "place":
+        if (isUntracked(read.span)) return { ...NONE, outside: read.span.file.path };
+        return lines.isEdited(read.span) ? { ...NONE, edited: [read] } : NONE;
+      case "outside":
+        return { ...NONE, outside: read.name };
+      case "module": {
+        const upgrade = upgrades.around(read.address);
+        return upgrade ? { ...NONE, upgrade } : NONE;
+      }
+      case "change":
+        return { ...NONE, changes: [read] };
+      case "lookup": {
+        const given = isDataSource(read.address) ? summaryOf(provenanceOf(planned.body(read.address))) : NONE;
+        return isLocalOnly(read.address) ? given : joined([{ ...NONE, lookup: read.address }, given]);
+      }
+    }
+  };
+  const summaryOf: (from: Provenance | undefined) => Dependencies = summarizer((read, parts) =>
+    joined(read ? [...parts, ofRead(read)] : parts),
+  );
+  return summaryOf;
+}

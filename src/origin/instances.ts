@@ -1,0 +1,87 @@
+import { mention, say } from "../judge/words.ts";
+import { parseAddress } from "../plan/address.ts";
+import { code } from "../prose.ts";
+import type { Tracer } from "./changes.ts";
+import { isIdentical } from "./compare.ts";
+import { ifGone } from "./drift.ts";
+import { edit, unknownOrigin, unproven, type Evidence } from "./evidence.ts";
+import { edited, unchanged } from "./explain.ts";
+import { presenceIn, type Presence } from "./presence.ts";
+import { ACCOUNT, providerSetting } from "./providers.ts";
+import type { Sides } from "./sides.ts";
+import { ofGap, type Instance } from "./values.ts";
+
+/** The origin of a create or a delete, from whether the base and the head have the instance. */
+
+const STILL_THERE =
+  "The source still has this instance. Check whether the plan was made with `-destroy`, or from another commit.";
+const NOT_THERE = "The source does not have this instance. Check `workspace` and `var-file`.";
+
+function ofEdit(
+  tracer: Tracer,
+  sides: Sides,
+  { resource }: Instance,
+  absent: NonNullable<Presence["absent"]>,
+): Evidence {
+  const { address, isDeclared } = absent;
+  const [block, old] = [sides.planned.block(address), sides.base.block(address)];
+  if (!isDeclared)
+    return block
+      ? edit(say`${mention({ address })} is added.`, block)
+      : edit(say`${mention({ address })} is removed from ${code(old?.file.path ?? "the source")}.`);
+  const name = [block, old].some((one) => one?.attributes.has("for_each")) ? "for_each" : "count";
+  const own = {
+    title: `the ${code(name)} of ${code(parseAddress(address).resource)}`,
+    span: block?.attributes.get(name) ?? block,
+  };
+  const from = sides.dependencies(presenceIn(sides.planned, resource.address).from);
+  return edited(tracer.worlds.lines, from, own, resource.action === "create" ? parseAddress(resource.address).key : "");
+}
+
+/** Both sides have the instance, or both lack it. */
+function ofSame(tracer: Tracer, sides: Sides, { resource, atBase }: Instance, planned: Presence): Evidence {
+  const dropped = tracer.dropped.about(resource.address);
+  if (dropped) return unproven(edit(`A ${code(dropped.type)} block is removed from ${code(dropped.file.path)}.`));
+  const added = tracer.added.about(resource.address);
+  if (added) return unproven(edit(`A ${code(added.type)} block is added.`, added));
+  const gone = ifGone(tracer.lookup, resource);
+  // In another region or account, the provider no longer finds what is there.
+  const isOther = (name: string): boolean =>
+    !isIdentical(providerSetting(sides.head, resource.address, name), providerSetting(sides.base, atBase, name));
+  const moved = gone && ACCOUNT.find(isOther);
+  if (moved)
+    return unknownOrigin(`The provider no longer finds it, and its ${code(moved)} may differ from the base's.`);
+  return gone ?? unchanged(sides.dependencies(planned.from), tracer.base);
+}
+
+function compared(tracer: Tracer, sides: Sides, instance: Instance): Evidence {
+  const { resource, atBase } = instance;
+  const isCreated = resource.action === "create";
+  const [planned, base] = [presenceIn(sides.planned, resource.address), presenceIn(sides.base, atBase)];
+  const from = sides.dependencies(planned.from);
+  const head = from.changes.length > 0 ? presenceIn(sides.head, resource.address) : planned;
+  if (isCreated ? planned.absent : !planned.absent && planned.doubts.length === 0)
+    return unknownOrigin(isCreated ? NOT_THERE : STILL_THERE);
+  const [lacking, having] = isCreated ? [base, head] : [head, base];
+  const { absent } = lacking;
+  // What lies inside a module that goes whole need not be known: a downloaded one is no longer at hand.
+  const doubt = having.doubts.find(({ depth }) => !isCreated && depth <= (absent?.depth ?? Infinity));
+  if (absent && !having.absent && !doubt) return ofEdit(tracer, sides, instance, absent);
+  const ids = ({ doubts }: Presence): string => doubts.map(({ id }) => id).join();
+  const isSettled = isCreated ? !base.absent && base.doubts.length === 0 : base.absent !== undefined;
+  if (isSettled) return ofSame(tracer, sides, instance, planned);
+  const [first] = [...base.doubts, ...head.doubts];
+  if (first && (ids(base) !== ids(head) || Boolean(base.absent) !== Boolean(head.absent)))
+    return ofGap(first.gap, sides);
+  // With the stored values of other resources the two sides agree, so a change of one of those may decide it.
+  if (from.changes.length === 0) return ofSame(tracer, sides, instance, planned);
+  return first ? unproven(tracer.ofUpstream(from)) : tracer.ofUpstream(from);
+}
+
+export function ofInstance(tracer: Tracer, sides: Sides, instance: Instance): Evidence {
+  const { address } = instance.resource;
+  const found = compared(tracer, sides, instance);
+  if (found.kind === "edit" && !found.isUnproven) return found;
+  const { upgrade } = sides.dependencies(presenceIn(sides.planned, address).from);
+  return sides.upgrades.around(parseAddress(address).module) ?? upgrade ?? found;
+}

@@ -1,0 +1,127 @@
+import { cached } from "../collections.ts";
+import type { Evaluation } from "../configuration/evaluate.ts";
+import { entriesOf, gapIn, isMapping, isSequence, object, provenanceOf, traced, unknown } from "../hcl/values/value.ts";
+import type { Gap, HclValue } from "../hcl/values/value.ts";
+import type { Finding } from "../judge/finding.ts";
+import { isIgnored, spanAt } from "../judge/location.ts";
+import { mention, say } from "../judge/words.ts";
+import type { ResourceChange } from "../plan/plan.ts";
+import { hasUnknown, isNull, keyOf, textOf } from "../plan/value.ts";
+import { code } from "../prose.ts";
+import { placeNamed, type Site } from "../rules/site.ts";
+import type { Tracer } from "./changes.ts";
+import { compare, isIdentical, type Outcome } from "./compare.ts";
+import { isDataSource, isLocalOnly, questionOf } from "./data-sources.ts";
+import { ifUndone } from "./drift.ts";
+import { edit, unevaluated, unknownOrigin, unproven, type Evidence } from "./evidence.ts";
+import { disagreement, edited, unchanged } from "./explain.ts";
+import { LOCATION, providerSetting } from "./providers.ts";
+import type { Sides } from "./sides.ts";
+
+/** The origin of one difference, from what the base and the head give for it. */
+
+/** The tags or labels that a provider adds to all its resources. */
+function providerDefaults(evaluation: Evaluation, address: string): HclValue {
+  const blocks = providerSetting(evaluation, address, "default_tags");
+  if (blocks.kind === "null") return providerSetting(evaluation, address, "default_labels");
+  const block = (isSequence(blocks) && blocks.elements[0]) || blocks;
+  return traced((isMapping(block) && block.attributes.get("tags")) || block, blocks.from, block.from);
+}
+
+/** An attribute as the source sets it, with what the provider's configuration adds to it. */
+function attributeOf(evaluation: Evaluation, address: string, { path, subject }: Site): HclValue {
+  const name = String(path[0]);
+  const original = placeNamed(subject, name).facts.text("mirrors");
+  const own = evaluation.argument(address, original ?? name);
+  if (original === undefined)
+    return own.kind === "null" && LOCATION.includes(name) ? providerSetting(evaluation, address, name) : own;
+  const layers = [providerDefaults(evaluation, address), own];
+  const hidden = layers.find((one) => one.kind === "unknown");
+  if (hidden) return unknown(hidden.gap, name, layers);
+  return object(layers.flatMap((one) => (isMapping(one) ? entriesOf(one) : [])));
+}
+
+/** A resource, with the address that it has at the base. */
+export interface Instance {
+  readonly resource: ResourceChange;
+  readonly atBase: string;
+}
+
+const outcomes = new WeakMap<Sides, WeakMap<object, Outcome>>();
+
+function outcomeOf({ lookup }: Tracer, sides: Sides, { resource, atBase }: Instance, site: Site): Outcome {
+  // All the differences inside one document have one outcome.
+  const known = cached(outcomes, sides, () => new WeakMap<object, Outcome>());
+  return cached(known, site.documents[0] ?? site, () => {
+    const planned = attributeOf(sides.planned, resource.address, site);
+    const { changes, upgrade } = sides.dependencies(provenanceOf(planned));
+    const head = changes.length > 0 ? attributeOf(sides.head, resource.address, site) : planned;
+    return compare({ planned, head, base: attributeOf(sides.base, atBase, site) }, site, {
+      subject: site.subject,
+      isNew: ({ cause, name = "" }) => cause === "resource" && lookup.resource(name)?.action === "create",
+      isUpgraded: (upgrade ?? sides.upgrades.around(lookup.parse(resource.address).module)) !== undefined,
+    });
+  });
+}
+
+/** The plan holds what a data source finds with the head's arguments, and not with the base's. */
+export function ofGap(gap: Gap, sides: Sides): Evidence {
+  const { name: address = "" } = gap;
+  const isEdited =
+    gap.cause === "resource" &&
+    isDataSource(address) &&
+    !isIdentical(questionOf(sides.head, address), questionOf(sides.base, address)) &&
+    [sides.head, sides.base].every((side) => gapIn(side.body(address))?.cause !== "error");
+  if (!isEdited) return unevaluated(gap);
+  const what = say`This pull request changes what ${mention({ address })} is given.`;
+  const span = sides.planned.block(address);
+  return isLocalOnly(address)
+    ? unproven(edit(what, span))
+    : { ...unknownOrigin(say`${what} The plan does not show what it would have found before.`), span };
+}
+
+function ofSame(
+  tracer: Tracer,
+  sides: Sides,
+  { resource, atBase }: Instance,
+  finding: Finding,
+  outcome: Outcome,
+): Evidence {
+  const { site, verdict } = finding;
+  const { planned, head, path } = outcome;
+  const from = sides.dependencies(provenanceOf(planned));
+  if (finding.roots.length > 0) return tracer.ofRoots(finding);
+  if (from.changes.length > 0 && (hasUnknown(outcome.after) || !isIdentical(planned, head)))
+    return tracer.ofUpstream(from);
+  const block = sides.planned.block(resource.address);
+  if (isIgnored(sides.base.block(atBase), path) && !isIgnored(block, path))
+    return unproven(edit(`${code(String(path[0]))} is taken out of \`ignore_changes\`.`, block));
+  const mayBeProvider = verdict === "spurious" || isNull(site.after) || planned.kind === "null";
+  const gap = gapIn(planned);
+  return (
+    ifUndone(tracer.lookup, resource, site) ??
+    (mayBeProvider ? tracer.providers.of(resource) : undefined) ??
+    (gap?.cause === "file" || gap?.cause === "error" ? unevaluated(gap) : unchanged(from, tracer.base))
+  );
+}
+
+export function ofValue(tracer: Tracer, sides: Sides, instance: Instance, finding: Finding): Evidence {
+  const { resource } = instance;
+  const outcome = outcomeOf(tracer, sides, instance, finding.site);
+  const from = sides.dependencies(provenanceOf(outcome.planned));
+  if (outcome.kind === "edit") {
+    const block = sides.planned.block(resource.address);
+    const own = { title: code(String(outcome.path[0])), span: block && spanAt(block, outcome.path) };
+    const value = finding.site.after ?? null;
+    return edited(tracer.worlds.lines, from, own, textOf(value) ?? keyOf(value));
+  }
+  const found =
+    outcome.kind === "same"
+      ? ofSame(tracer, sides, instance, finding, outcome)
+      : outcome.kind === "gap"
+        ? ofGap(outcome.gap, sides)
+        : disagreement(outcome, finding.site, tracer.base);
+  const upgrade = sides.upgrades.around(tracer.lookup.parse(resource.address).module) ?? from.upgrade;
+  // With the new release and the base's inputs it follows another change, which may be an edit.
+  return found.kind === "edit" && !found.isUnproven ? found : (upgrade ?? found);
+}
