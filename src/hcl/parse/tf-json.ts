@@ -72,7 +72,8 @@ class JsonReader {
     for (const [step, inner] of entries(value)) {
       const name = String(step);
       const own = this.#find(name);
-      const isBare = BARE.has(name) && (name === "type" ? type === "variable" : type !== "locals");
+      const isAddress = /^(from|to)$/.test(name) && /^(moved|import|removed)$/.test(type);
+      const isBare = isAddress || (BARE.has(name) && (name === "type" ? type === "variable" : type !== "locals"));
       const isKnownBlock = Object.hasOwn(kinds, name) && (name !== "content" || type === "dynamic");
       const isBlock =
         isKnownBlock || (!["", "locals", "variable", "output", "module"].includes(type) && holdsDynamic(inner));
