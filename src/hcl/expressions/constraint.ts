@@ -136,7 +136,8 @@ export function convertCall(value: HclValue, typeExpr: Expr, scope: Scope): HclV
     () => convert(value, type),
   );
   // Terraform's check then fails for some maps that do fit.
-  const isUnsure = nestsOptional(type) && holdsKind(typeOf(value), "map");
+  const isUnsure =
+    (nestsOptional(type) || (holdsKind(type, "object") && holdsKind(type, "any"))) && holdsKind(typeOf(value), "map");
   return isUnsure
     ? unknown({ cause: "function", name: "convert" }, `convert ${typeText(type)}`, [value, result])
     : result;

@@ -60,15 +60,17 @@ function merge(given: readonly HclValue[]): HclValue {
 
 function concat(lists: readonly Sequence[]): HclValue {
   const shared = lists.every(({ kind }) => kind === "list") ? unify(lists.map(typeOf)) : undefined;
-  const joined =
-    shared?.kind === "list"
-      ? sequence(
-          "list",
-          lists.flatMap((one) => SEQUENCE.read(convert(one, shared)).elements),
-          shared.element,
-        )
-      : tuple(lists.flatMap(({ elements }) => elements));
-  return traced(joined, joinProvenance(lists.map(shapeOf)));
+  const from = joinProvenance(lists.map(shapeOf));
+  if (shared?.kind !== "list") return traced(tuple(lists.flatMap(({ elements }) => elements)), from);
+  const all = lists.flatMap((one) => SEQUENCE.read(convert(one, shared)).elements);
+  // An empty list of `any` leaves the shared type open, and the elements then decide it.
+  const types = all
+    .filter((one) => !gapIn(one))
+    .map(typeOf)
+    .filter(({ kind }) => kind !== "any");
+  const [element = shared.element] = types;
+  if (!types.every((one) => sameType(one, element))) invalid("The lists have elements of different types.");
+  return traced(sequence("list", all, element), from);
 }
 
 function flatten(value: HclValue, { scope }: Call): HclValue {

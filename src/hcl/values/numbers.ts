@@ -62,7 +62,7 @@ const PLAIN: Readonly<Record<string, (a: number, b: number) => number>> = {
   "-": (a, b) => a - b,
   "*": (a, b) => a * b,
   "/": (a, b) => (a % b === 0 ? a / b : NaN),
-  "%": (a, b) => (a === 0 ? a - b * 0 : a > 0 && b > 0 ? a % b : NaN),
+  "%": (a, b) => (a > 0 && b > 0 ? a % b : NaN),
 };
 
 function calculate(operator: string, left: Exact, right: Exact): HclValue {
@@ -77,6 +77,7 @@ function calculate(operator: string, left: Exact, right: Exact): HclValue {
   if (operator === "+" || operator === "-")
     return valueOf(floats.sum(a, operator === "+" ? b : floats.negated(b)), precision);
   if (operator === "%") {
+    if (left.value === 0) return number(b.mantissa > 0n ? left.value : 0, left.precision);
     const times = floats.rounded(floats.truncated(floats.quotient(a, b, precision)), left.precision);
     return valueOf(
       floats.sum(a, floats.negated(floats.rounded(floats.product(b, times), left.precision))),
