@@ -41,7 +41,8 @@ test.each(["cli.js", "action.js"])("%s can be read: it has our comments, and one
   const facts = (text) => factLines(text).map((line) => ({ ...parseFact(line), source: "" }));
   const [, data] = /^\/\/ src\/catalog\/data\/others\.tsv.*\n.*?`([^`]*)`/m.exec(bundle);
   expect(facts(data)).toEqual(facts(source("src/catalog/data/others.tsv")));
-  expect(bundle.match(/\beval\(|\bFunction\(|require\("(node:)?vm"\)/g)).toBeNull();
+  // A class of re2js has a method of that name.
+  expect(bundle.match(/(?<![.\w])eval\((?!input, pos\) \{)|\bFunction\(|require\("(node:)?vm"\)/g)).toBeNull();
 });
 
 test("the licences of the bundled libraries are shipped, and no others", () => {
