@@ -1,33 +1,46 @@
 import type { Base } from "../base/base.ts";
+import { cached, groupBy } from "../collections.ts";
 import { Memo } from "../configuration/resolve.ts";
 import { blocksNamed } from "../hcl/hcl.ts";
 import { provenanceOf } from "../hcl/values/value.ts";
 import { isProvenReal, type Cause, type Finding } from "../judge/finding.ts";
 import type { JudgedChange, JudgedPlan } from "../judge/judge.ts";
 import type { Lookup } from "../judge/lookup.ts";
+import { mention, say } from "../judge/words.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { code } from "../prose.ts";
 import { causesOf, surelyForces } from "./causes.ts";
 import { isIdentical } from "./compare.ts";
 import { MAX_CHANGES, type Dependencies } from "./dependencies.ts";
-import { allEdits, anyEdit, edit, isProvenEdit, unknownOrigin, unproven, type Evidence } from "./evidence.ts";
+import {
+  allEdits,
+  anyEdit,
+  edit,
+  isProvenEdit,
+  unknownOrigin,
+  unproven,
+  whichever,
+  type Evidence,
+} from "./evidence.ts";
 import { unchanged } from "./explain.ts";
 import { ofInstance } from "./instances.ts";
 import { presenceIn } from "./presence.ts";
 import type { ProviderUpgrades } from "./providers.ts";
 import type { Sides, Worlds } from "./sides.ts";
 import { Statements } from "./statements.ts";
-import { ofValue, type Instance } from "./values.ts";
+import type { Instance, Trace } from "./trace.ts";
+import { ofValue } from "./values.ts";
 
 const TOO_FAR = unknownOrigin("It follows too many other changes to trace them all.");
 const UNTRACED = unknownOrigin("It follows another change, and the plan does not show which.");
 
 /** Finds who asked for each change of a plan. */
-export class Tracer {
+export class Tracer implements Trace {
   readonly lookup: Lookup;
   readonly added: Statements;
   readonly dropped: Statements;
   readonly #judged: ReadonlyMap<ResourceChange, JudgedChange>;
+  readonly #byAttribute = new Map<JudgedChange, ReadonlyMap<unknown, readonly Finding[]>>();
   readonly #memo = new Memo<Evidence>(() => TOO_FAR);
 
   constructor(
@@ -133,25 +146,58 @@ export class Tracer {
     );
   }
 
-  /** A value that is unknown until the apply takes the origin of the changes at the top of its cascade. */
-  ofRoots(cause: Cause): Evidence {
-    const found = allEdits(
-      cause.roots.flatMap((root) => this.#judged.get(root) ?? []).map((root) => this.ofChange(root)),
+  /** What follows some of a resource's differences is asked for only if they all are. */
+  #ofSome(resource: ResourceChange, findings: readonly Finding[]): Evidence | undefined {
+    return whichever(
+      findings.map((finding) => this.ofFinding(resource, finding)),
+      say`It follows a change of ${mention(resource)}, and this pull request asks for only a part of that.`,
     );
-    // What is only unknown for now was not asked to change.
-    return found ? (cause.verdict === "real" && cause.confidence === "low" ? unproven(found) : found) : UNTRACED;
   }
 
-  /** A value that follows those of other resources takes their origin. */
+  #ofRoot(root: ResourceChange): Evidence {
+    return this.#memo.get(root, () => {
+      const change = this.#judged.get(root);
+      if (change === undefined) return UNTRACED;
+      const isUpdate = root.action === "update" && !change.risk.loss;
+      return (isUpdate ? this.#ofSome(root, causesOf(change)) : undefined) ?? this.ofChange(change);
+    });
+  }
+
+  ofRoots({ roots, verdict, confidence }: Cause): Evidence {
+    const found = allEdits(roots.map((root) => this.#ofRoot(root))) ?? UNTRACED;
+    // What is only unknown for now was not asked to change.
+    return verdict === "real" && confidence === "low" ? unproven(found) : found;
+  }
+
   ofUpstream({ changes }: Dependencies): Evidence {
     if (changes.length > MAX_CHANGES) return TOO_FAR;
-    const all = changes.flatMap(({ resource, attribute }) => {
+    const all = changes.map(({ resource, attribute }) => {
       const change = this.#judged.get(resource);
       if (change === undefined) return UNTRACED;
-      const own = change.outcome.findings.filter(({ site, doubtOnly }) => !doubtOnly && site.path[0] === attribute);
-      if (own.length > 0) return own.map((finding) => this.ofFinding(resource, finding));
-      return resource.action === "update" ? unproven(this.ofChange(change)) : this.ofChange(change);
+      const own = this.#findingsIn(change, attribute);
+      const found = own.length > 0 && this.#memo.get(own, () => this.#ofSome(resource, own) ?? UNTRACED);
+      return found || (resource.action === "update" ? unproven(this.#ofRoot(resource)) : this.ofChange(change));
     });
     return allEdits(all) ?? UNTRACED;
+  }
+
+  /** The differences in one attribute. */
+  #findingsIn(change: JudgedChange, attribute: string): readonly Finding[] {
+    const group = (): Map<unknown, Finding[]> =>
+      groupBy(
+        change.outcome.findings.filter(({ doubtOnly }) => !doubtOnly),
+        ({ site }) => site.path[0],
+      );
+    return cached(this.#byAttribute, change, group).get(attribute) ?? [];
+  }
+
+  /** A new object's setting. The base may have the object already, and give it another value. */
+  ofSetting(change: JudgedChange, attribute: string): Evidence {
+    const { head, base } = this.worlds.certain;
+    const { address } = change.resource;
+    const found = this.ofChange(change);
+    const isEdited =
+      found.kind !== "edit" && !isIdentical(head.argument(address, attribute), base.argument(address, attribute));
+    return isEdited ? unknownOrigin(`${code(attribute)} may be edited.`) : found;
   }
 }

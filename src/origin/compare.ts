@@ -2,7 +2,7 @@ import { cached, groupBy } from "../collections.ts";
 import { gapIn, identityOf, isMapping, isSequence, NULL, traced, tuple } from "../hcl/values/value.ts";
 import type { Gap, HclValue, Sequence } from "../hcl/values/value.ts";
 import { isSameValue } from "../judge/replay/replay.ts";
-import { child, children, hasUnknown, isEmpty, type Maybe, type Path } from "../plan/value.ts";
+import { child, children, hasUnknown, isEmpty, isList, type Maybe, type Path, type Value } from "../plan/value.ts";
 import type { Site, Subject } from "../rules/site.ts";
 import { closest, gives, plainOf } from "./gives.ts";
 
@@ -36,20 +36,26 @@ export interface Context {
   isNew(gap: Gap): boolean;
   /** The base's inputs are evaluated with another release of a module, in which they may no longer reach the value. */
   readonly isUpgraded: boolean;
+  /** Many differences may lie in one list or document, which is compared once. Both are by its path. */
+  readonly outcomes: Map<string, Outcome>;
+  readonly unapplied: Map<string, boolean>;
 }
+
+const NO_ELEMENTS: readonly Value[] = [];
 
 const isOutcome = (at: Compared): at is Outcome => "kind" in at;
 
 export const isIdentical = (a: HclValue, b: HclValue): boolean => a === b || identityOf(a) === identityOf(b);
 
-function ofValue(at: Compared, context: Context): Outcome {
+function weighed(at: Compared, context: Context): Outcome {
   const { planned, head, base, path, before, after } = at;
   const { subject, isUpgraded } = context;
   const isUnknown = hasUnknown(after);
   const plannedGap = gapIn(planned);
   const isPlanned = plannedGap !== undefined || gives(subject, path, planned, after);
-  if (isIdentical(head, base) || isSameValue(plainOf(head), plainOf(base)))
-    return { ...at, kind: isPlanned ? "same" : "head" };
+  // `1` and `"1"` are one value to a provider, unless that is the very difference.
+  const isConverted = isSameValue(plainOf(head), plainOf(base)) && !isSameValue(before, after);
+  if (isIdentical(head, base) || isConverted) return { ...at, kind: isPlanned ? "same" : "head" };
   const gap = gapIn(base) ?? [gapIn(head), plannedGap].find((one) => one && !(isUnknown && context.isNew(one)));
   if (gap) return { ...at, kind: "gap", gap };
   if (!isPlanned) return { ...at, kind: "head" };
@@ -60,6 +66,12 @@ function ofValue(at: Compared, context: Context): Outcome {
   // If the edit alone leaves the value as it is stored, what changes it lies upstream.
   const isUpstream = head.kind !== "null" && (isUnknown || !isIdentical(planned, head)) && isStored(head);
   return { ...at, kind: isUpstream ? "same" : "edit" };
+}
+
+function ofValue(at: Compared, context: Context): Outcome {
+  // A removed and an added element may have one path, so only a list or a document that is on both sides is kept.
+  const isWhole = at.before !== undefined && at.after !== undefined;
+  return isWhole ? cached(context.outcomes, JSON.stringify(at.path), () => weighed(at, context)) : weighed(at, context);
 }
 
 /** A block that is written as one object has no index. */
@@ -86,6 +98,16 @@ interface Lists {
   readonly base: Sequence;
 }
 
+/** Whether the pull request edits an element that the base has and the state lacks. The base would add that one too. */
+function editsUnapplied({ path, before }: Compared, { head, base }: Lists, context: Context): boolean {
+  const stored = isList(before) ? before : NO_ELEMENTS;
+  const isStored = (one: HclValue, index: number): boolean =>
+    closest(stored, plainOf(one), index).some((own) => gives(context.subject, [...path, own], one, stored[own]));
+  return cached(context.unapplied, JSON.stringify(path), () =>
+    base.elements.some((one, index) => isMapping(one) && copiesIn(head, one).length === 0 && !isStored(one, index)),
+  );
+}
+
 function ofAdded(at: Compared, lists: Lists, path: Path, after: Maybe, context: Context): Outcome {
   const index = indexGiving(context.subject, lists.planned, path, after);
   if (index === undefined || gapIn(lists.base)) return ofValue(at, context);
@@ -93,7 +115,9 @@ function ofAdded(at: Compared, lists: Lists, path: Path, after: Maybe, context: 
   const isAtBase = copiesIn(lists.base, head).length >= copiesIn(lists.head, head).length;
   const isRespelled =
     copiesIn(lists.base, head).length === 0 && indexGiving(context.subject, lists.base, path, after) !== undefined;
-  return { path, before: undefined, after, planned, head, base: head, kind: isAtBase || isRespelled ? "same" : "edit" };
+  const added = { path, before: undefined, after, planned, head };
+  if (isAtBase || isRespelled) return { ...added, base: head, kind: "same" };
+  return editsUnapplied(at, lists, context) ? { ...at, kind: "base" } : { ...added, base: at.base, kind: "edit" };
 }
 
 function ofRemoved(at: Compared, lists: Lists, path: Path, before: Maybe, context: Context): Outcome {

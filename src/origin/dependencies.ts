@@ -11,7 +11,7 @@ import type { EditedLines } from "./edited-lines.ts";
 import type { Evidence } from "./evidence.ts";
 import type { ModuleUpgrades } from "./module-upgrades.ts";
 
-/** What a value of the head depends on, as far as that bears on its origin. */
+/** What a value depends on, as far as that bears on its origin. */
 export interface Dependencies {
   /** The values of other resources that the plan changes. If there are more than MAX_CHANGES, one more is listed. */
   readonly changes: readonly (Read & { kind: "change" })[];
@@ -20,13 +20,14 @@ export interface Dependencies {
   readonly upgrade?: Evidence | undefined;
   /** The address of a data source. */
   readonly lookup?: string | undefined;
-  /** A variable, a function or a file whose value is not in the repository. */
-  readonly outside?: string | undefined;
+  /** The variables, functions and files whose values are not in the repository. */
+  readonly outside: readonly string[];
 }
 
 export const MAX_CHANGES = 50;
 const MAX_EDITED = 8;
-const NONE: Dependencies = { changes: [], edited: [] };
+const MAX_OUTSIDE = 50;
+const NONE: Dependencies = { changes: [], edited: [], outside: [] };
 
 function joined(all: readonly Dependencies[]): Dependencies {
   const some = unique(all).filter((one) => one !== NONE);
@@ -38,33 +39,34 @@ function joined(all: readonly Dependencies[]): Dependencies {
     edited: unique(some.flatMap(({ edited }) => edited)).slice(0, MAX_EDITED),
     upgrade: first("upgrade"),
     lookup: first("lookup"),
-    outside: first("outside"),
+    outside: unique(some.flatMap(({ outside }) => outside)).slice(0, MAX_OUTSIDE),
   };
 }
 
 interface Given {
-  readonly planned: Evaluation;
+  readonly evaluation: Evaluation;
   readonly base: Base;
-  readonly lines: EditedLines;
+  /** Only the head has edited lines. */
+  readonly lines?: EditedLines;
   readonly upgrades: ModuleUpgrades;
 }
 
 export function dependenciesIn({
-  planned,
+  evaluation,
   base,
   lines,
   upgrades,
 }: Given): (from: Provenance | undefined) => Dependencies {
   // A file that the job wrote is the same on both sides, whatever made it.
   const isUntracked = ({ file }: Span): boolean =>
-    file.inRepository && !base.isTracked(join(planned.tree.repositoryRoot, file.path));
+    file.inRepository && !base.isTracked(join(evaluation.tree.repositoryRoot, file.path));
   const ofRead = (read: Read): Dependencies => {
     switch (read.kind) {
       case "place":
-        if (isUntracked(read.span)) return { ...NONE, outside: read.span.file.path };
-        return lines.isEdited(read.span) ? { ...NONE, edited: [read] } : NONE;
+        if (isUntracked(read.span)) return { ...NONE, outside: [read.span.file.path] };
+        return lines?.isEdited(read.span) ? { ...NONE, edited: [read] } : NONE;
       case "outside":
-        return { ...NONE, outside: read.name };
+        return { ...NONE, outside: [read.name] };
       case "module": {
         const upgrade = upgrades.around(read.address);
         return upgrade ? { ...NONE, upgrade } : NONE;
@@ -72,7 +74,7 @@ export function dependenciesIn({
       case "change":
         return { ...NONE, changes: [read] };
       case "lookup": {
-        const given = isDataSource(read.address) ? summaryOf(provenanceOf(planned.body(read.address))) : NONE;
+        const given = isDataSource(read.address) ? summaryOf(provenanceOf(evaluation.body(read.address))) : NONE;
         return isLocalOnly(read.address) ? given : joined([{ ...NONE, lookup: read.address }, given]);
       }
     }

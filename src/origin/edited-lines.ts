@@ -6,12 +6,27 @@ import type { SourceFile, Span } from "../hcl/hcl.ts";
 
 /** Finds the line to point at. Values decide whether there is an edit, and text only where it is. */
 
-const linesOf = (text: string): string[] => text.split("\n").map((line) => line.replace(/\s+/g, ""));
+const MAX_HEADING = 400;
+
+const linesOf = (text: string): string[] => text.split("\n").map((line) => line.replace(/\s+/g, "").replace(/,$/, ""));
 const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}_][\p{L}\p{N}_.-]*/gu) ?? [];
 const pairsOf = (lines: readonly string[]): string[] =>
   lines.map((line, index) => `${lines[index - 1] ?? ""}\n${line}`);
 
-/** For each line: `new` if the base lacks it, and `moved` if it follows another line there, as after a removal. */
+/** For each line, the less indented ones that it stands under. Many blocks have the same `enabled = true`. */
+function headingsOf(text: string): string[] {
+  const open: { readonly indent: number; readonly heading: string }[] = [];
+  return text.split("\n").map((line) => {
+    const indent = line.search(/\S/);
+    if (indent < 0) return "";
+    while ((open.at(-1)?.indent ?? -1) >= indent) open.pop();
+    const heading = open.at(-1)?.heading ?? "";
+    open.push({ indent, heading: `${heading}\n${line.replace(/\s+/g, "")}`.slice(-MAX_HEADING) });
+    return heading;
+  });
+}
+
+/** For each line: `new` if the base lacks it there, and `moved` if it follows another line there, as after a removal. */
 type Marks = readonly { readonly text: string; readonly mark: "new" | "moved" | undefined }[];
 
 interface Edits {
@@ -40,9 +55,17 @@ export class EditedLines {
       if (old === text) return [];
       const [before, after, texts] = [linesOf(old), linesOf(text), text.split("\n")];
       const [lines, pairs] = [new Set(before), new Set(pairsOf(before))];
+      const [oldHeadings, headings] = [headingsOf(old), headingsOf(text)];
+      const [blocks, placed] = [
+        new Set(oldHeadings),
+        new Set(before.map((line, at) => `${oldHeadings[at] ?? ""}\n${line}`)),
+      ];
+      const isNew = after.map((line, at) => {
+        const heading = headings[at] ?? "";
+        return !lines.has(line) || (heading !== "" && blocks.has(heading) && !placed.has(`${heading}\n${line}`));
+      });
       return pairsOf(after).map((pair, index) => {
-        const followsNew = index > 0 && !lines.has(after[index - 1] ?? "");
-        const mark = !lines.has(after[index] ?? "") ? "new" : pairs.has(pair) || followsNew ? undefined : "moved";
+        const mark = isNew[index] ? "new" : pairs.has(pair) || isNew[index - 1] ? undefined : "moved";
         return { text: texts[index] ?? "", mark };
       });
     });

@@ -13,6 +13,8 @@ export interface Evidence {
   readonly kind: OriginKind;
   readonly summary: Words;
   readonly span?: Span | undefined;
+  /** For the changes that follow this one, where `summary` does not name the resource. */
+  readonly downstream?: Words | undefined;
   /** On an edit: it bears on the change, but the values do not show that it asks for it. */
   readonly isUnproven?: boolean;
 }
@@ -22,6 +24,8 @@ export const edit = (summary: Words, span?: Span): Evidence => ({ kind: "edit", 
 export const unproven = (evidence: Evidence): Evidence =>
   evidence.kind === "edit" ? { ...evidence, isUnproven: true } : evidence;
 export const isProvenEdit = ({ kind, isUnproven }: Evidence): boolean => kind === "edit" && !isUnproven;
+
+export const followed = (evidence: Evidence): Evidence => ({ ...evidence, summary: evidence.downstream ?? evidence.summary });
 
 const firstOther = (all: readonly Evidence[]): Evidence | undefined =>
   OTHER_KINDS.map((kind) => all.find((one) => one.kind === kind)).find(Boolean);
@@ -38,8 +42,15 @@ export function allEdits(all: readonly Evidence[]): Evidence | undefined {
   if (!all.some(isProvenEdit)) return other;
   return {
     ...other,
+    downstream: undefined,
     summary: sentences("This pull request edits one of its causes, but there is another.", other.summary),
   };
+}
+
+/** For a value that follows some of these, where the plan does not show which. */
+export function whichever(all: readonly Evidence[], otherwise: Words): Evidence | undefined {
+  const isMixed = all.some(({ kind }) => kind === "edit") && firstOther(all) !== undefined;
+  return isMixed ? unknownOrigin(otherwise) : allEdits(all);
 }
 
 /** A loss or a weakened safeguard counts as asked for only on proof. */

@@ -1,15 +1,15 @@
 import { mention, say } from "../judge/words.ts";
 import { parseAddress } from "../plan/address.ts";
 import { code } from "../prose.ts";
-import type { Tracer } from "./changes.ts";
 import { isIdentical } from "./compare.ts";
 import { ifGone } from "./drift.ts";
 import { edit, unknownOrigin, unproven, type Evidence } from "./evidence.ts";
-import { edited, unchanged } from "./explain.ts";
+import { edited, ifNewlyOutside, unchanged } from "./explain.ts";
 import { presenceIn, type Presence } from "./presence.ts";
 import { ACCOUNT, providerSetting } from "./providers.ts";
 import type { Sides } from "./sides.ts";
-import { ofGap, type Instance } from "./values.ts";
+import type { Instance, Trace } from "./trace.ts";
+import { ofGap } from "./values.ts";
 
 /** The origin of a create or a delete, from whether the base and the head have the instance. */
 
@@ -18,9 +18,9 @@ const STILL_THERE =
 const NOT_THERE = "The source does not have this instance. Check `workspace` and `var-file`.";
 
 function ofEdit(
-  tracer: Tracer,
+  tracer: Trace,
   sides: Sides,
-  { resource }: Instance,
+  { resource, atBase }: Instance,
   absent: NonNullable<Presence["absent"]>,
 ): Evidence {
   const { address, isDeclared } = absent;
@@ -35,11 +35,13 @@ function ofEdit(
     span: block?.attributes.get(name) ?? block,
   };
   const from = sides.dependencies(presenceIn(sides.planned, resource.address).from);
-  return edited(tracer.worlds.lines, from, own, resource.action === "create" ? parseAddress(resource.address).key : "");
+  if (resource.action === "create") return edited(tracer.worlds.lines, from, own, parseAddress(resource.address).key);
+  const found = edited(tracer.worlds.lines, from, own, "");
+  return ifNewlyOutside(found, from, () => sides.baseDependencies(presenceIn(sides.base, atBase).from)) ?? found;
 }
 
 /** Both sides have the instance, or both lack it. */
-function ofSame(tracer: Tracer, sides: Sides, { resource, atBase }: Instance, planned: Presence): Evidence {
+function ofSame(tracer: Trace, sides: Sides, { resource, atBase }: Instance, planned: Presence): Evidence {
   const dropped = tracer.dropped.about(resource.address);
   if (dropped) return unproven(edit(`A ${code(dropped.type)} block is removed from ${code(dropped.file.path)}.`));
   const added = tracer.added.about(resource.address);
@@ -54,7 +56,7 @@ function ofSame(tracer: Tracer, sides: Sides, { resource, atBase }: Instance, pl
   return gone ?? unchanged(sides.dependencies(planned.from), tracer.base);
 }
 
-function compared(tracer: Tracer, sides: Sides, instance: Instance): Evidence {
+function compared(tracer: Trace, sides: Sides, instance: Instance): Evidence {
   const { resource, atBase } = instance;
   const isCreated = resource.action === "create";
   const [planned, base] = [presenceIn(sides.planned, resource.address), presenceIn(sides.base, atBase)];
@@ -78,7 +80,7 @@ function compared(tracer: Tracer, sides: Sides, instance: Instance): Evidence {
   return first ? unproven(tracer.ofUpstream(from)) : tracer.ofUpstream(from);
 }
 
-export function ofInstance(tracer: Tracer, sides: Sides, instance: Instance): Evidence {
+export function ofInstance(tracer: Trace, sides: Sides, instance: Instance): Evidence {
   const { address } = instance.resource;
   const found = compared(tracer, sides, instance);
   if (found.kind === "edit" && !found.isUnproven) return found;

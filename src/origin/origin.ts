@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Base } from "../base/base.ts";
+import { groupBy, once } from "../collections.ts";
 import { isRootFile } from "../configuration/load/var-files.ts";
 import { treeIn } from "../configuration/load/source.ts";
 import type { Finding } from "../judge/finding.ts";
@@ -7,6 +8,7 @@ import type { JudgedChange, JudgedPlan } from "../judge/judge.ts";
 import type { Weakening } from "../judge/risk/weakenings.ts";
 import { dotted } from "../plan/path.ts";
 import type { ResourceChange } from "../plan/plan.ts";
+import type { Path } from "../plan/value.ts";
 import { code } from "../prose.ts";
 import { causesOf } from "./causes.ts";
 import { Tracer } from "./changes.ts";
@@ -35,16 +37,33 @@ const NO_SOURCE = unknownOrigin(
   "The source that the plan was made from was not found. Check out the repository, and set `working-directory`.",
 );
 
-function ofWeakening(tracer: Tracer, change: JudgedChange, { path }: Weakening): OriginKind {
-  const { resource, outcome } = change;
-  if (resource.action === "create" || resource.action === "delete") return strictly(tracer.ofChange(change)).kind;
-  const setting = `${dotted(path)}.`;
-  const own = outcome.findings.filter(({ site }) => {
-    const at = `${dotted(site.path)}.`;
-    return at.startsWith(setting) || setting.startsWith(at);
-  });
-  const found = allEdits(own.map((finding) => tracer.ofFinding(resource, finding)));
-  return found ? strictly(found).kind : "unknown";
+/** Each path that leads to one, itself included. */
+const prefixesOf = (path: Path): string[] => path.map((_, index) => dotted(path.slice(0, index + 1)));
+
+function ofWeakenings(tracer: Tracer, change: JudgedChange): Map<Weakening, OriginKind> {
+  const { resource, outcome, weakenings } = change;
+  const at = once(() => groupBy(outcome.findings, ({ site }) => dotted(site.path)));
+  const inside = once(() =>
+    groupBy(
+      outcome.findings.flatMap((finding) =>
+        prefixesOf(finding.site.path.slice(0, -1)).map((path) => ({ path, finding })),
+      ),
+      ({ path }) => path,
+    ),
+  );
+  const find = ({ path }: Weakening): Evidence | undefined => {
+    if (resource.action === "delete") return tracer.ofChange(change);
+    if (resource.action === "create") return tracer.ofSetting(change, String(path[0]));
+    const around = prefixesOf(path).flatMap((one) => at().get(one) ?? []);
+    const own = [...around, ...(inside().get(dotted(path)) ?? []).map(({ finding }) => finding)];
+    return allEdits(own.map((finding) => tracer.ofFinding(resource, finding)));
+  };
+  return new Map(
+    weakenings.map((one) => {
+      const found = find(one);
+      return [one, found ? strictly(found).kind : "unknown"];
+    }),
+  );
 }
 
 function traced(tracer: Tracer, change: JudgedChange): Origin {
@@ -56,7 +75,7 @@ function traced(tracer: Tracer, change: JudgedChange): Origin {
   return {
     ...origin,
     carried: new Map(kinds.filter(([, kind]) => kind !== found.kind)),
-    weakenings: new Map(change.weakenings.map((one) => [one, ofWeakening(tracer, change, one)])),
+    weakenings: ofWeakenings(tracer, change),
   };
 }
 
@@ -79,7 +98,13 @@ function finderFor(
   const isNew = !base.files.list(folder).some(({ name }) => isRootFile(name) && base.isTracked(join(folder, name)));
   return (change) =>
     isNew && change.resource.action === "create"
-      ? edit(`${code(source.directory ?? "")} is new.`, lookup.block(change.resource.address))
+      ? {
+          ...edit(
+            `${source.directory === "." ? "The root module" : code(source.directory ?? "")} is new.`,
+            lookup.block(change.resource.address),
+          ),
+          weakenings: new Map(change.weakenings.map((one) => [one, "edit"])),
+        }
       : traced(tracer, change);
 }
 

@@ -3,6 +3,7 @@ import type { Base } from "../base/base.ts";
 import { cached, once } from "../collections.ts";
 import { Evaluation, type World } from "../configuration/evaluate.ts";
 import type { ModuleTree } from "../configuration/load/module-tree.ts";
+import { varFilesFor } from "../configuration/load/var-files.ts";
 import { fromPlain } from "../hcl/values/plain.ts";
 import type { Provenance } from "../hcl/values/provenance.ts";
 import { opaque, string, type HclValue } from "../hcl/values/value.ts";
@@ -14,7 +15,6 @@ import { DataSources, isDataSource } from "./data-sources.ts";
 import { dependenciesIn, type Dependencies } from "./dependencies.ts";
 import { EditedLines } from "./edited-lines.ts";
 import { ModuleUpgrades, withHeadReleases } from "./module-upgrades.ts";
-import { varFilesFor } from "../configuration/load/var-files.ts";
 import { RootVariables } from "./variables.ts";
 
 /** The head and the base, in one world that agrees with the plan. */
@@ -26,6 +26,7 @@ export interface Sides {
   readonly base: Evaluation;
   readonly upgrades: ModuleUpgrades;
   readonly dependencies: (from: Provenance | undefined) => Dependencies;
+  readonly baseDependencies: Sides["dependencies"];
 }
 
 /** How many var-files are tried, where several agree with the plan. */
@@ -111,8 +112,9 @@ export class Worlds {
       const head = new Evaluation(this.evaluation.tree, worldOf("head", true));
       const base = new Evaluation(this.#baseTree, worldOf("base", true));
       const upgrades = new ModuleUpgrades(head, base, this.#folder);
-      const dependencies = dependenciesIn({ planned, base: this.base, lines: this.lines, upgrades });
-      return { planned, head, base, upgrades, dependencies };
+      const dependencies = dependenciesIn({ evaluation: planned, base: this.base, lines: this.lines, upgrades });
+      const baseDependencies = dependenciesIn({ evaluation: base, base: this.base, upgrades });
+      return { planned, head, base, upgrades, dependencies, baseDependencies };
     });
   }
 }

@@ -5,20 +5,23 @@ import type { Gap, HclValue } from "../hcl/values/value.ts";
 import type { Finding } from "../judge/finding.ts";
 import { isIgnored, spanAt } from "../judge/location.ts";
 import { mention, say } from "../judge/words.ts";
-import type { ResourceChange } from "../plan/plan.ts";
 import { hasUnknown, isNull, keyOf, textOf } from "../plan/value.ts";
 import { code } from "../prose.ts";
-import { placeNamed, type Site } from "../rules/site.ts";
-import type { Tracer } from "./changes.ts";
-import { compare, isIdentical, type Outcome } from "./compare.ts";
+import { placeNamed, type Site, type Subject } from "../rules/site.ts";
+import { compare, isIdentical, type Context, type Outcome, type Written } from "./compare.ts";
 import { isDataSource, isLocalOnly, questionOf } from "./data-sources.ts";
 import { ifUndone } from "./drift.ts";
 import { edit, unevaluated, unknownOrigin, unproven, type Evidence } from "./evidence.ts";
-import { disagreement, edited, unchanged } from "./explain.ts";
+import { disagreement, edited, ifNewlyOutside, unchanged } from "./explain.ts";
 import { LOCATION, providerSetting } from "./providers.ts";
 import type { Sides } from "./sides.ts";
+import type { Instance, Trace } from "./trace.ts";
 
 /** The origin of one difference, from what the base and the head give for it. */
+
+const COMPUTED = unknownOrigin(
+  "The source does not set the value that causes it. The provider may work it out from an argument that is edited.",
+);
 
 /** The tags or labels that a provider adds to all its resources. */
 function providerDefaults(evaluation: Evaluation, address: string): HclValue {
@@ -41,27 +44,33 @@ function attributeOf(evaluation: Evaluation, address: string, { path, subject }:
   return object(layers.flatMap((one) => (isMapping(one) ? entriesOf(one) : [])));
 }
 
-/** A resource, with the address that it has at the base. */
-export interface Instance {
-  readonly resource: ResourceChange;
-  readonly atBase: string;
+const attributes = new WeakMap<Sides, WeakMap<Subject, Map<unknown, (site: Site) => Outcome>>>();
+
+/** Evaluates an attribute, for all the differences in it. */
+function comparerFor(
+  { lookup }: Trace,
+  sides: Sides,
+  { resource, atBase }: Instance,
+  site: Site,
+): (site: Site) => Outcome {
+  const planned = attributeOf(sides.planned, resource.address, site);
+  const { changes, upgrade } = sides.dependencies(provenanceOf(planned));
+  const head = changes.length > 0 ? attributeOf(sides.head, resource.address, site) : planned;
+  const written: Written = { planned, head, base: attributeOf(sides.base, atBase, site) };
+  const context: Context = {
+    subject: site.subject,
+    isNew: ({ cause, name = "" }) => cause === "resource" && lookup.resource(name)?.action === "create",
+    isUpgraded: (upgrade ?? sides.upgrades.around(lookup.parse(resource.address).module)) !== undefined,
+    outcomes: new Map(),
+    unapplied: new Map(),
+  };
+  return (one) => compare(written, one, context);
 }
 
-const outcomes = new WeakMap<Sides, WeakMap<object, Outcome>>();
-
-function outcomeOf({ lookup }: Tracer, sides: Sides, { resource, atBase }: Instance, site: Site): Outcome {
-  // All the differences inside one document have one outcome.
-  const known = cached(outcomes, sides, () => new WeakMap<object, Outcome>());
-  return cached(known, site.documents[0] ?? site, () => {
-    const planned = attributeOf(sides.planned, resource.address, site);
-    const { changes, upgrade } = sides.dependencies(provenanceOf(planned));
-    const head = changes.length > 0 ? attributeOf(sides.head, resource.address, site) : planned;
-    return compare({ planned, head, base: attributeOf(sides.base, atBase, site) }, site, {
-      subject: site.subject,
-      isNew: ({ cause, name = "" }) => cause === "resource" && lookup.resource(name)?.action === "create",
-      isUpgraded: (upgrade ?? sides.upgrades.around(lookup.parse(resource.address).module)) !== undefined,
-    });
-  });
+function outcomeOf(tracer: Trace, sides: Sides, instance: Instance, site: Site): Outcome {
+  const subjects = cached(attributes, sides, () => new WeakMap<Subject, Map<unknown, (site: Site) => Outcome>>());
+  const comparers = cached(subjects, site.subject, () => new Map<unknown, (site: Site) => Outcome>());
+  return cached(comparers, site.path[0], () => comparerFor(tracer, sides, instance, site))(site);
 }
 
 /** The plan holds what a data source finds with the head's arguments, and not with the base's. */
@@ -81,7 +90,7 @@ export function ofGap(gap: Gap, sides: Sides): Evidence {
 }
 
 function ofSame(
-  tracer: Tracer,
+  tracer: Trace,
   sides: Sides,
   { resource, atBase }: Instance,
   finding: Finding,
@@ -96,6 +105,8 @@ function ofSame(
   const block = sides.planned.block(resource.address);
   if (isIgnored(sides.base.block(atBase), path) && !isIgnored(block, path))
     return unproven(edit(`${code(String(path[0]))} is taken out of \`ignore_changes\`.`, block));
+  const isComputed = planned.kind === "null" && hasUnknown(outcome.after);
+  if (isComputed && !isIdentical(sides.head.body(resource.address), sides.base.body(atBase))) return COMPUTED;
   const mayBeProvider = verdict === "spurious" || isNull(site.after) || planned.kind === "null";
   const gap = gapIn(planned);
   return (
@@ -105,7 +116,7 @@ function ofSame(
   );
 }
 
-export function ofValue(tracer: Tracer, sides: Sides, instance: Instance, finding: Finding): Evidence {
+export function ofValue(tracer: Trace, sides: Sides, instance: Instance, finding: Finding): Evidence {
   const { resource } = instance;
   const outcome = outcomeOf(tracer, sides, instance, finding.site);
   const from = sides.dependencies(provenanceOf(outcome.planned));
@@ -113,7 +124,8 @@ export function ofValue(tracer: Tracer, sides: Sides, instance: Instance, findin
     const block = sides.planned.block(resource.address);
     const own = { title: code(String(outcome.path[0])), span: block && spanAt(block, outcome.path) };
     const value = finding.site.after ?? null;
-    return edited(tracer.worlds.lines, from, own, textOf(value) ?? keyOf(value));
+    const found = edited(tracer.worlds.lines, from, own, textOf(value) ?? keyOf(value));
+    return ifNewlyOutside(found, from, () => sides.baseDependencies(provenanceOf(outcome.base))) ?? found;
   }
   const found =
     outcome.kind === "same"

@@ -1,13 +1,13 @@
 import { basename } from "node:path";
-import { cached, once, uniqueBy } from "../collections.ts";
+import { cached, groupBy, once, uniqueBy } from "../collections.ts";
 import type { Evaluation } from "../configuration/evaluate.ts";
+import { VarFiles } from "../configuration/load/var-files.ts";
 import { readFrom } from "../configuration/reads.ts";
 import { jsonencode } from "../hcl/print.ts";
 import { fromPlain, toPlain } from "../hcl/values/plain.ts";
 import { entriesOf, gapIn, identityOf, isMapping, object, opaque, provenanceOf } from "../hcl/values/value.ts";
 import { string, traced, unknown, type HclValue } from "../hcl/values/value.ts";
 import { child, isList, isObject, namesIn, textOf, UNKNOWN, type Maybe, type Value } from "../plan/value.ts";
-import { VarFiles } from "../configuration/load/var-files.ts";
 
 /** One way in which a root variable may have got its value. */
 export interface Assignment {
@@ -108,15 +108,21 @@ export class RootVariables {
       if (assigned === "unreadable") return [];
       const names = [...assigned.keys()].filter((name) => planned.has(name));
       const wrong = names.filter((name) => !this.#fits(name, [path]));
-      const right = names.filter((name) => !wrong.includes(name));
+      const right = names.filter((name) => this.#fits(name, [path]));
       return right.length > 0 || assigned.size === 0 ? { path, wrong, right } : [];
     });
     const agreeing = all.filter(({ wrong }) => wrong.length === 0);
-    const giving = (name: string, among = agreeing): number => among.filter(({ right }) => right.includes(name)).length;
+    const givers = (files: typeof all): Map<string, string[]> =>
+      groupBy(
+        files.flatMap(({ right }) => right),
+        String,
+      );
+    const [byAgreeing, byAny] = [givers(agreeing), givers(all)];
     // A file was used if nothing else gives one of its values, or it is named after the workspace.
     const isUsed = ({ path, right }: (typeof all)[number]): boolean =>
-      basename(path).split(".")[0] === workspace || right.some((name) => giving(name) === 1 && !this.#fits(name, []));
-    const overridden = all.filter(({ wrong }) => wrong.length > 0 && wrong.every((name) => giving(name, all) > 0));
+      basename(path).split(".")[0] === workspace ||
+      right.some((name) => byAgreeing.get(name)?.length === 1 && !this.#fits(name, []));
+    const overridden = all.filter(({ wrong }) => wrong.length > 0 && wrong.every((name) => byAny.has(name)));
     const paths = (files: typeof all): string[] => files.map(({ path }) => path);
     return { used: paths(agreeing.filter(isUsed)), agreeing: paths(agreeing), overridden: paths(overridden) };
   });

@@ -4,29 +4,7 @@ import { describe, expect, test } from "vitest";
 import { cli } from "../support/entry.ts";
 import { repositoryWith } from "../support/git.ts";
 import { create, destroy, planText, replace, reportOn, update } from "../support/plan.ts";
-
-const DB = "aws_db_instance.a";
-const resource = (body, name = "a") => `resource "aws_db_instance" "${name}" {\n${body}\n}\n`;
-const lost = (address = DB, more = {}) =>
-  replace(address, { username: "old", size: 1 }, { username: "new", size: 2 }, ["username"], more);
-const variables = (values) => ({
-  variables: Object.fromEntries(Object.entries(values).map(([name, value]) => [name, { value }])),
-});
-const edit = (files, from = "old", to = "new") =>
-  Object.fromEntries(Object.entries(files).map(([name, text]) => [name, text.replace(from, to)]));
-
-/** The origin of a plan's first change, as its kind and its line. `untracked` is written after the commit. */
-async function originOf(base, head, changes = [lost()], more = {}, untracked = {}) {
-  const repository = repositoryWith(base);
-  repository.commit(head);
-  repository.write({ "plan.json": planText(changes, more), ...untracked });
-  const plan = Object.keys(untracked).find((name) => name.endsWith("plan.json")) ?? "plan.json";
-  const { stdout } = await cli(["--format=json", "--base-ref=HEAD~", plan], { cwd: repository.cwd });
-  const { kind, location } = JSON.parse(stdout).plans[0].changes.find(
-    ({ address }) => address === changes[0].address,
-  ).origin;
-  return kind === "edit" && location ? `${location.file}:${location.line}` : kind;
-}
+import { DB, edit, lost, originOf, resource, variables } from "./support.ts";
 
 const MODULE = { "db/main.tf": `variable "user" {}\n${resource("username = var.user")}` };
 const IN_MODULE = [lost(`module.db.${DB}`)];

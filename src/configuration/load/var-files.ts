@@ -13,12 +13,30 @@ import { parseHcl } from "../../hcl/parse/body.ts";
 import { fromPlain } from "../../hcl/values/plain.ts";
 import { opaque, type HclValue } from "../../hcl/values/value.ts";
 import { parseJsonDocument } from "../../plan/json.ts";
-import { entries, isObject } from "../../plan/value.ts";
+import { child, isObject } from "../../plan/value.ts";
 import { code } from "../../prose.ts";
 import { isConfigFile } from "../../terraform-cli/folders.ts";
 
 /** What a file assigns, by the variables' names. It is empty if there is no such file. */
 export type Assignments = ReadonlyMap<string, HclValue> | "unreadable";
+
+/** The lines of each member of a JSON object. */
+function membersIn(file: SourceFile): Map<string, Span> {
+  const spans = new Map<string, Span>();
+  let [line, depth] = [1, 0];
+  let open: { name: string; line: number } | undefined;
+  for (const [token] of file.text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\],\n]/g)) {
+    if (token === "\n") line++;
+    else if (token === "{" || token === "[") depth++;
+    else if (token === "}" || token === "]") depth--;
+    else if (token !== ",") open ??= { name: String(JSON.parse(token)), line };
+    if (open && (depth === 0 || (depth === 1 && token === ","))) {
+      spans.set(open.name, { file, line: open.line, endLine: line });
+      open = undefined;
+    }
+  }
+  return spans;
+}
 
 function assignmentsIn(file: SourceFile): Assignments {
   const assigned = (name: string, value: HclValue, span: Span): [string, HclValue] => [
@@ -26,10 +44,11 @@ function assignmentsIn(file: SourceFile): Assignments {
     readFrom(value, { kind: "place", title: `the variable ${code(name)}`, span }),
   ];
   if (file.path.endsWith(".json")) {
-    const [all, whole] = [parseJsonDocument(file.text), { file, line: 1, endLine: file.text.split("\n").length }];
-    return isObject(all)
-      ? new Map(entries(all).map(([name, value]) => assigned(String(name), fromPlain(value), whole)))
-      : "unreadable";
+    const all = parseJsonDocument(file.text);
+    if (!isObject(all)) return "unreadable";
+    return new Map(
+      [...membersIn(file)].map(([name, span]) => assigned(name, fromPlain(child(all, name) ?? null), span)),
+    );
   }
   const places = new Places();
   const scope = { resolve: () => opaque({ cause: "error" }), spend: places.spend };
