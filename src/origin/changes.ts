@@ -16,6 +16,7 @@ import {
   allEdits,
   anyEdit,
   edit,
+  followed,
   isProvenEdit,
   unknownOrigin,
   unproven,
@@ -164,7 +165,7 @@ export class Tracer implements Trace {
   }
 
   ofRoots({ roots, verdict, confidence }: Cause): Evidence {
-    const found = allEdits(roots.map((root) => this.#ofRoot(root))) ?? UNTRACED;
+    const found = followed(allEdits(roots.map((root) => this.#ofRoot(root))) ?? UNTRACED);
     // What is only unknown for now was not asked to change.
     return verdict === "real" && confidence === "low" ? unproven(found) : found;
   }
@@ -178,7 +179,7 @@ export class Tracer implements Trace {
       const found = own.length > 0 && this.#memo.get(own, () => this.#ofSome(resource, own) ?? UNTRACED);
       return found || (resource.action === "update" ? unproven(this.#ofRoot(resource)) : this.ofChange(change));
     });
-    return allEdits(all) ?? UNTRACED;
+    return followed(allEdits(all) ?? UNTRACED);
   }
 
   /** The differences in one attribute. */

@@ -25,7 +25,10 @@ export const unproven = (evidence: Evidence): Evidence =>
   evidence.kind === "edit" ? { ...evidence, isUnproven: true } : evidence;
 export const isProvenEdit = ({ kind, isUnproven }: Evidence): boolean => kind === "edit" && !isUnproven;
 
-export const followed = (evidence: Evidence): Evidence => ({ ...evidence, summary: evidence.downstream ?? evidence.summary });
+export const followed = (evidence: Evidence): Evidence => ({
+  ...evidence,
+  summary: evidence.downstream ?? evidence.summary,
+});
 
 const firstOther = (all: readonly Evidence[]): Evidence | undefined =>
   OTHER_KINDS.map((kind) => all.find((one) => one.kind === kind)).find(Boolean);

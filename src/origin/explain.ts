@@ -26,7 +26,9 @@ export function unchanged({ lookup, outside: [outside] }: Dependencies, { name }
       ? unknownOrigin(`${same} It ${reads}`)
       : { kind: "pending", summary: `${UNCHANGED}, so ${code(name)} would plan this too.` };
   const source = mention({ address: lookup });
-  const summary = reads ? say`${same} It depends on ${source}, and ${reads}` : say`${UNCHANGED}. That value comes from ${source}.`;
+  const summary = reads
+    ? say`${same} It depends on ${source}, and ${reads}`
+    : say`${UNCHANGED}. That value comes from ${source}.`;
   return { kind: "lookup", summary };
 }
 

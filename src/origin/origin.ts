@@ -18,7 +18,7 @@ import { ProviderUpgrades } from "./providers.ts";
 import { Worlds } from "./sides.ts";
 
 /** Who asked for a change. */
-export interface Origin extends Evidence {
+export interface Origin extends Omit<Evidence, "downstream"> {
   /** The real differences that have another origin than the change. */
   readonly carried?: ReadonlyMap<Finding, OriginKind>;
   /** Who asked for each safeguard to be weakened. One that is missing here counts as not asked for. */

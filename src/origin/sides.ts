@@ -2,8 +2,10 @@ import { resolve } from "node:path";
 import type { Base } from "../base/base.ts";
 import { cached, once } from "../collections.ts";
 import { Evaluation, type World } from "../configuration/evaluate.ts";
+import { diskFiles } from "../configuration/load/disk.ts";
 import type { ModuleTree } from "../configuration/load/module-tree.ts";
 import { varFilesFor } from "../configuration/load/var-files.ts";
+import { openUnit, unitOf } from "../configuration/terragrunt/unit.ts";
 import { fromPlain } from "../hcl/values/plain.ts";
 import type { Provenance } from "../hcl/values/provenance.ts";
 import { opaque, string, type HclValue } from "../hcl/values/value.ts";
@@ -69,6 +71,13 @@ export class Worlds {
       named: varFiles,
       candidates: () => varFilesFor(this.#folder, base.paths()),
       workspace: lookup.source.workspace,
+      withDefaults: (side) => {
+        const [{ unit, root }, files] = side === "head" ? [evaluation.tree, diskFiles] : [baseTree, base.files];
+        // Only its inputs are read, so no var-file is looked for.
+        return (
+          unit && unitOf(openUnit(files, this.#folder, repositoryRoot, true), root.folder ?? this.#folder, () => false)
+        );
+      },
     });
   }
 

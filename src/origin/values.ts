@@ -4,7 +4,8 @@ import { entriesOf, gapIn, isMapping, isSequence, object, provenanceOf, traced, 
 import type { Gap, HclValue } from "../hcl/values/value.ts";
 import type { Finding } from "../judge/finding.ts";
 import { isIgnored, spanAt } from "../judge/location.ts";
-import { mention, say } from "../judge/words.ts";
+import { mention, say, tell } from "../judge/words.ts";
+import { withoutKeys } from "../plan/address.ts";
 import { hasUnknown, isNull, keyOf, textOf } from "../plan/value.ts";
 import { code } from "../prose.ts";
 import { placeNamed, type Site, type Subject } from "../rules/site.ts";
@@ -122,10 +123,14 @@ export function ofValue(tracer: Trace, sides: Sides, instance: Instance, finding
   const from = sides.dependencies(provenanceOf(outcome.planned));
   if (outcome.kind === "edit") {
     const block = sides.planned.block(resource.address);
-    const own = { title: code(String(outcome.path[0])), span: block && spanAt(block, outcome.path) };
+    const [name, span] = [code(String(outcome.path[0])), block && spanAt(block, outcome.path)];
     const value = finding.site.after ?? null;
-    const found = edited(tracer.worlds.lines, from, own, textOf(value) ?? keyOf(value));
-    return ifNewlyOutside(found, from, () => sides.baseDependencies(provenanceOf(outcome.base))) ?? found;
+    const editOf = (title: string): Evidence => {
+      const found = edited(tracer.worlds.lines, from, { title, span }, textOf(value) ?? keyOf(value));
+      return ifNewlyOutside(found, from, () => sides.baseDependencies(provenanceOf(outcome.base))) ?? found;
+    };
+    const owner = code(withoutKeys(resource.address));
+    return { ...editOf(name), downstream: (show) => tell(editOf(`the ${name} of ${owner}`).summary, show) };
   }
   const found =
     outcome.kind === "same"

@@ -1,74 +1,17 @@
 import { basename } from "node:path";
 import { cached, groupBy, once, uniqueBy } from "../collections.ts";
 import type { Evaluation } from "../configuration/evaluate.ts";
-import { VarFiles } from "../configuration/load/var-files.ts";
+import type { Unit } from "../configuration/load/module-tree.ts";
 import { readFrom } from "../configuration/reads.ts";
-import { jsonencode } from "../hcl/print.ts";
 import { fromPlain, toPlain } from "../hcl/values/plain.ts";
-import { entriesOf, gapIn, identityOf, isMapping, object, opaque, provenanceOf } from "../hcl/values/value.ts";
-import { string, traced, unknown, type HclValue } from "../hcl/values/value.ts";
-import { child, isList, isObject, namesIn, textOf, UNKNOWN, type Maybe, type Value } from "../plan/value.ts";
+import { gapIn, identityOf, opaque, provenanceOf, traced, unknown, type HclValue } from "../hcl/values/value.ts";
+import type { Value } from "../plan/value.ts";
+import { filled, mayBe, Side } from "./assignments.ts";
 
 /** One way in which a root variable may have got its value. */
 export interface Assignment {
   readonly head: HclValue;
   readonly base: HclValue;
-}
-
-/** Whether a written value may be the planned one. What is unknown may be anything. */
-function mayBe(written: Maybe, planned: Maybe): boolean {
-  if (written === UNKNOWN) return true;
-  if (isList(written))
-    return isList(planned) && written.length === planned.length && written.every((one, at) => mayBe(one, planned[at]));
-  if (isObject(written))
-    return (
-      isObject(planned) && namesIn(written, planned).every((key) => mayBe(child(written, key), child(planned, key)))
-    );
-  return written === planned || (textOf(written) !== undefined && textOf(written) === textOf(planned));
-}
-
-/** Where a side has the same unknown value as the head, such as a dependency's output, it has the planned one. */
-function filled(own: HclValue, head: HclValue, planned: Maybe): HclValue {
-  if (gapIn(own) === undefined || planned === undefined) return own;
-  if (isMapping(own) && isMapping(head)) {
-    const member = (key: string, one: HclValue): HclValue => {
-      const other = head.attributes.get(key);
-      return other ? filled(one, other, child(planned, key)) : one;
-    };
-    return traced(object(entriesOf(own).map(([key, one]) => [key, member(key, one)])), own.from);
-  }
-  return identityOf(own) === identityOf(head) ? traced(fromPlain(planned), provenanceOf(own)) : own;
-}
-
-/** One side's source, and what it assigns to the root's variables. */
-class Side {
-  readonly files: VarFiles;
-  readonly #automatic = once(() => this.files.automatic());
-
-  constructor(private readonly evaluation: Evaluation) {
-    this.files = new VarFiles(evaluation.tree);
-  }
-
-  /** The value of a variable, if Terraform is also given these files. Undefined if it has none. */
-  valueOf(name: string, named: readonly string[]): HclValue | undefined {
-    for (const path of [...this.#automatic(), ...named].reverse()) {
-      const assigned = this.files.at(path);
-      const value = assigned === "unreadable" ? opaque({ cause: "file" }) : assigned.get(name);
-      if (value) return value;
-    }
-    const [input, fallback] = [this.evaluation.tree.unit?.input(name), this.evaluation.defaultOf(name)];
-    // An unknown input may be null, and then the default counts.
-    if (input?.kind === "unknown" && fallback) return unknown(input.gap, "input or default", [input, fallback]);
-    return input === undefined ? fallback : this.#asPassed(name, input);
-  }
-
-  /** Terragrunt passes an input in the environment, where a variable without a type takes it as a string. */
-  #asPassed(name: string, input: HclValue): HclValue {
-    const type = this.evaluation.sourceOf("")?.variables.get(name)?.attributes.get("type")?.expression;
-    if (input.kind === "string" || gapIn(input) || (type && !(type.kind === "name" && type.name === "string")))
-      return input;
-    return traced(string(jsonencode(toPlain(input))), provenanceOf(input));
-  }
 }
 
 interface Given {
@@ -79,12 +22,23 @@ interface Given {
   readonly named: readonly string[] | undefined;
   readonly candidates: () => readonly string[];
   readonly workspace: string | undefined;
+  /** One side's Terragrunt unit, with each `get_env` giving its default. */
+  readonly withDefaults: (side: "head" | "base") => Unit | undefined;
 }
 
 /** Where the root's variables get their values. A plan does not say, so each committed file is held against it. */
 export class RootVariables {
   readonly #head: Side;
   readonly #base: Side;
+  readonly #withDefaults = once(() =>
+    (["head", "base"] as const).map(
+      (side) =>
+        new Side(
+          this.given[side],
+          once(() => this.given.withDefaults(side)),
+        ),
+    ),
+  );
   readonly #assignments = new Map<string, readonly Assignment[]>();
 
   constructor(private readonly given: Given) {
@@ -141,7 +95,15 @@ export class RootVariables {
     const missing = opaque({ cause: "variable", name });
     const complete = (own: HclValue | undefined): HclValue =>
       own && head ? filled(own, head, planned) : (own ?? missing);
-    return [{ head: complete(head), base: complete(base) }];
+    const old = complete(base);
+    const guess = gapIn(old)?.name === "get_env" ? this.#baseWithDefaults(name, named) : undefined;
+    return [{ head: complete(head), base: guess ? traced(guess, provenanceOf(old)) : old }];
+  }
+
+  /** If the defaults of `get_env` give the head the planned value, they are taken to hold for the base too. */
+  #baseWithDefaults(name: string, named: readonly string[]): HclValue | undefined {
+    const [head, base] = this.#withDefaults().map((side) => side.valueOf(name, named));
+    return head && !gapIn(head) && mayBe(toPlain(head), this.given.planned.get(name)) ? base : undefined;
   }
 
   #find(name: string): Assignment[] {

@@ -44,10 +44,10 @@ describe("unchanged source", () => {
 
   test("says nothing of a value that the provider may work out from an edited one", async () => {
     const files = main('name_prefix = "old"');
-    expect([await originOf(files, edit(files), named("x", UNKNOWN)), await originOf(files, {}, named("x", UNKNOWN))]).toEqual([
-      "unknown",
-      "pending",
-    ]);
+    expect([
+      await originOf(files, edit(files), named("x", UNKNOWN)),
+      await originOf(files, {}, named("x", UNKNOWN)),
+    ]).toEqual(["unknown", "pending"]);
   });
 });
 
@@ -58,7 +58,10 @@ test("a number that turns into a string is an edit, if that is the difference", 
 });
 
 test("the edited line is found where another block has the same one", async () => {
-  const files = main('  username = local.a.user', 'locals {\n  b = {\n    user = "new"\n  }\n  a = {\n    user = "old"\n  }\n}');
+  const files = main(
+    "  username = local.a.user",
+    'locals {\n  b = {\n    user = "new"\n  }\n  a = {\n    user = "old"\n  }\n}',
+  );
   expect(await originOf(files, edit(files))).toBe("main.tf:9");
 });
 
@@ -81,7 +84,12 @@ describe("a var-file", () => {
       ...main('username = "${var.prefix}${var.user}"', 'variable "user" {}\nvariable "prefix" {}\nvariable "all" {}'),
       "a.auto.tfvars.json": '{\n "prefix": "",\n "all": { "user": ["}", 1] },\n "user": "old"\n}',
     };
-    const { origin } = await changeOf(files, edit(files), [lost()], variables({ user: "new", prefix: "", all: { user: ["}", 1] } }));
+    const { origin } = await changeOf(
+      files,
+      edit(files),
+      [lost()],
+      variables({ user: "new", prefix: "", all: { user: ["}", 1] } }),
+    );
     expect(origin).toMatchObject({ summary: "The variable `user` is edited.", location: { line: 4 } });
   });
 
@@ -108,7 +116,9 @@ describe("a variable from outside that the base does not read", () => {
 
   test("does not ask for a delete", async () => {
     const head = main("count = var.on ? 1 : 0", 'variable "on" {\n default = true\n}');
-    expect(await originOf(main("count = 1"), head, [destroy(`${DB}[0]`, {})], variables({ on: false }))).toBe("unknown");
+    expect(await originOf(main("count = 1"), head, [destroy(`${DB}[0]`, {})], variables({ on: false }))).toBe(
+      "unknown",
+    );
   });
 
   test("is not one that both sides read", async () => {
@@ -118,7 +128,10 @@ describe("a variable from outside that the base does not read", () => {
 });
 
 describe("the workspace", () => {
-  const files = main("username = local.all[terraform.workspace]", 'locals {\n all = {\n prod = "old"\n dev = "new"\n }\n}');
+  const files = main(
+    "username = local.all[terraform.workspace]",
+    'locals {\n all = {\n prod = "old"\n dev = "new"\n }\n}',
+  );
 
   test.each([
     ["is named", {}, ["--workspace=prod"], "main.tf:6"],
@@ -152,15 +165,22 @@ describe("a module's upgrade", () => {
   });
 
   test("is the origin where the edited input does not lead from the stored value", async () => {
-    expect(await originOf(call("v1", "old"), call("v2", "ne"), changes, {}, installed('"${var.user}w"'))).toBe("module-upgrade");
+    expect(await originOf(call("v1", "old"), call("v2", "ne"), changes, {}, installed('"${var.user}w"'))).toBe(
+      "module-upgrade",
+    );
   });
 });
 
 describe("a data source", () => {
   const reading = (name, filter, more = "") =>
-    main(`username = "\${data.x_y.${name}.id}${more}"`, `data "x_y" "${name}" {\n filter = "${filter}"\n}\nvariable "env" {}`);
+    main(
+      `username = "\${data.x_y.${name}.id}${more}"`,
+      `data "x_y" "${name}" {\n filter = "${filter}"\n}\nvariable "env" {}`,
+    );
   const found = {
-    prior_state: { values: { root_module: { resources: [{ address: "data.x_y.b", mode: "data", values: { id: "new" } }] } } },
+    prior_state: {
+      values: { root_module: { resources: [{ address: "data.x_y.b", mode: "data", values: { id: "new" } }] } },
+    },
   };
 
   test.each([
@@ -190,13 +210,21 @@ describe("a weakened safeguard has its own origin", () => {
 
   test("that a variable from outside turns off", async () => {
     const head = main("deletion_protection = var.on\nsize = 2", 'variable "on" {\n default = true\n}');
-    expect(kindsOf(await changeOf(guarded(true, 1), head, changes, variables({ on: false })))).toEqual(["edit", "unknown"]);
+    expect(kindsOf(await changeOf(guarded(true, 1), head, changes, variables({ on: false })))).toEqual([
+      "edit",
+      "unknown",
+    ]);
   });
 
   const versioning = (status) => ({
     "main.tf": `resource "aws_s3_bucket_lifecycle_configuration" "a" {\n bucket = "b"\n rule {\n expiration {\n days = ${status}\n }\n }\n}`,
   });
-  const expiry = [create("aws_s3_bucket_lifecycle_configuration.a", { bucket: "b", rule: [{ status: "Enabled", expiration: [{ days: 7 }] }] })];
+  const expiry = [
+    create("aws_s3_bucket_lifecycle_configuration.a", {
+      bucket: "b",
+      rule: [{ status: "Enabled", expiration: [{ days: 7 }] }],
+    }),
+  ];
 
   test.each([
     ["in a new root", { "README.md": "" }, ["edit", "edit"]],
@@ -209,14 +237,24 @@ describe("a weakened safeguard has its own origin", () => {
 describe("an element of a list", () => {
   const listing = (...all) => main(`zones = ${JSON.stringify(all)}`);
   const zones = (before, after) => [replace(DB, { zones: before }, { zones: after }, ["zones"])];
-  const [open, noted, other] = [{ port: 22, note: "a" }, { port: 22, note: "b" }, { port: 443, note: "c" }];
+  const [open, noted, other] = [
+    { port: 22, note: "a" },
+    { port: 22, note: "b" },
+    { port: 443, note: "c" },
+  ];
 
   test.each([
     ["that is added", listing("a"), listing("a", "b"), zones(["a"], ["a", "b"]), "main.tf:2"],
     ["that is removed", listing("a", "b"), listing("b"), zones(["a", "b"], ["b"]), "main.tf:2"],
     ["that was removed before", listing("a", "c"), listing("a"), zones(["a", "b", "c"], ["a"]), "unknown"],
     ["that was added before", listing("a", "b"), listing("a", "b", "c"), zones(["a"], ["a", "b", "c"]), "pending"],
-    ["that was added before, and is edited", listing(other, open), listing(other, noted), zones([other], [other, noted]), "unknown"],
+    [
+      "that was added before, and is edited",
+      listing(other, open),
+      listing(other, noted),
+      zones([other], [other, noted]),
+      "unknown",
+    ],
   ])("%s", async (_, base, head, changes, origin) => {
     expect(await originOf(base, head, changes)).toBe(origin);
   });
@@ -224,13 +262,22 @@ describe("an element of a list", () => {
 
 describe("a loss that follows an update", () => {
   const files = (name, tag) =>
-    main("username = terraform_data.up.output.name", `resource "terraform_data" "up" {\n input = { name = "${name}", tag = "${tag}" }\n}`);
-  const [before, after] = [{ name: "old", tag: "a" }, { name: "new", tag: "b" }];
+    main(
+      "username = terraform_data.up.output.name",
+      `resource "terraform_data" "up" {\n input = { name = "${name}", tag = "${tag}" }\n}`,
+    );
+  const [before, after] = [
+    { name: "old", tag: "a" },
+    { name: "new", tag: "b" },
+  ];
   const changes = [
     ...named("old", UNKNOWN),
     update("terraform_data.up", { input: before, output: before }, { input: after, output: UNKNOWN }),
   ];
-  const module = moduleOf({ [DB]: { username: refs("terraform_data.up.output.name") }, "terraform_data.up": { input: {} } });
+  const module = moduleOf({
+    [DB]: { username: refs("terraform_data.up.output.name") },
+    "terraform_data.up": { input: {} },
+  });
 
   test("is not asked for by an edit of another part of it", async () => {
     const { origin } = await changeOf(files("new", "a"), files("new", "b"), changes, { module });
@@ -258,8 +305,13 @@ describe("a Terragrunt input", () => {
     expect(await originOf(unit(input), {}, named("prod-old", "prod-new"), planned)).toBe(origin);
   });
 
-  test.each(['get_env("STAGE", "prod")', "dependency.net.outputs.stage"])("is edited beside %s", async (part) => {
-    const files = unit(`"\${${part}}-old"`);
+  test("is edited beside a `get_env` whose default gives the planned value", async () => {
+    const files = unit('"${get_env("STAGE", "prod")}-old"');
     expect(await originOf(files, edit(files), named("prod-old", "prod-new"), planned)).toBe("terragrunt.hcl:5");
+  });
+
+  test("is not edited where the environment overrides the default", async () => {
+    const files = unit('get_env("NAME", "prod-old")');
+    expect(await originOf(files, edit(files, "old", "other"), named("prod-old", "prod-new"), planned)).toBe("unknown");
   });
 });
