@@ -19,7 +19,7 @@ const MAY_IMPORT = {
   settings: ["catalog", "rules", "read"],
   secrets: ["diff", "catalog"],
   judge: ["hcl", "catalog", "diff", "rules", "configuration"],
-  origin: ["hcl", "configuration", "base", "rules", "judge"],
+  origin: ["hcl", "diff", "configuration", "base", "rules", "judge"],
   remedies: ["hcl", "diff", "rules", "configuration", "secrets", "judge", "origin"],
   report: ["hcl", "diff", "read", "rules", "configuration", "secrets", "judge", "origin", "remedies"],
   fix: ["hcl", "terraform-cli", "read", "configuration", "secrets", "judge", "remedies"],

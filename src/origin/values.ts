@@ -125,8 +125,10 @@ export function ofValue(tracer: Trace, sides: Sides, instance: Instance, finding
     const block = sides.planned.block(resource.address);
     const [name, span] = [code(String(outcome.path[0])), block && spanAt(block, outcome.path)];
     const value = finding.site.after ?? null;
+    // A value that is taken away is on no line, but the instance's key may be.
+    const words = `${textOf(value) ?? keyOf(value)} ${tracer.lookup.parse(resource.address).key}`;
     const editOf = (title: string): Evidence => {
-      const found = edited(tracer.worlds.lines, from, { title, span }, textOf(value) ?? keyOf(value));
+      const found = edited(tracer.worlds.lines, from, { title, span }, words);
       return ifNewlyOutside(found, from, () => sides.baseDependencies(provenanceOf(outcome.base))) ?? found;
     };
     const owner = code(withoutKeys(resource.address));

@@ -315,3 +315,10 @@ describe("a Terragrunt input", () => {
     expect(await originOf(files, edit(files, "old", "other"), named("prod-old", "prod-new"), planned)).toBe("unknown");
   });
 });
+
+test("a value that is taken away points at the line of its instance", async () => {
+  const files = (zones) =>
+    main("for_each = local.all\nzones = each.value", `locals {\n all = {\n a = ${zones}\n b = ${zones}\n }\n}`);
+  const changes = [replace(`${DB}["b"]`, { zones: ["x", "y"] }, { zones: ["x"] }, ["zones"])];
+  expect(await originOf(files('["x", "y"]'), files('["x"]'), changes)).toBe("main.tf:8");
+});
