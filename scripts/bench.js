@@ -1,17 +1,19 @@
 // Measures the CLI as the source now bundles it. docs/measurements.md explains the rows.
+import { deepStrictEqual } from "node:assert";
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { fleetPlan, fleetText, SAMPLE } from "./bench/fleet.js";
 import { measure } from "./bench/measure.js";
-import { editedRepository } from "./bench/origins.js";
+import { headAlone, headOnBase, PULL_REQUESTS } from "./bench/origins.js";
 import { REPLAYS } from "./bench/replay.js";
 import { SHAPES } from "./bench/shapes.js";
 
-const USAGE = "Usage: npm run bench -- [--repeats N] [large] [growth] [replay] [origins] [small] [text] [shapes]";
+const USAGE =
+  "Usage: npm run bench -- [--repeats N] [--cpu] [large] [growth] [replay] [origins] [small] [text] [shapes]";
 const PARSE = 'JSON.parse(require("node:fs").readFileSync(process.argv[1], "utf8"))';
 
 const folder = mkdtempSync(join(tmpdir(), "plansift-bench-"));
@@ -35,13 +37,13 @@ const figures = ({ milliseconds, megabytes }) => `${milliseconds.toFixed(0)} ms,
 
 /** Prints each row against the first, which is the base. */
 function compare(rows, repeats, bars = {}) {
-  const [base, ...results] = measure(Object.values(rows), repeats);
+  const [base, ...results] = measure(Object.values(rows), repeats, values.cpu);
   const [baseName, ...names] = Object.keys(rows);
-  console.log(`\n${baseName.padEnd(50)}${figures(base)}`);
+  console.log(`\n${baseName.padEnd(56)}${figures(base)}`);
   for (const [index, result] of results.entries()) {
     const time = ratio(result.times, bars.time);
     const memory = ratio(result.megabytes / base.megabytes, bars.memory);
-    console.log(`${names[index].padEnd(50)}${figures(result).padEnd(20)}time ${time}, memory ${memory}`);
+    console.log(`${names[index].padEnd(56)}${figures(result).padEnd(20)}time ${time}, memory ${memory}`);
   }
 }
 
@@ -52,6 +54,15 @@ function compareSizes({ name, size, bar, make }, write, repeats) {
 
 function compareShapes(shapes, repeats) {
   for (const shape of shapes) compareSizes(shape, JSON.stringify, repeats);
+}
+
+/** A run in the plan's folder. One that gave up on the origins would look fast, so they are checked first. */
+function withOrigins(plan, kind) {
+  const place = { cwd: dirname(plan), env: { PATH: process.env.PATH } };
+  const json = execFileSync(process.execPath, cli("--format", "json", plan).args, { ...place, maxBuffer: 2 ** 30 });
+  const kinds = new Set(JSON.parse(json).plans[0].changes.map(({ origin }) => origin?.kind));
+  deepStrictEqual([...kinds], [kind]);
+  return { ...cli(plan), ...place };
 }
 
 const GROUPS = {
@@ -82,10 +93,15 @@ const GROUPS = {
     }
   },
   origins(repeats) {
-    const plan = editedRepository(join(folder, "repository"), 1000);
-    // Without a base, the gate exits with 2, which fails the row.
-    const withBase = { ...cli("--base-ref", "HEAD", "--fail-on", "unasked", plan), env: { PATH: process.env.PATH } };
-    compare({ "10,000 changes in 1,000 files": cli(plan), "  with their origins": withBase }, repeats, { time: 2 });
+    for (const [index, { name, size, make }] of PULL_REQUESTS.entries()) {
+      const run = (write, own, kind) =>
+        withOrigins(write(join(folder, `${write.name}-${index}-${own}`), make, own), kind);
+      const [tenth, whole] = [size / 10, size].map((one) => run(headOnBase, one, "edit"));
+      const label = (one) => `${count(one)} ${name}`;
+      compare({ [`${label(size / 10)}, with a base`]: tenth, [label(size)]: whole }, repeats, { time: 12 });
+      const alone = run(headAlone, size, undefined);
+      compare({ [`${label(size)}, with no base`]: alone, "  with their origins": whole }, repeats, { time: 1.5 });
+    }
   },
   small(repeats) {
     const rows = { "node -e 0": node("-e", "0"), "2 resources, with their .tf files": cli(join(SAMPLE, "plan.json")) };
@@ -103,7 +119,7 @@ const GROUPS = {
 };
 
 const { values, positionals } = parseArgs({
-  options: { repeats: { type: "string", default: "5" } },
+  options: { repeats: { type: "string", default: "5" }, cpu: { type: "boolean", default: false } },
   allowPositionals: true,
 });
 if (!/^[1-9]\d*$/.test(values.repeats) || !positionals.every((name) => Object.hasOwn(GROUPS, name))) {

@@ -1,17 +1,25 @@
 // Runs commands in turn, several times over, so that a slow moment of the machine falls on all of them.
 import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 const PEAK = fileURLToPath(new URL("peak.cjs", import.meta.url));
 
-function runOnce({ args, status, env = {} }, withMemory) {
-  const started = performance.now();
+/** In milliseconds, for the children that have ended, and for theirs, such as git. Only Linux has this file. */
+function cpuTime() {
+  const [user, system] = readFileSync("/proc/self/stat", "utf8").split(") ").at(-1).split(" ").slice(13);
+  return (Number(user) + Number(system)) * 10;
+}
+
+function runOnce({ args, status, cwd, env = {} }, now, withMemory) {
+  const started = now();
   const run = spawnSync(process.execPath, [...(withMemory ? ["--require", PEAK] : []), ...args], {
+    cwd,
     env,
     stdio: ["ignore", "pipe", "pipe", "pipe"],
     maxBuffer: 2 ** 30,
   });
-  const milliseconds = performance.now() - started;
+  const milliseconds = now() - started;
   // A run that fails early would look fast.
   if (!status.includes(run.status) || run.stderr.length > 0) {
     throw new Error(`node ${args.join(" ")} ended with ${run.error ?? run.signal ?? run.status}:\n${run.stderr}`);
@@ -22,12 +30,13 @@ function runOnce({ args, status, env = {} }, withMemory) {
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];
 
 /**
- * The median wall-clock time of each command, and the median of its ratios to the first command of the same round.
+ * The median time of each command, and the median of its ratios to the first command of the same round.
  * Peak memory is taken in a first run that is not timed.
  */
-export function measure(commands, repeats) {
-  const peaks = commands.map((command) => runOnce(command, true).megabytes);
-  const rounds = Array.from({ length: repeats }, () => commands.map((command) => runOnce(command, false)));
+export function measure(commands, repeats, isCpu) {
+  const now = isCpu ? cpuTime : () => performance.now();
+  const peaks = commands.map((command) => runOnce(command, now, true).megabytes);
+  const rounds = Array.from({ length: repeats }, () => commands.map((command) => runOnce(command, now, false)));
   return peaks.map((megabytes, index) => ({
     megabytes,
     milliseconds: median(rounds.map((round) => round[index].milliseconds)),

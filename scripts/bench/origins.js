@@ -1,56 +1,99 @@
+// Pull requests of any size that update every resource, to measure what their origins cost.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
+const TYPE = "aws_cloudwatch_log_group";
 const PER_FILE = 10;
+/** A chain of more than 200 locals is not followed to its end. */
+const CHAIN = 150;
 
-const sourceOf = (names, days) =>
-  names
-    .map(
-      (name) =>
-        `resource "aws_cloudwatch_log_group" "${name}" {\n  name = "${name}"\n  retention_in_days = ${days}\n}\n`,
-    )
-    .join("");
+const range = (length) => Array.from({ length }, (_, index) => index);
+const locals = (pairs) => `locals {\n${pairs.map(([name, value]) => `  ${name} = ${value}\n`).join("")}}\n`;
 
-/**
- * A repository whose checkout changes every resource since its last commit: one file in ten by an edit of its own, and
- * the rest through a local. Gives the plan's path.
- */
-export function editedRepository(folder, files) {
-  const names = Array.from({ length: files }, (_, file) =>
-    Array.from({ length: PER_FILE }, (_, at) => `r${file}_${at}`),
-  );
-  const isOwn = (file) => file % 10 === 0;
-  const write = (days) => {
-    writeFileSync(join(folder, "locals.tf"), `locals {\n  days = ${days}\n}\n`);
-    for (const [file, own] of names.entries())
-      writeFileSync(join(folder, `f${file}.tf`), sourceOf(own, isOwn(file) ? days : "local.days"));
+/** A block whose retention is a number or a local, as the source and the plan have it. */
+function group(name, days, count) {
+  const isRepeated = count !== undefined;
+  const lines = isRepeated ? [`count = ${count}`, `name = "${name}-\${count.index}"`] : [`name = "${name}"`];
+  const head = { address: `${TYPE}.${name}`, mode: "managed", type: TYPE, name };
+  const expressions = {
+    name: isRepeated ? { references: ["count.index"] } : { constant_value: name },
+    retention_in_days: typeof days === "number" ? { constant_value: days } : { references: [days] },
   };
-  const author = ["-c", "user.name=bench", "-c", "user.email=bench@example.com"];
-  mkdirSync(folder);
-  write(7);
-  for (const args of [["init"], ["add", "."], ["commit", "--message", "Base"]])
-    execFileSync("git", [...author, ...args], { cwd: folder, stdio: "ignore" });
-  write(30);
+  const instance = (index) => [{ ...head, address: `${head.address}[${index}]`, index }, `${name}-${index}`];
+  return {
+    text: `resource "${TYPE}" "${name}" {\n  ${lines.join("\n  ")}\n  retention_in_days = ${days}\n}\n`,
+    configured: { ...head, expressions, ...(isRepeated && { count_expression: { constant_value: count } }) },
+    instances: isRepeated ? range(count).map(instance) : [[head, name]],
+  };
+}
 
-  const type = "aws_cloudwatch_log_group";
-  const all = names.flatMap((own, file) =>
-    own.map((name) => ({ file, head: { address: `${type}.${name}`, mode: "managed", type, name } })),
-  );
+function chains(number, length, days) {
+  const link = (chain, at) => [`c${chain}_${at}`, at === 0 ? days : `max(local.c${chain}_${at - 1}, 1)`];
+  return {
+    locals: range(number).flatMap((chain) => range(length).map((at) => link(chain, at))),
+    files: [range(number).map((chain) => group(`r${chain}`, `local.c${chain}_${length - 1}`))],
+  };
+}
+
+/** `make` gives the locals, and the blocks of each file, for a size and a retention. */
+export const PULL_REQUESTS = [
+  {
+    name: "instances of one block",
+    size: 10_000,
+    make: (size, days) => ({ locals: [["days", days]], files: [[group("r", "local.days", size)]] }),
+  },
+  { name: "locals, each with its resource", size: 10_000, make: (size, days) => chains(size, 1, days) },
+  { name: "locals in each of 200 chains", size: CHAIN, make: (size, days) => chains(200, size, days) },
+  {
+    name: "files of 10 resources",
+    size: 1000,
+    make: (size, days) => ({
+      locals: [["days", days]],
+      // One file in ten is edited itself.
+      files: range(size).map((file) =>
+        range(PER_FILE).map((at) => group(`r${file}_${at}`, file % 10 === 0 ? days : "local.days")),
+      ),
+    }),
+  },
+];
+
+function writeSource(folder, source) {
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, "locals.tf"), locals(source.locals));
+  for (const [file, groups] of source.files.entries())
+    writeFileSync(join(folder, `f${file}.tf`), groups.map(({ text }) => text).join(""));
+}
+
+const [BEFORE, AFTER] = [7, 30];
+
+/** The head and its plan, in a folder with no repository and so with no base. Gives the plan's path. */
+export function headAlone(folder, make, size) {
+  const source = make(size, AFTER);
+  writeSource(folder, source);
+  const groups = source.files.flat();
   const values = (name, days) => ({ id: name, name, retention_in_days: days });
-  const resource_changes = all.map(({ head }) => ({
-    ...head,
-    change: { actions: ["update"], before: values(head.name, 7), after: values(head.name, 30), after_unknown: {} },
-  }));
-  const resources = all.map(({ file, head }) => ({
-    ...head,
-    expressions: {
-      name: { constant_value: head.name },
-      retention_in_days: isOwn(file) ? { constant_value: 30 } : { references: ["local.days"] },
-    },
-  }));
-  const versions = { format_version: "1.2", terraform_version: "1.15.5" };
-  const plan = { ...versions, planned_values: {}, resource_changes, configuration: { root_module: { resources } } };
-  writeFileSync(join(folder, "plan.json"), JSON.stringify(plan));
+  const resource_changes = groups
+    .flatMap(({ instances }) => instances)
+    .map(([head, name]) => ({
+      ...head,
+      change: { actions: ["update"], before: values(name, BEFORE), after: values(name, AFTER), after_unknown: {} },
+    }));
+  const configuration = { root_module: { resources: groups.map(({ configured }) => configured) } };
+  const plan = { format_version: "1.2", terraform_version: "1.15.5", planned_values: {} };
+  writeFileSync(join(folder, "plan.json"), JSON.stringify({ ...plan, resource_changes, configuration }));
   return join(folder, "plan.json");
+}
+
+/** The same, as an edit of a repository's `main`. */
+export function headOnBase(folder, make, size) {
+  const author = ["-c", "user.name=bench", "-c", "user.email=bench@example.com"];
+  writeSource(folder, make(size, BEFORE));
+  for (const args of [
+    ["init", "--initial-branch", "main"],
+    ["add", "."],
+    ["commit", "--message", "Base"],
+  ])
+    execFileSync("git", [...author, ...args], { cwd: folder, stdio: "ignore" });
+  return headAlone(folder, make, size);
 }

@@ -59,7 +59,7 @@ resource "aws_dynamodb_table" "drifted" {
 const EXPECTED = {
   "aws_dynamodb_table.drifted": "drift",
   "module.app.terraform_data.body": "edit app/main.tf:2",
-  "module.library.terraform_data.inner": "module-upgrade",
+  "module.library.terraform_data.inner": "module-upgrade main.tf:37",
   "random_pet.user": "provider-upgrade",
   "terraform_data.follower": "provider-upgrade",
   "terraform_data.formatted": "pending",
@@ -123,7 +123,7 @@ test("one pull request with every kind of origin, from the CLI and from the acti
   await plan(repository.cwd);
   repository.commit();
   const config = join(folderWith({ "config.yml": "version: 1\nstateful:\n  - type: terraform_data\n" }), "config.yml");
-  const args = ["--format=json", "--base-ref=main", "--fail-on=unasked", `--config-file=${config}`, "plan.json"];
+  const args = ["--format=json", `--config-file=${config}`, "plan.json"];
   const { code, stdout } = await execute(process.execPath, [join(dist, "cli.js"), ...args], repository);
   const report = JSON.parse(stdout);
   expect([code, originsIn(report)]).toEqual([1, EXPECTED]);
@@ -137,7 +137,7 @@ test("one pull request with every kind of origin, from the CLI and from the acti
   Object.assign(github.routes, repository.routes);
   const step = await action(github, {
     plan: join(checkout, "tfplan"),
-    inputs: { "fail-on": "unasked", "config-file": config },
+    inputs: { "config-file": config },
     env: { PATH: pathWith("tf115") },
     event: ["pull_request", { pull_request: { number: PR, head: { sha: head }, base: { sha: base } } }],
   });

@@ -1,12 +1,14 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { repositoryWith } from "../support/git.ts";
 import { startGitHubWithPeople } from "../support/github-approvals.ts";
 import { pullRequestEvent } from "../support/github-data.ts";
 import { BOT, CREATE, PR, REPO, UPDATE } from "../support/github.ts";
 import { folderWith, freshBundles, ROOT, succeed } from "../support/process.ts";
 import { runWorkflow } from "./act.ts";
 import { pathWith } from "./lab.ts";
+import { dynamoDb, startMoto } from "./moto.ts";
 import { approvalLine, databaseRoot, PASSWORD } from "./repository.ts";
 import { terraformEnvironment } from "./terraform.ts";
 
@@ -92,4 +94,56 @@ test("an approval lets its finding through, and a new finding blocks again", asy
   expect(comment.body).toContain("aws_db_instance.invoices");
   expect(approvalLine(comment)).not.toContain(line.split(" ").at(-1));
   expect(github.writes()).toEqual([CREATE, UPDATE, UPDATE]);
+});
+
+const table = (name) => `resource "aws_dynamodb_table" "${name}" {
+  name         = "${name}"
+  hash_key     = "id"
+  billing_mode = "PAY_PER_REQUEST"
+  attribute {
+    name = "id"
+    type = "S"
+  }
+}
+`;
+
+test("the README's workflow, in a checkout of depth 1: a removal passes, but blocks if it was pending", async () => {
+  const yaml = /^```yaml\n(.*?)^```$/ms.exec(readFileSync(join(ROOT, "README.md"), "utf8"))[1];
+  const workflow = join(folderWith({ "plan.yml": yaml }), "plan.yml");
+  const moto = await startMoto();
+  const env = { ...terraformEnvironment({ aws: "6.46.0" }), AWS_ENDPOINT_URL: moto, AWS_REGION: "us-east-1" };
+  const files = { "orders.tf": table("orders"), "carts.tf": table("carts") };
+  const applied = folderWith(files);
+  for (const args of [["init"], ["apply", "-auto-approve"]])
+    await succeed("terraform", args, { cwd: applied, env: { ...env, PATH: pathWith("tf115"), HOME: applied } });
+  expect((await dynamoDb(moto, "ListTables", {})).TableNames.toSorted()).toEqual(["carts", "orders"]);
+
+  async function review(onMain, change) {
+    const repository = repositoryWith(files);
+    repository.commit(onMain);
+    repository.git("checkout", "-b", "change");
+    repository.commit(change);
+    const { checkout, base, head } = repository.shallowMerge("change");
+    expect(repository.git("-C", checkout, "rev-list", "--count", "HEAD")).toBe("1");
+    cpSync(join(applied, "terraform.tfstate"), join(checkout, "terraform.tfstate"));
+    const github = await startGitHubWithPeople();
+    Object.assign(github.routes, repository.routes);
+    github.pulls.set(PR, { headSha: head, commits: [head] });
+    const payload = pullRequestEvent(PR, head);
+    payload.pull_request.base.sha = base;
+    const run = await runWorkflow(github, workflow, { cwd: checkout, payload, env });
+    expect(run.log).toContain("0 to add, 0 to change, 1 to destroy");
+    return { ...run, comment: github.comments[0]?.body };
+  }
+
+  const removal = { "carts.tf": null };
+  const asked = await review({}, removal);
+  expect(asked.jobs, asked.log).toEqual({ plansift: "succeeded" });
+  expect(asked.comment).toContain("aws_dynamodb_table.carts");
+  expect(asked.comment).not.toContain("/plansift approve");
+
+  const pending = await review(removal, { "orders.tf": `# The shop's orders\n${table("orders")}` });
+  expect(pending.jobs, pending.log).toEqual({ plansift: "failed" });
+  for (const text of ["aws_dynamodb_table.carts", "would plan this too", "/plansift approve"])
+    expect(pending.comment).toContain(text);
 });
