@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Base } from "../base/base.ts";
-import { unique } from "../collections.ts";
+import { cached, unique } from "../collections.ts";
 import type { Evaluation } from "../configuration/evaluate.ts";
 import { summarizer, type Read } from "../configuration/reads.ts";
 import type { Span } from "../hcl/hcl.ts";
@@ -57,9 +57,11 @@ export function dependenciesIn({
   lines,
   upgrades,
 }: Given): (from: Provenance | undefined) => Dependencies {
+  const tracked = new Map<string, boolean>();
   // A file that the job wrote is the same on both sides, whatever made it.
   const isUntracked = ({ file }: Span): boolean =>
-    file.inRepository && !base.isTracked(join(evaluation.tree.repositoryRoot, file.path));
+    file.inRepository &&
+    !cached(tracked, file.path, (path) => base.isTracked(join(evaluation.tree.repositoryRoot, path)));
   const ofRead = (read: Read): Dependencies => {
     switch (read.kind) {
       case "place":

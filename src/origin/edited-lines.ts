@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { cached } from "../collections.ts";
+import { cached, once } from "../collections.ts";
 import { causeOf } from "../configuration/load/failure.ts";
 import type { Files } from "../configuration/load/files.ts";
 import type { SourceFile, Span } from "../hcl/hcl.ts";
@@ -31,7 +31,7 @@ type Marks = readonly { readonly text: string; readonly mark: "new" | "moved" | 
 
 interface Edits {
   readonly first: number | undefined;
-  readonly byWord: ReadonlyMap<string, number>;
+  readonly byWord: () => ReadonlyMap<string, number>;
 }
 
 export class EditedLines {
@@ -75,9 +75,11 @@ export class EditedLines {
     return cached(this.#spans, span, () => {
       const lines = this.#marksOf(span.file)
         .slice(span.line - 1, span.endLine)
-        .map((one, index) => ({ ...one, line: span.line + index }))
+        .map(({ text, mark }, index) => ({ text, mark, line: span.line + index }))
         .filter(({ mark, line }) => mark === "new" || (mark === "moved" && line > span.line));
-      const byWord = new Map(lines.toReversed().flatMap(({ text, line }) => wordsOf(text).map((word) => [word, line])));
+      const byWord = once(
+        () => new Map(lines.toReversed().flatMap(({ text, line }) => wordsOf(text).map((word) => [word, line]))),
+      );
       return { first: (lines.find(({ mark }) => mark === "new") ?? lines[0])?.line, byWord };
     });
   }
@@ -91,7 +93,7 @@ export class EditedLines {
     const words = wordsOf(value.slice(0, 1000)).flatMap((word) => [word, ...word.split(/[._-]/)]);
     const at = (place: T, line: number | undefined): T[] =>
       line === undefined ? [] : [{ ...place, span: { file: place.span.file, line, endLine: line } }];
-    const named = words.flatMap((word) => places.flatMap((one) => at(one, this.#editsIn(one.span).byWord.get(word))));
+    const named = words.flatMap((word) => places.flatMap((one) => at(one, this.#editsIn(one.span).byWord().get(word))));
     return named[0] ?? places.flatMap((one) => at(one, this.#editsIn(one.span).first))[0];
   }
 }
