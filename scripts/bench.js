@@ -93,9 +93,10 @@ const GROUPS = {
     }
   },
   origins(repeats) {
-    for (const [index, { name, size, make }] of PULL_REQUESTS.entries()) {
+    for (const [index, pullRequest] of PULL_REQUESTS.entries()) {
+      const { name, size } = pullRequest;
       const run = (write, own, kind) =>
-        withOrigins(write(join(folder, `${write.name}-${index}-${own}`), make, own), kind);
+        withOrigins(write(join(folder, `${write.name}-${index}-${own}`), pullRequest, own), kind);
       const [tenth, whole] = [size / 10, size].map((one) => run(headOnBase, one, "edit"));
       const label = (one) => `${count(one)} ${name}`;
       compare({ [`${label(size / 10)}, with a base`]: tenth, [label(size)]: whole }, repeats, { time: 12 });

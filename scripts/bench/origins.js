@@ -36,6 +36,13 @@ function chains(number, length, days) {
   };
 }
 
+/** One file in ten is edited itself. */
+function manyFiles(number, days) {
+  const groupsOf = (file) =>
+    range(PER_FILE).map((at) => group(`r${file}_${at}`, file % 10 === 0 ? days : "local.days"));
+  return { locals: [["days", days]], files: range(number).map(groupsOf) };
+}
+
 /** `make` gives the locals, and the blocks of each file, for a size and a retention. */
 export const PULL_REQUESTS = [
   {
@@ -45,17 +52,8 @@ export const PULL_REQUESTS = [
   },
   { name: "locals, each with its resource", size: 10_000, make: (size, days) => chains(size, 1, days) },
   { name: "locals in each of 200 chains", size: CHAIN, make: (size, days) => chains(200, size, days) },
-  {
-    name: "files of 10 resources",
-    size: 1000,
-    make: (size, days) => ({
-      locals: [["days", days]],
-      // One file in ten is edited itself.
-      files: range(size).map((file) =>
-        range(PER_FILE).map((at) => group(`r${file}_${at}`, file % 10 === 0 ? days : "local.days")),
-      ),
-    }),
-  },
+  { name: "files of 10 resources", size: 1000, make: manyFiles },
+  { name: "files, with edits not yet staged", size: 1000, make: manyFiles, isUnstaged: true },
 ];
 
 function writeSource(folder, source) {
@@ -68,7 +66,7 @@ function writeSource(folder, source) {
 const [BEFORE, AFTER] = [7, 30];
 
 /** The head and its plan, in a folder with no repository and so with no base. Gives the plan's path. */
-export function headAlone(folder, make, size) {
+export function headAlone(folder, { make }, size) {
   const source = make(size, AFTER);
   writeSource(folder, source);
   const groups = source.files.flat();
@@ -85,15 +83,16 @@ export function headAlone(folder, make, size) {
   return join(folder, "plan.json");
 }
 
-/** The same, as an edit of a repository's `main`. */
-export function headOnBase(folder, make, size) {
+/** The same, on a branch from a repository's `main`. */
+export function headOnBase(folder, pullRequest, size) {
   const author = ["-c", "user.name=bench", "-c", "user.email=bench@example.com"];
-  writeSource(folder, make(size, BEFORE));
-  for (const args of [
-    ["init", "--initial-branch", "main"],
-    ["add", "."],
-    ["commit", "--message", "Base"],
-  ])
-    execFileSync("git", [...author, ...args], { cwd: folder, stdio: "ignore" });
-  return headAlone(folder, make, size);
+  const git = (...args) => execFileSync("git", [...author, ...args], { cwd: folder, stdio: "ignore" });
+  writeSource(folder, pullRequest.make(size, BEFORE));
+  git("init", "--initial-branch", "main");
+  git("add", ".");
+  git("commit", "--message", "Base");
+  git("checkout", "-b", "change");
+  const plan = headAlone(folder, pullRequest, size);
+  if (!pullRequest.isUnstaged) git("commit", "--all", "--message", "Change");
+  return plan;
 }
