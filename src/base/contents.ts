@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { posix } from "node:path";
-import { unique } from "../collections.ts";
+import { cached, unique } from "../collections.ts";
 import { diskFiles, MAX_FILE_BYTES } from "../configuration/load/disk.ts";
 import { Refused } from "../configuration/load/failure.ts";
 import type { Conversion } from "./git.ts";
@@ -13,6 +13,7 @@ const BILLION = 1_000_000_000n;
 /** Latin-1 has one character for each byte. */
 const textOf = (bytes: Uint8Array): string => Buffer.from(bytes).toString("latin1");
 const bytesOf = (text: string): Buffer => Buffer.from(text, "latin1");
+const withoutCr = (bytes: Uint8Array): Buffer => bytesOf(textOf(bytes).replaceAll("\r\n", "\n"));
 
 function fromDisk(path: string): Uint8Array | Refused | undefined {
   try {
@@ -25,6 +26,7 @@ function fromDisk(path: string): Uint8Array | Refused | undefined {
 
 /** The bytes of the base's files, as a checkout of the base would have them here. */
 export class Contents {
+  readonly #edited = new Map<string, string[]>();
   readonly #conversions = new Map<string, Conversion>();
 
   constructor(
@@ -44,22 +46,33 @@ export class Contents {
     if (own && isBlobOf(sha, own)) return own;
     // Other line endings are the checkout's doing, unless they were committed.
     const gotCrlf = own !== undefined && textOf(own).includes("\r\n") && !isBlobOf(indexed?.sha, own);
-    if (gotCrlf && isBlobOf(sha, bytesOf(textOf(own).replaceAll("\r\n", "\n")))) return own;
+    if (gotCrlf && isBlobOf(sha, withoutCr(own))) return own;
 
     const { isFiltered, hasIdent } = this.#conversionOf(path);
     if (isFiltered && own && indexed?.sha === sha && this.#isUntouched(path)) return own;
     if (isFiltered || this.#wasFiltered(path)) throw new Refused("unreadable");
     const stored = this.objects.blob(sha, () =>
-      sides.editedBeside(path).flatMap((one) => sides.base.get(one)?.sha ?? []),
+      this.#editedBeside(path).flatMap((one) => sides.base.get(one)?.sha ?? []),
     );
     if (stored.length > MAX_FILE_BYTES) throw new Refused("too-large");
     const text = hasIdent ? textOf(stored).replaceAll("$Id$", () => `$Id: ${sha} $`) : textOf(stored);
     return bytesOf(gotCrlf && !/[\r\0]/.test(text) ? text.replaceAll("\n", "\r\n") : text);
   }
 
+  /** The files beside this one that differ from the base's, staged or not. They are asked for together. */
+  #editedBeside(path: string): string[] {
+    const isEdited = (one: string): boolean => {
+      const [sha, own] = [this.sides.base.get(one)?.sha, fromDisk(this.sides.absolute(one))];
+      if (sha !== this.sides.head.get(one)?.sha) return true;
+      return own instanceof Uint8Array && ![own, withoutCr(own)].some((bytes) => isBlobOf(sha, bytes));
+    };
+    const kind = `${posix.dirname(path)}/${posix.extname(path)}`;
+    return cached(this.#edited, kind, () => this.sides.beside(path).filter(isEdited));
+  }
+
   #conversionOf(path: string): Conversion {
     if (!this.#conversions.has(path)) {
-      const paths = unique([path, ...this.sides.editedBeside(path)]);
+      const paths = unique([path, ...this.#editedBeside(path)]);
       for (const [one, found] of this.objects.asking((git) => git.conversions(paths)))
         this.#conversions.set(one, found);
     }

@@ -56,12 +56,12 @@ export class Sides {
     return [path, ...foldersAround(path)].find((one) => this.base.get(one)?.kind === "submodule");
   }
 
-  /** The base's files of the same folder and kind that the index has otherwise. */
-  editedBeside(path: string): string[] {
+  /** The base's files of the same folder and kind. */
+  beside(path: string): string[] {
     const folder = posix.dirname(path);
     return [...(this.baseFolders().get(folder) ?? [])]
       .filter((name) => posix.extname(name) === posix.extname(path))
       .map((name) => posix.join(folder, name))
-      .filter((one) => this.base.get(one)?.kind === "file" && this.base.get(one)?.sha !== this.head.get(one)?.sha);
+      .filter((one) => this.base.get(one)?.kind === "file");
   }
 }

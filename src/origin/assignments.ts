@@ -30,7 +30,21 @@ export function filled(own: HclValue, head: HclValue, planned: Maybe): HclValue 
     };
     return traced(object(entriesOf(own).map(([key, one]) => [key, member(key, one)])), own.from);
   }
-  return identityOf(own) === identityOf(head) ? traced(fromPlain(planned), provenanceOf(own)) : own;
+  const value = identityOf(own) === identityOf(head) ? planned : withPartOf(own, head, planned);
+  return value === undefined ? own : traced(fromPlain(value), provenanceOf(own));
+}
+
+/** Two templates around the same unknown part: the planned text shows what that part is. */
+function withPartOf(own: HclValue, head: HclValue, planned: Maybe): string | undefined {
+  const [old, fresh] = [own, head].map((one) =>
+    one.kind === "unknown" ? (one.around ?? { prefix: "", part: identityOf(one), suffix: "" }) : undefined,
+  );
+  if (!old || old.part !== fresh?.part || typeof planned !== "string" || !planned.startsWith(fresh.prefix))
+    return undefined;
+  const rest = planned.slice(fresh.prefix.length);
+  return rest.endsWith(fresh.suffix)
+    ? old.prefix + rest.slice(0, rest.length - fresh.suffix.length) + old.suffix
+    : undefined;
 }
 
 /** One side's source, and what it assigns to the root's variables. */
@@ -54,7 +68,8 @@ export class Side {
     }
     const [input, fallback] = [this.unit()?.input(name), this.evaluation.defaultOf(name)];
     // An unknown input may be null, and then the default counts.
-    if (input?.kind === "unknown" && fallback) return unknown(input.gap, "input or default", [input, fallback]);
+    if (input?.kind === "unknown" && !input.around && fallback)
+      return unknown(input.gap, "input or default", [input, fallback]);
     return input === undefined ? fallback : this.#asPassed(name, input);
   }
 

@@ -2,7 +2,6 @@ import { join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
 import { diskFiles } from "../../src/configuration/load/disk.ts";
 import { openTree } from "../../src/configuration/load/walk.ts";
-import { ReadNode } from "../../src/configuration/reads.ts";
 import { unitLayout } from "../../src/configuration/terragrunt/layout.ts";
 import { toPlain } from "../../src/hcl/values/plain.ts";
 import { identityOf, provenanceOf } from "../../src/hcl/values/value.ts";
@@ -29,7 +28,7 @@ function sides(files, edits = {}, unit = FOLDER) {
 }
 
 function readsOf(node) {
-  const own = node instanceof ReadNode ? [node.read.id ?? node.read.name ?? node.read.address] : [];
+  const own = node?.read ? [node.read.span?.file.path ?? node.read.name ?? node.read.address] : [];
   return [...new Set([...own, ...(node?.parts ?? []).flatMap(readsOf)])];
 }
 
@@ -45,8 +44,8 @@ describe("a unit's inputs", () => {
       [UNIT]: `${INCLUDE}dependency "vpc" { config_path = "../vpc" }\ninputs = { b = dependency.vpc.outputs.id }`,
     });
     expect(["a", "b"].map((name) => readsOf(provenanceOf(head.unit.input(name))).sort())).toEqual([
-      ['get_env("STAGE")', "live/root.hcl inputs", "live/root.hcl local.a"],
-      ["dependency.vpc", `${UNIT} inputs`],
+      ['get_env("STAGE")', "live/root.hcl"],
+      ["dependency.vpc", UNIT],
     ]);
   });
 

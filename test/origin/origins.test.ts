@@ -63,6 +63,18 @@ describe("an edit is followed", () => {
     expect(await originOf(base, edit(base, `"old"`, `"new"`), [lost()], {}, plan)).toBe("prod/env.hcl:2");
   });
 
+  test.each([
+    ["n", "ew", "terragrunt.hcl:4"],
+    ["n", "ewer", "unknown"],
+  ])("beside a dependency's output, if the plan agrees: %s%s", async (start, end, origin) => {
+    const unit = (suffix) =>
+      `dependency "x" {\n config_path = "../x"\n}\ninputs = { user = "\${dependency.x.outputs.y}${suffix}" }`;
+    const base = { "main.tf": `variable "user" {}\n${resource("username = var.user")}`, "terragrunt.hcl": unit("ow") };
+    const change = replace(DB, { username: "now" }, { username: "new" }, ["username"]);
+    const planned = variables({ user: `${start}ew` });
+    expect(await originOf(base, { "terragrunt.hcl": unit(end) }, [change], planned)).toBe(origin);
+  });
+
   test("through a module's input, and another's output", async () => {
     const base = {
       ...MODULE,

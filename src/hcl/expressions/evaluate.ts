@@ -8,6 +8,7 @@ import {
   ANY,
   bool,
   gapIn,
+  identityOf,
   Invalid,
   isSequence,
   NULL,
@@ -49,8 +50,11 @@ function joinText(given: readonly HclValue[], scope: Scope): HclValue {
       text = "";
     }
   }
-  const gap = pieces[1] && gapIn(pieces[1]);
-  return traced(gap ? unknown(gap, "template", [...pieces, string(text)]) : string(text), provenanceOfAll(parts));
+  const [start, part] = pieces;
+  const gap = part && gapIn(part);
+  if (!gap || start?.kind !== "string") return traced(string(text), provenanceOfAll(parts));
+  const around = pieces.length === 2 ? { prefix: start.value, part: identityOf(part), suffix: text } : undefined;
+  return traced({ ...unknown(gap, "template", [...pieces, string(text)]), around }, provenanceOfAll(parts));
 }
 
 function objectOf(entries: readonly (readonly [Expr, Expr])[], scope: Scope): HclValue {

@@ -53,6 +53,8 @@ export interface Unknown extends Traced {
   readonly kind: "unknown";
   readonly id: string;
   readonly gap: Gap;
+  /** For a template with one unknown part: the text around it, and that part's identity. */
+  readonly around?: { readonly prefix: string; readonly part: string; readonly suffix: string } | undefined;
 }
 
 export type Primitive = Traced &
