@@ -33,6 +33,15 @@ function whyForbidden({ message = "" }: Failure): string {
   );
 }
 
+/** Octokit's message includes each of the answer's `errors`. */
+function whyInvalid({ message = "" }: Failure): string {
+  if (/too long/i.test(message)) return "the text is too long. Read the report in the job's log.";
+  if (/part of the (diff|same hunk|pull request)|could not be resolved|diff_hunk/i.test(message))
+    return "the lines are not in the pull request's diff, which a new commit may have changed.";
+  if (/too quickly|\bspam/i.test(message)) return "too much was posted in a short time. Run the job again later.";
+  return "it did not accept the request. Read the report in the job's log.";
+}
+
 /** Prose. The server's own words are not repeated: they could echo the request, and with it the token. */
 export function advice(error: unknown, pullRequest: string): string {
   const status = statusOf(error);
@@ -46,7 +55,7 @@ export function advice(error: unknown, pullRequest: string): string {
     case 404:
       return `${answer}. Check that ${pullRequest} exists, and that the token has \`pull-requests: write\` there.`;
     case 422:
-      return `${answer}, as it does when a comment is too long. Read the report in the job's log.`;
+      return `${answer}: ${whyInvalid(error as Failure)}`;
     case 429:
       return "GitHub's rate limit did not lift in time. Run the job again later.";
     default:
