@@ -42,6 +42,8 @@ export interface Source {
   readonly tree?: OpenTree | undefined;
   /** The one that a binary plan names, or else the one that is selected in the folder. */
   readonly workspace?: string | undefined;
+  /** The absolute paths of the var-files that the user named, if any. */
+  readonly varFiles?: readonly string[] | undefined;
   /** The release of each provider in the lock file, by its source address. */
   readonly locked?: ReadonlyMap<string, string> | undefined;
   /** Files were found, but they are not the ones that were planned. */
