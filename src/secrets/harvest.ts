@@ -1,12 +1,12 @@
 import type { Catalog } from "../catalog/catalog.ts";
-import { cached } from "../collections.ts";
+import { cached, once } from "../collections.ts";
 import type { ModuleConfig } from "../plan/configuration.ts";
 import { decodeBase64Text } from "../plan/encoding.ts";
 import { opensDocument, sieveFor, type Sieve } from "./sieve.ts";
 import { parseJsonDocument } from "../plan/json.ts";
 import { hasMark, unlistedIn, type Mask, type Plan, type ResourceChange } from "../plan/plan.ts";
 import { child, entries, isList, isObject, textOf, type Maybe, type Step, type Value } from "../plan/value.ts";
-import { isSecretMember, isSettingWord, kindOfName, mayTellOfSecret } from "./names.ts";
+import { isClaim, isSecretMember, isSettingWord, kindOfName, mayTellOfSecret } from "./names.ts";
 import { SecretSet } from "./secret-set.ts";
 
 const MOST_NESTED_DOCUMENTS = 3;
@@ -25,14 +25,33 @@ interface Reading {
 const unread = (): Reading => ({ count: 0 });
 const marksOf = (mask: object): [Step, Mask][] => entries(mask as Mask).filter(([, inner]) => hasMark(inner));
 
+export interface Harvested {
+  readonly exact: SecretSet;
+  /** With the values of claims too. Stored hashes took those for secrets. */
+  readonly withClaims: () => SecretSet;
+}
+
 class Harvest {
-  readonly secrets = new SecretSet();
+  readonly #claims: Maybe[] = [];
   readonly #secretAttributes = new Map<string, string[][]>();
   /** Many resources share one mask. */
   readonly #markedSteps = new Map<object, [Step, Mask][]>();
   readonly #readings = new Map<string, Reading>();
 
-  constructor(private readonly catalog: Catalog) {}
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly secrets = new SecretSet(),
+  ) {}
+
+  result(): Harvested {
+    const withClaims = (): SecretSet => {
+      if (this.#claims.length === 0) return this.secrets;
+      const wider = new Harvest(this.catalog, this.secrets.only(Boolean));
+      for (const value of this.#claims) wider.named(value, true);
+      return wider.result().withClaims();
+    };
+    return { exact: this.secrets, withClaims: once(withClaims) };
+  }
 
   /** Takes a secret, and the parts that may be copied without the rest. */
   all(value: Maybe, nesting = 0): void {
@@ -80,8 +99,10 @@ class Harvest {
     else if (isObject(value)) {
       for (const key in value) {
         const inner = value[key];
-        if (inner && (typeof inner === "string" || typeof inner === "object"))
-          this.named(inner, isSecretMember(value, key, secret), nesting);
+        if (!inner || (typeof inner !== "string" && typeof inner !== "object")) continue;
+        const isSecret = isSecretMember(value, key, secret);
+        if (isSecret && !secret && isClaim(key)) this.#claims.push(inner);
+        else this.named(inner, isSecret, nesting);
       }
     }
   }
@@ -151,7 +172,7 @@ class Harvest {
 }
 
 /** Collects every value that the plan marks as sensitive, or that has a secret's name, wherever it stands. */
-export function harvestSecrets(plan: Plan, catalog: Catalog): SecretSet {
+export function harvestSecrets(plan: Plan, catalog: Catalog): Harvested {
   const harvest = new Harvest(catalog);
   for (const change of plan.resources.concat(plan.drift)) {
     harvest.side(change, change.action === "no-op" ? harvest.glance(change) : change.before);
@@ -170,12 +191,12 @@ export function harvestSecrets(plan: Plan, catalog: Catalog): SecretSet {
   for (const { value, sensitive } of plan.priorOutputs?.values() ?? []) harvest.marked(value, sensitive);
   for (const [name, value] of plan.variables) harvest.named(value, kindOfName(name) === "secret");
   harvest.module(plan.configuration, (name) => plan.variables.get(name));
-  return harvest.secrets;
+  return harvest.result();
 }
 
 /** The same for some changes alone. */
-export function harvestChanges(changes: readonly ResourceChange[], catalog: Catalog): SecretSet {
+export function harvestChanges(changes: readonly ResourceChange[], catalog: Catalog): Harvested {
   const harvest = new Harvest(catalog);
   for (const change of changes) for (const side of [change.before, change.after]) harvest.side(change, side);
-  return harvest.secrets;
+  return harvest.result();
 }

@@ -62,6 +62,14 @@ export function isSecretMember(parent: Maybe, name: string, parentIsSecret: bool
   return kind === "secret" || (parentIsSecret && kind === "plain") || (isValue && isSecretValueOf(parent, name));
 }
 
+const CLAIM = /^[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){2,9}(?:\/[\w./-]{0,200})?:(\w{1,80})$/;
+
+/** A condition on a claim, such as `token.actions.githubusercontent.com:sub`. Its issuer's host says nothing of its value. */
+export function isClaim(name: string): boolean {
+  const claim = name.includes(":") ? CLAIM.exec(name)?.[1] : undefined;
+  return claim !== undefined && kindOfName(claim) !== "secret";
+}
+
 /** Words that settings with secret-like names hold: `http_tokens = "required"`. */
 export function isSettingWord(text: string): boolean {
   return /^(required|optional|enabled|disabled|true|false|none|default|auto|on|off|yes|no)$/i.test(text);

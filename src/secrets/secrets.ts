@@ -9,8 +9,9 @@ import { markedDepth, type Owner, type Plan, type ResourceChange } from "../plan
 import { child, children, entries, isNull, isZero, textOf, UNKNOWN, valueAt } from "../plan/value.ts";
 import type { Maybe, Path, Step } from "../plan/value.ts";
 import { parseYamlDocuments } from "../plan/yaml.ts";
-import { harvestChanges, harvestSecrets } from "./harvest.ts";
+import { harvestChanges, harvestSecrets, type Harvested } from "./harvest.ts";
 import {
+  isClaim,
   isSecretMember,
   isSecretValueOf,
   isSettingWord,
@@ -34,7 +35,7 @@ export const MARKED: Secrecy = { masks: [true], named: true };
 /** An instance key is secret for a short secret only if it is that secret: addresses must stay usable. */
 const SHORTEST_IN_ADDRESS = 8;
 
-/** The secrecy of a member of a list or an object. */
+/** The secrecy of a member of a list or an object, as stored hashes have it. See `Secrets.within`. */
 export function within({ masks, named }: Secrecy, parent: Maybe, step: Step): Secrecy {
   return {
     masks: masks.map((mask) => child(mask, step)),
@@ -49,10 +50,10 @@ export function isSecretByPlace(value: Maybe, { masks, named }: Secrecy): boolea
   return masks.includes(true) || (named && wordsOf(value) !== "" && !isSettingWord(wordsOf(value)));
 }
 
-function hasSecretName(owner: Owner, at: Cursor): boolean {
+function hasSecretName(owner: Owner, at: Cursor, knowsClaims: boolean): boolean {
   let named = owner.name !== undefined && kindOfName(owner.name) === "secret";
   for (const [index, step] of at.path.entries()) {
-    if (typeof step !== "string") continue;
+    if (typeof step !== "string" || (knowsClaims && isClaim(step))) continue;
     const parents =
       index === at.path.length - 1
         ? [at.parent.before, at.parent.after]
@@ -67,16 +68,37 @@ const documentIn = (text: string): Maybe =>
 
 /** Says what is secret in one plan. It hides nothing: only `report/redactor.ts` does. */
 export class Secrets {
-  readonly #known: () => SecretSet;
+  readonly #harvest: () => Harvested;
+  readonly #knowsClaims: boolean;
+  readonly #known = once(() => this.#setOf(this.#harvest()));
   readonly #distinctive = once(() => this.#known().only(isDistinctive));
   readonly #texts = new Map<string, boolean>();
   readonly #keys = new Map<string, boolean>();
 
+  /**
+   * The same, except that a claim such as `token.actions.githubusercontent.com:sub` is a value like any other.
+   * Use its `within` method with it. The config file has no bearing on it.
+   */
+  readonly exact: () => Secrets = once(() => new Secrets(this.plan, this.catalog, this));
+
+  /** With `base`, it is the exact reading of that one's plan. Without, it gives the answers that stored hashes rest on. */
   constructor(
-    plan: Plan,
+    readonly plan: Plan,
     readonly catalog: Catalog,
+    base?: Secrets,
   ) {
-    this.#known = once(() => harvestSecrets(plan, catalog));
+    this.#harvest = base ? base.#harvest : once(() => harvestSecrets(plan, catalog));
+    this.#knowsClaims = base !== undefined;
+  }
+
+  #setOf({ exact, withClaims }: Harvested): SecretSet {
+    return this.#knowsClaims ? exact : withClaims();
+  }
+
+  /** The secrecy of a member of a list or an object. */
+  within(secrecy: Secrecy, parent: Maybe, step: Step): Secrecy {
+    const inner = within(secrecy, parent, step);
+    return this.#knowsClaims && typeof step === "string" && isClaim(step) ? { ...inner, named: secrecy.named } : inner;
   }
 
   /** Whether the text is a secret or holds one. */
@@ -119,7 +141,7 @@ export class Secrets {
 
   /** The secrets that these changes mark or name themselves. */
   heldBy(changes: readonly ResourceChange[]): SecretSet {
-    return harvestChanges(changes, this.catalog);
+    return this.#setOf(harvestChanges(changes, this.catalog));
   }
 
   /** `own` gives the secrets of the change that holds the text. */
@@ -155,7 +177,8 @@ export class Secrets {
     }
     return entries(value).some(
       ([step, inner]) =>
-        (typeof step === "string" && this.inText(step)) || this.#holds(inner, within(secrecy, value, step), documents),
+        (typeof step === "string" && this.inText(step)) ||
+        this.#holds(inner, this.within(secrecy, value, step), documents),
     );
   }
 
@@ -165,7 +188,7 @@ export class Secrets {
       valueAt(owner.beforeSensitive, path),
       valueAt(owner.afterSensitive, path),
     ]);
-    return { masks, named: hasSecretName(owner, at) };
+    return { masks, named: hasSecretName(owner, at, this.#knowsClaims) };
   }
 
   /** How many steps of the path lead to a value that is secret as a whole, keys and all. */
