@@ -27,7 +27,13 @@ export function fieldsOf({ attributes = {}, block_types = {} }) {
     fields.set(name, { ...flags, ...(inner ? nested(inner.nesting_mode, inner) : fromType(type)) });
   }
   for (const [name, { nesting_mode, block, min_items }] of Object.entries(block_types)) {
-    fields.set(name, { ...nested(nesting_mode, block), block: true, required: min_items > 0, optional: !min_items });
+    fields.set(name, {
+      ...nested(nesting_mode, block),
+      block: true,
+      deprecated: block.deprecated,
+      required: min_items > 0,
+      optional: !min_items,
+    });
   }
   return fields;
 }

@@ -1,7 +1,7 @@
 import { cached, groupBy, unique } from "../collections.ts";
 import { textOf, valueAt, type Maybe, type Value } from "../plan/value.ts";
 import { factLines, parseFact, type Fact, type FactKind } from "./fact.ts";
-import { CURATED, GENERATED } from "./files.ts";
+import { CURATED, DEPRECATED, GENERATED } from "./files.ts";
 import { alternatives, indexBy, matches } from "./pattern.ts";
 
 /** The facts about one attribute of one resource, most specific first. */
@@ -43,12 +43,13 @@ const CURATED_LINES = CURATED.flatMap(factLines).map((line) => {
 /** Reading the whole catalog would take as long as a small plan does, so only a type's own lines are parsed. */
 function builtInFacts(type: string): Fact[] {
   const curated = CURATED_LINES.filter(({ start, types }) => type.startsWith(start) && matches(types, type));
-  return [...curated.map(({ line }) => line), ...generatedLines(type)].map(parseFact);
+  const generated = [GENERATED.get(type.split("_")[0] ?? "") ?? "", DEPRECATED].flatMap((file) => linesIn(file, type));
+  return [...curated.map(({ line }) => line), ...generated].map(parseFact);
 }
 
 /** A generated file is sorted by type. */
-function generatedLines(type: string): string[] {
-  const [file, first] = [GENERATED.get(type.split("_")[0] ?? "") ?? "", `\n${type}\t`];
+function linesIn(file: string, type: string): string[] {
+  const first = `\n${type}\t`;
   const start = file.indexOf(first);
   return start < 0 ? [] : factLines(file.slice(start, file.indexOf("\n", file.lastIndexOf(first) + 1)));
 }

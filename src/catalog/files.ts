@@ -3,6 +3,7 @@ import azurerm from "./data/azurerm.tsv?raw";
 import core from "./data/core.tsv?raw";
 import generatedAws from "./data/generated/aws.tsv?raw";
 import generatedAzurerm from "./data/generated/azurerm.tsv?raw";
+import deprecated from "./data/generated/deprecated.tsv?raw";
 import generatedGoogle from "./data/generated/google.tsv?raw";
 import generatedKubernetes from "./data/generated/kubernetes.tsv?raw";
 import generatedRandom from "./data/generated/random.tsv?raw";
@@ -22,3 +23,6 @@ export const GENERATED: ReadonlyMap<string, string> = new Map([
   ["kubernetes", generatedKubernetes],
   ["random", generatedRandom],
 ]);
+
+/** Generated too, for all of those providers. */
+export const DEPRECATED: string = deprecated;

@@ -1,7 +1,7 @@
 import { groupBy, unique } from "../collections.ts";
 import { isProvenReal, type Finding, type Outcome } from "../judge/finding.ts";
 import type { JudgedPlan } from "../judge/judge.ts";
-import { lacksPaths } from "../judge/replace-paths.ts";
+import { isForcedByValues, lacksPaths } from "../judge/replace-paths.ts";
 import { rebuilds } from "../judge/risk/risk.ts";
 import { isNoise } from "../judge/verdict.ts";
 import { withoutKeys } from "../plan/address.ts";
@@ -54,6 +54,20 @@ export function findAiling({ changes, moves }: JudgedPlan): AilingBlock[] {
     const causes = outcome.verdict === "spurious" || atStake.has(resource) ? causesOf(resource, outcome) : [];
     return causes.length > 0 ? [{ resource, outcome, causes }] : [];
   });
+  return byBlock(ailing);
+}
+
+/** The replacements that values of their own force, meant or not, each with all that forces it. */
+export function findReplaced({ changes }: JudgedPlan): AilingBlock[] {
+  const replaced = changes.flatMap(({ resource, outcome }): Ailing[] => {
+    if (resource.action !== "replace" || outcome.rule === "action" || !isForcedByValues(resource)) return [];
+    const causes = outcome.findings.filter((one) => one.site.forces && !one.doubtOnly && !isNoise(one));
+    return causes.length > 0 && causes.every(({ roots }) => roots.length === 0) ? [{ resource, outcome, causes }] : [];
+  });
+  return byBlock(replaced);
+}
+
+function byBlock(ailing: readonly Ailing[]): AilingBlock[] {
   return [...groupBy(ailing, ({ resource }) => withoutKeys(resource.address))].flatMap(([address, all]) =>
     all[0] ? [{ address, first: all[0], all }] : [],
   );

@@ -26,7 +26,10 @@ const RECOMPRESSED =
  */
 function isIgnorable(block: Block | undefined, finding: Finding): boolean {
   const { site, rule } = finding;
-  if (rule === "unknown-unset-computed" || isIgnored(block, site.path)) return false;
+  if (isIgnored(block, site.path)) return false;
+  const isLeftNull = site.kind === "unknown" && site.before === null && site.forces && site.facts.has("computed");
+  if (isLeftNull && isLegacy(site)) return true;
+  if (rule === "unknown-unset-computed") return false;
   if (site.kind === "unknown" && site.subject.setting(site.path) !== "set") return false;
   return site.kind === "order" || canMatch(finding) || (isLegacy(site) && !site.facts.has("always-present"));
 }

@@ -1,11 +1,13 @@
 import { cached } from "../collections.ts";
 import { hclBlock, hclKey, hclValue } from "../hcl/print.ts";
-import type { Finding } from "../judge/finding.ts";
+import { isProvenReal, type Finding } from "../judge/finding.ts";
 import type { Lookup } from "../judge/lookup.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { child, textOf } from "../plan/value.ts";
 import { code } from "../prose.ts";
 import { placesAbove } from "../rules/site.ts";
+import { findReplaced } from "./causes.ts";
+import { leavesDeprecated } from "./ill-advised.ts";
 import type { FindRemedies, Remedy } from "./remedy.ts";
 import { isBefore, parseVersion, rangeOf, type Releases } from "./versions.ts";
 
@@ -42,9 +44,12 @@ function providerAt({ plan, source: { locked: releases } }: Lookup, source: stri
   };
 }
 
-function releaseOf({ site, rule }: Finding, kind: "fixed-in" | "introduced-in"): string | undefined {
+function releaseOf(finding: Finding, kind: "fixed-in" | "introduced-in"): string | undefined {
+  const { site, rule } = finding;
   const facts = [site, ...placesAbove(site)].flatMap((place) => place.facts.all(kind));
-  const fact = facts.find((one) => child(one, 0) === rule);
+  const fact = facts.find(
+    (one) => child(one, 0) === rule || (child(one, 0) === "attribute-migration" && leavesDeprecated(finding)),
+  );
   return textOf(child(fact, 1));
 }
 
@@ -61,7 +66,13 @@ function remedyWith({ name, source }: Provider, version: string, summary: string
   };
 }
 
-function remedyFor(tool: string, provider: Provider, fixed?: string, introduced?: string): Advice | undefined {
+function remedyFor(
+  tool: string,
+  provider: Provider,
+  isEdit: boolean,
+  fixed?: string,
+  introduced?: string,
+): Advice | undefined {
   const { least, beyond } = provider.inUse;
   const [name, init] = [code(provider.name), code(`${tool} init -upgrade`)];
   if (introduced !== undefined && !isBefore(parseVersion(introduced), beyond)) return undefined;
@@ -70,7 +81,10 @@ function remedyFor(tool: string, provider: Provider, fixed?: string, introduced?
     if (!isBefore(least, version)) return undefined;
     const upgrade = isBefore(version, beyond) ? "If yours is older, require that release" : "Require that release";
     const isMajor = !isBefore([version[0], 0, 0], beyond);
-    const summary = `The ${name} provider no longer plans this difference from ${fixed} on. ${upgrade}, and run ${init}.`;
+    const news = isEdit
+      ? `The ${name} provider makes this change in place from ${fixed} on.`
+      : `The ${name} provider no longer plans this difference from ${fixed} on.`;
+    const summary = `${news} ${upgrade}, and run ${init}.`;
     const guide = isMajor ? " It is a new major version, so read its upgrade guide first." : "";
     return remedyWith(provider, `>= ${fixed}, < ${version[0] + 1}.0.0`, summary + guide);
   }
@@ -81,18 +95,23 @@ function remedyFor(tool: string, provider: Provider, fixed?: string, introduced?
 }
 
 /** Move to the release that fixed the difference, or back before the one that brought it. */
-export const providerVersion: FindRemedies = ({ lookup }, ailing) => {
+export const providerVersion: FindRemedies = (judged, ailing) => {
+  const { lookup } = judged;
   const providers = new Map<string, Provider>();
-  return ailing
+  const edited = findReplaced(judged)
     .flatMap(({ all }) => all)
-    .flatMap(({ resource, causes }) => {
-      const source = sourceOf(resource);
-      const provider = cached(providers, source, () => providerAt(lookup, source));
-      const newestFirst = (a = "0", b = "0"): number => (isBefore(parseVersion(a), parseVersion(b)) ? 1 : -1);
-      const [remedy] = causes
-        .map((cause) => [releaseOf(cause, "fixed-in"), releaseOf(cause, "introduced-in")] as const)
-        .sort(([a], [b]) => newestFirst(a, b))
-        .flatMap(([fixed, introduced]) => remedyFor(lookup.source.tool, provider, fixed, introduced) ?? []);
-      return remedy ? [{ ...remedy, mends: [resource] }] : [];
-    });
+    .filter(({ causes }) => causes.every((one) => isProvenReal(one) && releaseOf(one, "fixed-in") !== undefined));
+  return [...ailing.flatMap(({ all }) => all), ...edited].flatMap(({ resource, causes }) => {
+    const source = sourceOf(resource);
+    const provider = cached(providers, source, () => providerAt(lookup, source));
+    const newestFirst = (a = "0", b = "0"): number => (isBefore(parseVersion(a), parseVersion(b)) ? 1 : -1);
+    const [remedy] = causes
+      .map((cause) => [releaseOf(cause, "fixed-in"), releaseOf(cause, "introduced-in")] as const)
+      .sort(([a], [b]) => newestFirst(a, b))
+      .flatMap(
+        ([fixed, introduced]) =>
+          remedyFor(lookup.source.tool, provider, causes.every(isProvenReal), fixed, introduced) ?? [],
+      );
+    return remedy ? [{ ...remedy, mends: [resource] }] : [];
+  });
 };

@@ -3,19 +3,49 @@ import type { Origin } from "../origin/origin.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import type { Secrets } from "../secrets/secrets.ts";
 import { findAiling } from "./causes.ts";
+import { changeOutside } from "./change-outside.ts";
 import { dropDependsOn } from "./depends-on.ts";
+import { outsideDownloaded } from "./downloaded.ts";
 import { editConfig } from "./edit-config/edit-config.ts";
 import { ignoreChanges } from "./ignore-changes.ts";
+import { isTransient } from "./ill-advised.ts";
+import { importAgain } from "./import-again.ts";
 import { moved } from "./moved/moved.ts";
 import { providerVersion } from "./provider-version.ts";
 import type { FindRemedies, Remedy } from "./remedy.ts";
 import { repairState } from "./repair-state/repair-state.ts";
+import { useRightArgument } from "./right-argument.ts";
+
+/** The next refresh would undo the repair of a transient value. */
+const repairLasting: FindRemedies = (judged, ailing, secrets) => {
+  const changes = judged.changes.filter(
+    ({ outcome }) => !outcome.findings.some((one) => one.site.forces && isTransient(one)),
+  );
+  return repairState({ ...judged, changes }, ailing, secrets);
+};
 
 /** Best first. */
-const KINDS: readonly FindRemedies[] = [dropDependsOn, editConfig, moved, repairState, providerVersion, ignoreChanges];
+const KINDS: readonly FindRemedies[] = [
+  dropDependsOn,
+  useRightArgument,
+  editConfig,
+  changeOutside,
+  moved,
+  repairLasting,
+  providerVersion,
+  importAgain,
+  ignoreChanges,
+];
 
 /** The others write values, and so need all of them. */
-const FOR_TEXT: readonly FindRemedies[] = [moved, providerVersion, ignoreChanges];
+const FOR_TEXT: readonly FindRemedies[] = [
+  useRightArgument,
+  changeOutside,
+  moved,
+  providerVersion,
+  importAgain,
+  ignoreChanges,
+];
 
 /** Every remedy for a plan, best kind first. */
 export function findRemedies(
@@ -27,5 +57,8 @@ export function findRemedies(
   const isMeant = ({ resource, risk }: JudgedChange): boolean =>
     resource.action === "update" && !risk.loss && origins.get(resource)?.kind === "edit";
   const ailing = findAiling({ ...judged, changes: judged.changes.filter((change) => !isMeant(change)) });
-  return (judged.lookup.plan.format === "json" ? KINDS : FOR_TEXT).flatMap((find) => find(judged, ailing, secrets));
+  const found = (judged.lookup.plan.format === "json" ? KINDS : FOR_TEXT).flatMap((find) =>
+    find(judged, ailing, secrets),
+  );
+  return outsideDownloaded(judged.lookup, ailing, found);
 }

@@ -32,7 +32,15 @@ export interface Edit {
 
 /** One way to end some changes: edits of the source, or a command. With neither, its summary says what to do. */
 export interface Remedy {
-  readonly kind: "edit-config" | "moved" | "repair-state" | "provider-version" | "ignore-changes";
+  readonly kind:
+    | "edit-config"
+    | "moved"
+    | "repair-state"
+    | "provider-version"
+    | "ignore-changes"
+    | "import-again"
+    | "change-outside"
+    | "change-module";
   readonly mends: readonly ResourceChange[];
   readonly summary: Words;
   readonly edits?: readonly Edit[];
@@ -58,3 +66,4 @@ export function isApplicable({ command, edits = [], isPartial }: Remedy): boolea
 }
 
 export const UNPROVEN = "the plan does not prove that the change is spurious";
+export const BY_HAND = "it has to be done by hand";

@@ -58,7 +58,16 @@ const location = z.object({
 });
 
 const remedy = z.object({
-  kind: z.enum(["edit-config", "moved", "repair-state", "provider-version", "ignore-changes"]),
+  kind: z.enum([
+    "edit-config",
+    "moved",
+    "repair-state",
+    "provider-version",
+    "ignore-changes",
+    "import-again",
+    "change-outside",
+    "change-module",
+  ]),
   /** Prose. */
   summary: z.string(),
   snippet: z.optional(z.string()),

@@ -1,6 +1,7 @@
 import { snakeCase } from "../plan/path.ts";
 import { child, children, entries, isZero, textOf, valueAt, type Maybe } from "../plan/value.ts";
-import { becomesUnset, inDocument, wasUnset, type Site } from "./site.ts";
+import { code } from "../prose.ts";
+import { becomesUnset, inDocument, isElement, wasUnset, type Site } from "./site.ts";
 
 /** Why two values that no rule finds alike still do not prove an edit. */
 export interface Doubt {
@@ -38,6 +39,14 @@ function unset(site: Site): Doubt | undefined {
   return undefined;
 }
 
+/** An element that another resource added looks just like one that was taken out of the configuration. */
+function managedElsewhere(site: Site): Doubt | undefined {
+  const setter = site.facts.text("set-by");
+  if (setter === undefined || site.kind !== "removed" || !isElement(site)) return undefined;
+  const reason = `This list also shows what ${code(setter)} resources manage. Check whether the element belongs to one, or was removed on purpose.`;
+  return { rule: "managed-elsewhere", reason };
+}
+
 /** What a service may raise by itself, and the settings that let it. */
 const MOVERS: readonly (readonly [RegExp, RegExp])[] = [
   [/version|release/, /auto\w*_?(upgrad|updat|patch)|(upgrade|release)_channel/],
@@ -69,5 +78,7 @@ function movedByService({ before, after, name, parent, subject }: Site): Doubt |
  */
 export function doubtAboutEdit(site: Site, isRefuted: boolean): Doubt | undefined {
   if (!site.forces && !site.facts.has("rebuilds")) return undefined;
-  return changedOutside(site) ?? (isRefuted ? undefined : (unset(site) ?? movedByService(site)));
+  return (
+    managedElsewhere(site) ?? changedOutside(site) ?? (isRefuted ? undefined : (unset(site) ?? movedByService(site)))
+  );
 }

@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { DATA, readFacts } from "../../scripts/catalog/product.js";
 import { Catalog } from "../../src/catalog/catalog.ts";
 import { FACT_KINDS, factLines } from "../../src/catalog/fact.ts";
-import { CURATED, GENERATED } from "../../src/catalog/files.ts";
+import { CURATED, DEPRECATED, GENERATED } from "../../src/catalog/files.ts";
 import { GUARDS } from "../../src/catalog/guards.ts";
 import { LOSSES } from "../../src/catalog/losses.ts";
 import { alternatives } from "../../src/catalog/pattern.ts";
@@ -21,7 +21,8 @@ const name = (value) => typeof value === "string" && /^[\w.]+$/.test(value);
 const noun = (value) => LOSSES.has(value);
 const rule = (value) => RULES.some(({ id }) => id === value);
 const oneOf = (choices) => (value) => choices.includes(value);
-const release = (value) => value.length === 2 && rule(value[0]) && /^\d+\.\d+\.\d+$/.test(value[1]);
+const release = (value) =>
+  value.length === 2 && (value[0] === "edit" || rule(value[0])) && /^\d+\.\d+\.\d+$/.test(value[1]);
 
 const SHAPES = {
   stateful: noun,
@@ -37,6 +38,8 @@ const SHAPES = {
   retention: oneOf(["forever", "none", true]),
   generates: oneOf(["words", "characters"]),
   successor: name,
+  "belongs-in": (value) => value.length === 2 && name(value[1]),
+  changeable: (value) => /^[a-z]+( [\w-]+)+$/.test(value),
   mirrors: name,
   "acts-on": name,
   guards: (value) => GUARDS.has(value),
@@ -52,7 +55,7 @@ const SHAPES = {
 
 describe("every line of the catalog", () => {
   it("is in a file that the product loads", () => {
-    const loaded = [...CURATED, ...GENERATED.values()];
+    const loaded = [...CURATED, ...GENERATED.values(), DEPRECATED];
     expect(files.filter((file) => !loaded.includes(file)).map((file) => file.split("\n")[0])).toEqual([]);
   });
 
@@ -109,7 +112,7 @@ describe("every line of the catalog", () => {
 });
 
 it("a generated file has exact names, of its own provider", () => {
-  const providerOf = ({ file }) => /^generated.(\w+)/.exec(file)?.[1];
+  const providerOf = ({ file, source }) => (file.startsWith("generated") ? source.split(" ")[0] : undefined);
   const isExact = (fact) => fact.type.startsWith(providerOf(fact)) && !/[{*]/.test(fact.type + fact.attribute);
   expect(facts.some(providerOf)).toBe(true);
   expect(failing((fact) => providerOf(fact) === undefined || isExact(fact))).toEqual([]);

@@ -51,6 +51,7 @@ const SETS = [
   "reported.jsonl",
   "reported-later.jsonl",
   "reported-faults.jsonl",
+  "reported-advice.jsonl",
   "ordinary.jsonl",
   "unseen-reports.jsonl",
   "unseen-edits.jsonl",

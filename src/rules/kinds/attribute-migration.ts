@@ -1,5 +1,6 @@
 import { child, eachLeaf, entries, isZero, textOf, UNKNOWN, valueAt, type Maybe } from "../../plan/value.ts";
 import { isArmId, lastSegment } from "../forms.ts";
+import { isStoredInRightArgument, movesIntoBlock } from "../migration.ts";
 import { defineRule, type Opinion, type Refutation } from "../rule.ts";
 import { becomesUnset, bothTexts, inDocument, placeNamed, wasUnset, type Site } from "../site.ts";
 
@@ -60,6 +61,12 @@ export const attributeMigration = defineRule({
   forSecrets: true,
   refutes: true,
   compare(site: Site) {
+    if (isStoredInRightArgument(site)) {
+      const reason =
+        "The object already has exactly these ids. The state holds them in the argument that is meant for ids.";
+      return { standing: "proven", reason };
+    }
+    if (movesIntoBlock(site)) return "proven";
     if (takesOverPrefix(site)) {
       const reason =
         "The new value was only the start of the stored one, which has a generated end. Check whether a new name is meant.";

@@ -1,6 +1,7 @@
 import type { FactKind } from "../../catalog/fact.ts";
-import { eachLeaf, isEmpty, isZero } from "../../plan/value.ts";
+import { isEmpty, isZero } from "../../plan/value.ts";
 import { isDefault, takesDefault } from "./null-vs-default.ts";
+import { isInState } from "../migration.ts";
 import { defineRule, type Opinion } from "../rule.ts";
 import { becomesUnset, inDocument, placesAbove, wasUnset, type Site } from "../site.ts";
 
@@ -28,16 +29,6 @@ const STORED_DEFAULT: Opinion = {
 
 const hasFact = (site: Site, kind: FactKind): boolean =>
   [site, ...placesAbove(site)].some((place) => place.facts.has(kind));
-
-/** Whether the state already holds the new value elsewhere, such as in a part of the object's id. */
-function isInState({ after, subject }: Site): boolean {
-  if (typeof after !== "string" || after.length < 4) return false;
-  const found: string[] = [];
-  eachLeaf(subject.before, (leaf) => {
-    if (typeof leaf === "string" && (leaf === after || leaf.split(/[/:|,]/).includes(after))) found.push(leaf);
-  });
-  return found.length > 0;
-}
 
 function dropped(site: Site): Opinion | undefined {
   if (hasFact(site, "seed")) return { standing: "proven", reason: DROPPED };

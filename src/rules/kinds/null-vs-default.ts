@@ -31,6 +31,12 @@ export function isDefault(place: Place, value: Maybe): boolean | undefined {
 
 const guess = (reason?: string): Opinion => ({ standing: "likely", final: true, ...(reason && { reason }) });
 
+// The rule's summary speaks of a default, so it is only for a value that is known to be one.
+const FILLED_IN =
+  "The state has no value for it, as after an import or a provider upgrade. Check that the live object already has the new value.";
+const ZERO =
+  "One side is unset, and the other has a zero value, which providers often store for none. Check that they mean the same here.";
+
 /** Go's zero time, and the epoch. */
 const isZeroTime = (value: Scalar): boolean =>
   typeof value === "string" && /^(0001|1970)-01-01[T ]00:00:00/.test(value);
@@ -47,15 +53,15 @@ function filledIn(site: Site, value: Scalar): Opinion | undefined {
       ? { standing: "proven", reason }
       : guess(`${reason} Check that it was not removed on purpose.`);
   }
-  if (value === false || value === 0) return site.forces || setting !== "set" ? guess() : undefined;
-  if (typeof value === "string" && /(^|_)(default|unspecified)$/i.test(value)) return guess();
+  if (value === false || value === 0) return site.forces || setting !== "set" ? guess(FILLED_IN) : undefined;
+  if (typeof value === "string" && /(^|_)(default|unspecified)$/i.test(value)) return guess(FILLED_IN);
   if (!site.forces || site.subject.isSecret(site)) return undefined;
-  if (typeof value === "string" && soundsDefault(value)) return guess();
+  if (typeof value === "string" && soundsDefault(value)) return guess(FILLED_IN);
   const isChoice =
     typeof value === "string"
       ? isEnumWord(value) && !holdsName(site.name) && !/(^|_)(id|identifier)$/.test(site.name)
       : site.before === null;
-  return isChoice && setting !== "set" ? guess() : undefined;
+  return isChoice && setting !== "set" ? guess(FILLED_IN) : undefined;
 }
 
 /** Settings that protect or narrow something. A service does not choose them. */
@@ -66,7 +72,7 @@ const RESTRICTS =
 function leftOut(site: Site, value: Scalar): Opinion | undefined {
   if (value === false || value === 0) {
     const reason = "This provider stores zero or `false` for an attribute that is not set.";
-    return isLegacy(site) ? { standing: "proven", reason } : { standing: "likely" };
+    return isLegacy(site) ? { standing: "proven", reason } : { standing: "likely", reason: ZERO };
   }
   if (!site.forces || site.subject.isSecret(site) || RESTRICTS.test(site.attribute)) return undefined;
   // No service makes up a link to one of the user's objects.
@@ -83,7 +89,10 @@ function fallsBack(site: Site): Opinion | undefined {
   const mayBeUnset = site.after === "" && site.path.length > 2 && site.subject.setting(site.path) !== "set";
   if (mayBeUnset && isDefault(site, site.before) === true) return guess();
   // Some providers plan the word "default" for an argument that is not set.
-  if (site.after === "default" && soundsDefault(textOf(site.before) ?? "")) return guess();
+  if (site.after === "default" && soundsDefault(textOf(site.before) ?? ""))
+    return guess(
+      "The plan has the word `default`, which some providers plan for an argument that is not set. Check that it stands for the stored value.",
+    );
   const isUnasked = site.forces && site.before === false && site.subject.setting(site.path) !== "set";
   const reason =
     "The new value is the default, and the state has `false`, as after an import or a change of the default. Check what the live object has.";
@@ -111,7 +120,7 @@ export const nullVsDefault = defineRule({
     // A stored 0 may be a value that someone chose.
     if (known === true) return site.before === 0 && !isNull(site.after) ? guess() : "proven";
     if (site.kind !== "value") return undefined;
-    if (isZeroTime(value)) return guess();
+    if (isZeroTime(value)) return guess(ZERO);
     if (isNull(site.after)) return known === false && value !== 0 && value !== false ? undefined : leftOut(site, value);
     return isFilled && (known === undefined || site.subject.setting(site.path) === "unset")
       ? filledIn(site, value)
