@@ -80,7 +80,10 @@ test("a value is called a default only where the default is known", () => {
 });
 
 const IN_MODULE = forced("module.data.google_bigquery_dataset.a", "location", "US", "us");
-const calling = (source) => ({ configuration: { root_module: { module_calls: { data: { source, module: {} } } } } });
+const DATASET = { address: "google_bigquery_dataset.a", expressions: { location: { constant_value: "us" } } };
+const calling = (source) => ({
+  configuration: { root_module: { module_calls: { data: { source, module: { resources: [DATASET] } } } } },
+});
 
 test.each([
   ["./data", "edit-config"],
