@@ -4,7 +4,7 @@ import { withEvent } from "./github/job/context.ts";
 import { render } from "./render/render.ts";
 import { runFix } from "./run-fix.ts";
 import { failureLine, run, type Host } from "./run.ts";
-import { isFixCommand, readFixFlags, readFlags } from "./settings/flags.ts";
+import { readFlags, type FixSettings } from "./settings/flags.ts";
 
 const { env, stdout, stderr } = process;
 
@@ -26,18 +26,15 @@ async function print(text: string): Promise<void> {
   }
 }
 
-async function fixMain(args: readonly string[]): Promise<number> {
-  const settings = readFixFlags(args, env);
-  if (typeof settings === "string") return print(settings).then(() => 0);
+function fixMain(settings: FixSettings): Promise<number> {
   const say = (line: string): void => void stdout.write(`${line}\n`);
   return runFix(settings, { cwd: process.cwd(), env, stdin: () => process.stdin, log, say, print });
 }
 
 async function main(): Promise<number> {
-  const args = process.argv.slice(2);
-  if (isFixCommand(args)) return fixMain(args.slice(1));
-  const settings = readFlags(args, env);
+  const settings = readFlags(process.argv.slice(2), env);
   if (typeof settings === "string") return print(settings).then(() => 0);
+  if ("planArguments" in settings) return fixMain(settings);
   const colour = !env.NO_COLOR && env.TERM !== "dumb" && stdout.isTTY;
   const show: Host["show"] = (report, sourceUrl) => print(render(report, settings.format, { colour, sourceUrl }));
   const host = { cwd: process.cwd(), env, stdin: () => process.stdin, show, log };

@@ -35,7 +35,12 @@ export async function runFix(settings: FixSettings, host: FixHost): Promise<0 | 
         : input.fault;
     if ("report" in input)
       throw new InputError(`${code(input.file)}: A saved report does not hold the values to write. Pass the plan.`);
-    plans.set(examined(input.name, input.plan, input.surroundings, team), input.surroundings);
+    const { name, plan, surroundings } = input;
+    const madeFrom = {
+      workspace: surroundings.workspace ?? settings.workspace,
+      stateVersion: surroundings.stateVersion?.(),
+    };
+    plans.set({ ...examined(name, plan, surroundings, team), ...madeFrom }, surroundings);
   }
   return fix([...plans.keys()], {
     ...settings,

@@ -5,6 +5,8 @@ import type { Show } from "../judge/words.ts";
 import { code } from "../prose.ts";
 import type { Remedy } from "../remedies/remedy.ts";
 import type { Secrets } from "../secrets/secrets.ts";
+import { runWithArguments, type Verb } from "../terraform-cli/arguments.ts";
+import type { StateVersion } from "../terraform-cli/folders.ts";
 import type { Ending } from "../terraform-cli/process.ts";
 import { findTerraform, type Caller } from "../terraform-cli/terraform-cli.ts";
 
@@ -15,10 +17,15 @@ export interface Examined {
   readonly remedies: readonly Remedy[];
   readonly secrets: Secrets;
   readonly show: Show;
+  /** The one that the plan or the user names. Its commands are run there, whichever is selected. */
+  readonly workspace?: string | undefined;
+  readonly stateVersion?: StateVersion | undefined;
 }
 
 export interface Runner extends Caller {
   readonly terraformCommand: string | undefined;
+  /** The arguments after `--`. */
+  readonly planArguments: readonly string[];
 }
 
 const LIMITS = { mostBytes: 511 * 1024 * 1024, mostSeconds: 6 * 3600, holdsLock: true };
@@ -57,6 +64,8 @@ function whyFailed(ending: Ending): string {
   if (/state lock|is locked/i.test(ending.stderr))
     return "The state is locked. Wait for whoever holds it, and run this again.";
   if (/serial|lineage/i.test(ending.stderr)) return "The state has moved on since it was pulled. Plan again.";
+  if (/required\W+variable|Unable\W+to\W+compute\W+static/i.test(ending.stderr))
+    return "It needs a variable. Give the plan's `-var` and `-var-file` arguments after `--`.";
   return "Run that command yourself to see why.";
 }
 
@@ -64,15 +73,20 @@ function whyFailed(ending: Ending): string {
 export async function runTool(
   plan: Examined,
   runner: Runner,
-  verb: string,
+  verb: Verb | "plan",
   args: readonly string[] = [],
 ): Promise<Buffer> {
   const command = commandOf(plan, runner);
+  const { planArguments } = runner;
+  const env = plan.workspace === undefined ? runner.env : { ...runner.env, TF_WORKSPACE: plan.workspace };
   // The user's `TF_CLI_ARGS` are for planning.
-  const terraform = findTerraform(command, { ...runner, isUsers: verb === "plan" });
+  const terraform = findTerraform(command, { ...runner, env, isUsers: verb === "plan" });
   if (terraform === undefined)
     throw new InputError(`${code(command)} is not on \`PATH\`. Install it, or name it with \`--terraform-command\`.`);
-  const ending = await terraform([...verb.split(" "), ...args], { ...LIMITS, cwd: folderOf(plan) });
+  const launch = { ...LIMITS, cwd: folderOf(plan) };
+  const ending = await (verb === "plan"
+    ? terraform([verb, ...args], launch)
+    : runWithArguments(terraform, { verb, args, planArguments }, launch));
   // With `-detailed-exitcode`, 2 means that there are changes.
   if (ending.kind === "exited" && (ending.status === 0 || (ending.status === 2 && args.includes("-detailed-exitcode"))))
     return ending.stdout;

@@ -1,26 +1,15 @@
 import { join } from "node:path";
 import { InputError } from "../errors.ts";
 import { jsonencode } from "../hcl/print.ts";
-import { inModule } from "../plan/address.ts";
 import { parseJson } from "../plan/json.ts";
-import {
-  child,
-  children,
-  equal,
-  isObject,
-  stringAt,
-  valueAt,
-  type Maybe,
-  type Step,
-  type Value,
-} from "../plan/value.ts";
+import { child, equal, isObject, stringAt, valueAt, type Maybe, type Step, type Value } from "../plan/value.ts";
 import { code } from "../prose.ts";
 import type { StoredInstance } from "../remedies/repair-state/command.ts";
 import { jsonIn } from "../terraform-cli/output.ts";
+import { OWNER_ONLY, saveBackup } from "./backup.ts";
 import { withPrivateFolder, writeNew } from "./disk.ts";
 import { commandOf, folderOf, runTool, type Examined, type Runner } from "./examined.ts";
-
-const OWNER_ONLY = 0o600;
+import { firstDifference, instancesIn } from "./stored.ts";
 
 function stateIn(pulled: Buffer): Maybe {
   try {
@@ -32,53 +21,66 @@ function stateIn(pulled: Buffer): Maybe {
   }
 }
 
-/** The attributes of each current instance, by its address with the key as JSON. */
-function instancesIn(state: Maybe): Map<string, Maybe> {
-  const managed = children(child(state, "resources")).filter((resource) => child(resource, "mode") === "managed");
-  return new Map(
-    managed.flatMap((resource) => {
-      const block = inModule(
-        stringAt(resource, "module") ?? "",
-        ["type", "name"].map((name) => stringAt(resource, name)).join("."),
-      );
-      const current = children(child(resource, "instances")).filter((one) => child(one, "deposed") === undefined);
-      return current.map((one) => {
-        const key = child(one, "index_key");
-        return [block + (key === undefined ? "" : JSON.stringify([key])), child(one, "attributes")] as const;
-      });
-    }),
-  );
-}
-
 function set(holder: Maybe, step: Step | undefined, value: Value): void {
   Object.defineProperty(holder, step ?? "", { value, enumerable: true, writable: true });
 }
 
-/** Writes the repairs into a parsed state, and gives how many values changed. Throws if it is not what the plan saw. */
+function notAsPlanned(plan: Examined, address: string): InputError {
+  return new InputError(
+    `The state of ${code(plan.name)} no longer holds what the plan saw at ${code(plan.show.address(address))}, so it was not changed. ` +
+      "Check the workspace, and plan again. If a provider was upgraded, run `apply -refresh-only` first.",
+  );
+}
+
+/** Writes the repairs into a parsed state, and gives how many values changed. Throws if it is not the plan's own. */
 function repair(plan: Examined, state: Maybe, instances: readonly StoredInstance[]): number {
+  const { name, stateVersion, judged } = plan;
+  if (stateVersion && stringAt(state, "lineage") !== stateVersion.lineage)
+    throw new InputError(
+      `${code(name)} was made from a state with another lineage, so this one was not changed. Check the backend and the workspace, and plan again.`,
+    );
   const stored = instancesIn(state);
+  const different = firstDifference(judged.lookup.plan, stored, instances);
+  if (different !== undefined) throw notAsPlanned(plan, different);
   let changed = 0;
-  for (const { address, id, edits } of instances) {
+  for (const { address, edits } of instances) {
     const attributes = stored.get(address);
     for (const { path, from, to } of edits) {
       const [holder, value] = [valueAt(attributes, path.slice(0, -1)), valueAt(attributes, path) ?? null];
-      if (
-        !isObject(holder) ||
-        !equal(child(attributes, "id") ?? null, id ?? null) ||
-        !(equal(value, from) || equal(value, to))
-      ) {
-        const what = `The state of ${code(plan.name)} no longer holds what the plan saw at ${code(plan.show.address(address))}`;
-        throw new InputError(`${what}, so it was not changed. Check the workspace, and plan again.`);
-      }
+      if (!isObject(holder) || !(equal(value, from) || equal(value, to))) throw notAsPlanned(plan, address);
       if (equal(value, to)) continue;
       set(holder, path.at(-1), to);
       changed++;
     }
   }
+  // A repair raises the serial itself, and a second run has nothing to write.
+  if (changed > 0 && stateVersion && Number(child(state, "serial")) !== stateVersion.serial)
+    throw new InputError(`The state was written after ${code(name)} was made, so it was not changed. Plan again.`);
   return changed;
 }
 
-/** Pulls, checks, saves a backup and pushes. The lock and the check of the serial are Terraform's own. Gives prose. */
+/** `state pull` decrypts what OpenTofu stores encrypted. */
+function isEncrypted({ judged }: Examined, { env }: Runner): boolean {
+  const files = [...(judged.lookup.source.modules.get("")?.files.values() ?? [])];
+  return (
+    Boolean(env.TF_ENCRYPTION) || files.some(({ file }) => /^\s*encryption\s*\{|"key_provider"\s*:/m.test(file.text))
+  );
+}
+
+function howToUndo(plan: Examined, runner: Runner, backup: string): string {
+  const { directory = ".", workspace = "default" } = plan.judged.lookup.source;
+  const path = /^[\w./:\\-]+$/.test(backup) ? backup : `"${backup}"`;
+  const restore = code(`${commandOf(plan, runner)} state push -force ${path}`);
+  return [
+    `The old state is in ${code(backup)}.`,
+    isEncrypted(plan, runner)
+      ? "That copy is decrypted and holds your secrets, so delete it when you no longer need it."
+      : "That copy holds your secrets in plain text, so delete it when you no longer need it.",
+    `To restore it, select the workspace ${code(plan.workspace ?? workspace)} in ${code(directory)}, and run ${restore} there.`,
+  ].join(" ");
+}
+
+/** Pulls, checks, saves a backup and pushes. Terraform itself refuses a state that is locked or has moved on since. Gives prose. */
 export async function repairState(
   plan: Examined,
   instances: readonly StoredInstance[],
@@ -87,14 +89,9 @@ export async function repairState(
   const pulled = jsonIn(await runTool(plan, runner, "state pull")) ?? Buffer.alloc(0);
   const state = stateIn(pulled);
   if (repair(plan, state, instances) === 0) return `The state of ${code(plan.name)} is repaired already.`;
-  const serial = Number(child(state, "serial"));
-  set(state, "serial", serial + 1);
-  const backup = `backup-${serial}-${Date.now()}.tfstate`;
-  writeNew(join(folderOf(plan), backup), pulled, OWNER_ONLY);
-  const { directory = ".", tool } = plan.judged.lookup.source;
-  // Terragrunt runs the command in another folder.
-  const restore = `${commandOf(plan, runner)} state push -force ${tool === "terragrunt" ? `"$PWD/${backup}"` : backup}`;
-  const undo = `The old state is in ${code(`${directory}/${backup}`)}, with its secrets, so do not commit it. To restore it, run ${code(restore)} in that folder.`;
+  set(state, "serial", Number(child(state, "serial")) + 1);
+  const workingTree = plan.judged.lookup.source.repositoryRoot ?? folderOf(plan);
+  const undo = howToUndo(plan, runner, saveBackup(pulled, workingTree, runner.env));
   await withPrivateFolder(async (folder) => {
     writeNew(join(folder, "repaired.tfstate"), jsonencode(state ?? null), OWNER_ONLY);
     await runTool(plan, runner, "state push", [join(folder, "repaired.tfstate")]);

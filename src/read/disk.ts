@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import path, { type PlatformPath } from "node:path";
 import { glob } from "tinyglobby";
 import { readFile } from "./bytes.ts";
@@ -8,6 +8,8 @@ export interface Disk {
   readonly path: PlatformPath;
   exists(path: string): boolean;
   read(path: string): Promise<Buffer>;
+  /** When a file was last written. */
+  modified(path: string): number;
   /** With links followed, and in the letter case that the disk keeps. */
   realPath(path: string): string;
   /** The files under a folder that a pattern matches. Both the pattern and the results have forward slashes. */
@@ -21,6 +23,7 @@ export const localDisk: Disk = {
   path,
   exists: existsSync,
   read: readFile,
+  modified: (file) => statSync(file).mtimeMs,
   realPath: (file) => realpathSync.native(file),
   glob: (pattern, cwd) => glob(pattern, { cwd, dot: true, expandDirectories: false, ignore: NEVER_SEARCHED }),
 };

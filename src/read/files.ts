@@ -1,6 +1,7 @@
 import { InputError } from "../errors.ts";
 import { drain } from "./bytes.ts";
 import { withoutCacheCopies } from "./cache-copies.ts";
+import { cachedPlans, readOne } from "./cached-plans.ts";
 import { localDisk, type Disk } from "./disk.ts";
 import { absolutePath, expand, isGlob, nameOf, withSlashes } from "./paths.ts";
 
@@ -41,20 +42,28 @@ const CAUSES: Partial<Record<string, string>> = {
 export async function findPlanFiles(patterns: readonly string[], workspace: Workspace): Promise<PlanFile[]> {
   const { cwd, checkout = cwd, disk = localDisk } = workspace;
   const found = new Map<string, PlanFile>();
-  const add = async (label: string): Promise<void> => {
-    const path = absolutePath(cwd, label, disk);
-    const name = await nameOf(path, [checkout, cwd], disk);
-    found.set(path, { label, path, name, absent: !disk.exists(path), read: () => disk.read(path).catch(explain) });
+  const add = async (label: string, inCache: readonly string[] = []): Promise<void> => {
+    const own = absolutePath(cwd, label, disk);
+    const cached = inCache.map((match) => disk.path.resolve(cwd, match));
+    const path = [own, ...cached].find((one) => disk.exists(one)) ?? own;
+    const name = await nameOf(own, [checkout, cwd], disk);
+    const read = (): Promise<Buffer> => readOne(own, cached, cwd, disk).catch(explain);
+    found.set(path, { label, path, name, absent: !disk.exists(path), read });
   };
   for (const pattern of patterns) {
     if (pattern === "-") {
       found.set(pattern, { label: "stdin", name: "stdin", absent: false, read: () => readStdin(workspace) });
     } else if (!isGlob(pattern) || disk.exists(disk.path.resolve(cwd, pattern))) {
-      await add(pattern);
+      await add(pattern, (await cachedPlans(pattern, cwd, disk)).get(disk.path.normalize(pattern)));
     } else {
-      const matches = await withoutCacheCopies(await expand(pattern, cwd, disk), cwd, disk);
-      if (matches.length === 0) found.set(pattern, unmatched(pattern, disk));
-      for (const match of matches) await add(match);
+      const all = await expand(pattern, cwd, disk);
+      const matches = await withoutCacheCopies(all, cwd, disk);
+      const matched = new Set(all);
+      const cached = new Map(
+        [...(await cachedPlans(pattern, cwd, disk))].filter(([, files]) => !files.some((file) => matched.has(file))),
+      );
+      if (matches.length + cached.size === 0) found.set(pattern, unmatched(pattern, disk));
+      for (const match of new Set([...matches, ...cached.keys()])) await add(match, cached.get(match));
     }
   }
   return [...found.values()];
@@ -76,6 +85,7 @@ async function readStdin({ stdin }: Workspace): Promise<Buffer> {
 }
 
 function explain(error: unknown): never {
+  if (error instanceof InputError) throw error;
   const { code } = error as NodeJS.ErrnoException;
   if (code === undefined) throw error;
   throw new InputError(CAUSES[code] ?? `The file could not be read (${code}). Check the path and its permissions.`);

@@ -17,8 +17,8 @@ function textsOf(edits: readonly Edit[], depth: number): string[] {
 }
 
 /** What a reader pastes. Empty if the summary is all that there is. */
-export function snippetOf({ command, edits = [] }: Remedy, show: Show): string {
-  if (command) return repairCommand(command);
+export function snippetOf({ command, doubt, mends, edits = [] }: Remedy, show: Show): string {
+  if (command) return repairCommand(doubt === undefined ? undefined : mends[0]);
   return [
     ...groupBy(
       edits.filter(({ isUntold }) => !isUntold),

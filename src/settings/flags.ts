@@ -1,4 +1,4 @@
-import { Command, CommanderError, type Option } from "commander";
+import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { InputError } from "../errors.ts";
 import { COMMENT_MODES, FAIL_ON, FORMATS, fromEnvironment, kebabCase, parseSettings, unlessBlank } from "./settings.ts";
@@ -58,6 +58,8 @@ function command(): Command {
     .option("--comment-key <key>", "keeps this comment apart from those of other jobs")
     .option("--suggestions", "offer proven edits as review suggestions, with --comment")
     .option("--head-sha <sha>", "the commit that was planned, recorded in the comment")
+    .enablePositionalOptions()
+    .helpCommand(false)
     .version(version, "-V, --version", "print the version")
     .helpOption("-h, --help", "print this help")
     .addHelpText("after", EPILOGUE);
@@ -91,9 +93,9 @@ function settingsOf(
 }
 
 function fixCommand(): Command {
-  return new Command("plansift fix")
+  return new Command("fix")
     .description("Applies the proven remedies of a plan's spurious changes. It exits with 1 if a risky change is left.")
-    .usage("[options] <plan-file>... [-- <arguments for the new plan>]")
+    .usage("[options] <plan-file>... [-- <arguments of terraform plan>]")
     .argument("[plan-file...]", "a binary or JSON plan: a path or a glob")
     .option("--dry-run", "print the patch, and change nothing")
     .option("--verify", "plan again, and put the files back if that fails or loses more")
@@ -108,26 +110,6 @@ function fixCommand(): Command {
     .helpOption("-h, --help", "print this help");
 }
 
-/** Gives the text that `--help` or `--version` asks for, if one does. */
-function parse(program: Command, args: readonly string[]): string | undefined {
-  let answer = "";
-  program.exitOverride().configureOutput({ writeOut: (text) => (answer += text), outputError: () => undefined });
-  try {
-    program.parse(args, { from: "user" });
-    return undefined;
-  } catch (error) {
-    if (!(error instanceof CommanderError)) throw error;
-    if (error.exitCode === 0) return answer;
-    throw new InputError(`${error.message.replace(/^error: /, "").replace("\n", " ")}. See ${program.name()} --help.`);
-  }
-}
-
-/** The settings that the arguments give, or the text that `--help` or `--version` asks for. */
-export function readFlags(args: readonly string[], env: Environment): Settings | string {
-  const program = command();
-  return parse(program, args) ?? settingsOf(program.args, program.opts<Flags>(), env);
-}
-
 export interface FixSettings extends Settings {
   readonly dryRun: boolean;
   readonly verify: boolean;
@@ -137,23 +119,7 @@ export interface FixSettings extends Settings {
   readonly planArguments: readonly string[];
 }
 
-/** `fix` is a command before a plan or an option of its own. As the only plan, it is a file's name. */
-export function isFixCommand([first, ...rest]: readonly string[]): boolean {
-  if (first !== "fix") return false;
-  const { options } = command();
-  const optionOf = (word = ""): Option | undefined =>
-    options.find(({ long, short }) => word === short || word.split("=")[0] === long);
-  const isValue = (index: number): boolean =>
-    optionOf(rest[index - 1])?.required === true && !rest[index - 1]?.includes("=");
-  return rest.some((word, index) => !optionOf(word) && !isValue(index));
-}
-
-/** The same for the arguments after `fix`. */
-export function readFixFlags(args: readonly string[], env: Environment): FixSettings | string {
-  const end = args.includes("--") ? args.indexOf("--") : args.length;
-  const program = fixCommand();
-  const answer = parse(program, args.slice(0, end));
-  if (answer !== undefined) return answer;
+function fixSettingsOf(program: Command, args: readonly string[], env: Environment): FixSettings {
   const {
     dryRun = false,
     verify = false,
@@ -162,13 +128,13 @@ export function readFixFlags(args: readonly string[], env: Environment): FixSett
     ignoreChanges = [],
     ...flags
   } = program.opts<Partial<Omit<FixSettings, keyof Settings>>>();
-  const planArguments = args.slice(end + 1);
+  // Commander gives the words on both sides of `--` as one list.
+  const planArguments = args.includes("--") ? args.slice(args.indexOf("--") + 1) : [];
+  const planFiles = program.args.slice(0, program.args.length - planArguments.length);
   if (dryRun && verify)
     throw new InputError("--verify plans the changed files, and --dry-run changes none. Leave one out.");
-  if (planArguments.length > 0 && !verify)
-    throw new InputError("The arguments after -- are for the plan that --verify makes. Add --verify.");
   return {
-    ...settingsOf(program.args, { ...flags, comment: undefined }, env),
+    ...settingsOf(planFiles, { ...flags, comment: undefined }, env),
     dryRun,
     verify,
     state,
@@ -176,4 +142,28 @@ export function readFixFlags(args: readonly string[], env: Environment): FixSett
     ignoreChanges,
     planArguments,
   };
+}
+
+/** The settings that the arguments give, for judging or for `fix`, or the text that `--help` or `--version` asks for. */
+export function readFlags(args: readonly string[], env: Environment): Settings | FixSettings | string {
+  const [program, fix] = [command(), fixCommand()];
+  let [answer, chosen] = ["", program];
+  for (const one of [program, fix])
+    one
+      .exitOverride()
+      .configureOutput({ writeOut: (text) => (answer += text), outputError: () => undefined })
+      .action(() => undefined);
+  program.addCommand(fix).hook("preSubcommand", () => void (chosen = fix));
+  try {
+    program.parse(args, { from: "user" });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.exitCode === 0) return answer;
+    const help = chosen === fix ? "plansift fix --help" : "plansift --help";
+    throw new InputError(`${error.message.replace(/^error: /, "").replace("\n", " ")}. See ${help}.`);
+  }
+  if (chosen === program) return settingsOf(program.args, program.opts<Flags>(), env);
+  if (args[0] !== "fix")
+    throw new InputError("Put fix before its options. To judge a plan that is named fix, write ./fix.");
+  return fixSettingsOf(fix, args, env);
 }

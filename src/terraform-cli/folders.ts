@@ -17,12 +17,19 @@ export interface Candidate {
   readonly unit?: string;
 }
 
+/** Which state a binary plan was made from, and how often that had been written. */
+export interface StateVersion {
+  readonly lineage: string;
+  readonly serial: number;
+}
+
 /** All that is known of where a plan was made. */
 export interface Surroundings extends Whereabouts {
   readonly repositoryRoot: string;
   /** A binary plan's own copy of its source, where it was read, and by what. */
   readonly snapshot?: ReadonlyMap<string, Uint8Array> | undefined;
   readonly workspace?: string | undefined;
+  readonly stateVersion?: (() => StateVersion | undefined) | undefined;
   readonly madeIn?: Candidate | undefined;
   readonly tool?: "terraform" | "tofu" | "terragrunt" | undefined;
   /** `TF_DATA_DIR` */

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, existsSync, readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { freshBundles } from "../support/process.ts";
 import { rootAfter, store } from "./cure.ts";
@@ -42,9 +42,10 @@ test.each(["terraform", "tofu"])("one command leads to a clean plan, with %s", a
   expect(await root.plan()).toMatchObject({ actions: {}, ids: root.ids });
   await root.run("fmt", "-check");
 
-  const backup = readdirSync(root.cwd).find((name) => name.startsWith("backup-"));
-  expect(statSync(join(root.cwd, backup)).mode & 0o777).toBe(0o600);
-  expect((await root.shell(/run (.+) in that folder/.exec(stdout)[1])).code).toBe(0);
+  const [, restore, backup] = /run (.+ -force (.+)) there/.exec(stdout);
+  expect(backup.startsWith(root.stateHome)).toBe(true);
+  expect([backup, dirname(backup)].map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o700]);
+  expect((await root.shell(restore)).code).toBe(0);
   expect(JSON.parse(root.read("terraform.tfstate")).resources).toEqual(aged.resources);
 });
 

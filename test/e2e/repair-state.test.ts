@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { folderWith, freshBundles, succeed } from "../support/process.ts";
-import { pathWith } from "./lab.ts";
+import { inLab, pathWith } from "./lab.ts";
 import { dynamoDb, startMoto } from "./moto.ts";
 import { rootWith } from "./root.ts";
 import { terraformEnvironment } from "./terraform.ts";
@@ -11,6 +11,8 @@ const dist = freshBundles();
 const PET = 'resource "random_pet" "name" {\n  separator = ""\n}\n';
 const FOLLOWER = 'resource "terraform_data" "database" {\n  triggers_replace = random_pet.name.id\n}\n';
 const REPLACE = "delete,create";
+
+const runnable = (snippet) => snippet.replace(/^plansift/, `${process.execPath} ${join(dist, "cli.js")}`);
 
 /** Applies, and leaves the state as releases of the provider before 3.4 wrote it. */
 async function aged(files, options = {}) {
@@ -27,14 +29,16 @@ async function expectRepair(root, replaced) {
   expect(Object.values(before.actions)).toEqual(Array(replaced).fill(REPLACE));
   const [remedy, ...others] = before.remedies("repair-state");
   expect(others).toEqual([]);
-  expect(await root.shell(remedy.snippet)).toMatchObject({ code: 0, stderr: "" });
+  expect(await root.shell(runnable(remedy.snippet))).toMatchObject({ code: 0, stderr: "" });
   const after = await root.plan();
   expect(after.actions).toEqual({});
   expect(after.ids).toEqual(before.ids);
-  return remedy.snippet;
 }
 
-const backups = ({ cwd }) => readdirSync(cwd).filter((name) => name.startsWith("backup-"));
+const backups = ({ stateHome }) =>
+  readdirSync(stateHome, { recursive: true }).flatMap((name) =>
+    name.endsWith(".tfstate") ? join(stateHome, name) : [],
+  );
 
 test("a DynamoDB table that is named after a repaired pet keeps its item", async () => {
   const url = await startMoto();
@@ -75,7 +79,8 @@ test.each(["terraform", "tofu"])("%s: only the separator and the serial change, 
 `;
   const root = await aged({ "main.tf": PET + FOLLOWER + numbers }, { tool });
   const pulled = await root.run("state", "pull");
-  const snippet = await expectRepair(root, 2);
+  await root.run("plan", "-out=first");
+  await expectRepair(root, 2);
 
   const tokens = (state) => state.replace(/\s/g, "").replace(/"serial":\d+/, "");
   const repaired = root.read("terraform.tfstate");
@@ -83,10 +88,10 @@ test.each(["terraform", "tofu"])("%s: only the separator and the serial change, 
   expect(tokens(repaired)).toBe(tokens(root.applied));
   expect(JSON.parse(repaired).serial).toBeGreaterThan(JSON.parse(pulled).serial);
   const [backup] = backups(root);
-  expect(root.read(backup)).toBe(pulled);
-  expect(statSync(join(root.cwd, backup)).mode & 0o777).toBe(0o600);
+  expect(readFileSync(backup, "utf8")).toBe(pulled);
+  expect(statSync(backup).mode & 0o777).toBe(0o600);
 
-  expect(await root.shell(snippet)).toMatchObject({ code: 1, stderr: expect.stringContaining("Nothing was pushed") });
+  expect((await root.shell(runnable("plansift fix --state first"))).stdout).toContain("repaired already");
   expect(root.read("terraform.tfstate")).toBe(repaired);
   expect(backups(root)).toEqual([backup]);
 
@@ -111,7 +116,7 @@ test("many instances are repaired at once, under the address that a pending move
     "main.tf",
     `${pets.replace('"name"', '"pets"')}moved {\n  from = random_pet.name\n  to = random_pet.pets\n}\n`,
   );
-  expect(await expectRepair(root, 12)).toContain("random_pet.name[*]");
+  await expectRepair(root, 12);
 });
 
 test("an imported number keeps its value", async () => {
@@ -131,11 +136,17 @@ test("an imported string takes the settings that the import did not record", asy
 
 test.each(["node20", "node24"])("in a Terragrunt unit, the command goes through Terragrunt, on %s", async (node) => {
   const cwd = folderWith({
+    ".git/HEAD": "",
     "app/main.tf": `terraform {\n  backend "local" {}\n}\n${PET}${FOLLOWER}`,
     "unit/terragrunt.hcl": `terraform {\n  source = "../app"\n}
 remote_state {\n  backend = "local"\n  config = { path = "\${get_terragrunt_dir()}/unit.tfstate" }\n}\n`,
   });
-  const env = { PATH: pathWith(node, "terragrunt", "tf115"), HOME: cwd, ...terraformEnvironment({ random: "3.4.3" }) };
+  const env = {
+    PATH: pathWith(node, "terragrunt", "tf115"),
+    HOME: cwd,
+    XDG_STATE_HOME: folderWith({}),
+    ...terraformEnvironment({ random: "3.4.3" }),
+  };
   const unit = { cwd: join(cwd, "unit"), env };
   const terragrunt = (...args) => succeed("terragrunt", args, unit);
   const state = join(unit.cwd, "unit.tfstate");
@@ -148,6 +159,99 @@ remote_state {\n  backend = "local"\n  config = { path = "\${get_terragrunt_dir(
   const [{ changes }] = JSON.parse(await succeed(process.execPath, cli, { cwd })).plans;
   const [remedy] = changes.flatMap(({ remedies }) => remedies);
   expect(remedy.summary).toContain("Run this in `unit`");
-  await succeed("sh", ["-c", remedy.snippet], unit);
+  await succeed("sh", ["-c", runnable(remedy.snippet)], unit);
   expect(await terragrunt("plan", "-detailed-exitcode")).toContain("No changes.");
 });
+
+/** Two workspaces whose imported passwords both have the id "none". Staging is planned, and prod is selected. */
+async function twoWorkspaces() {
+  const main =
+    'resource "random_password" "p" {\n  length = terraform.workspace == "prod" ? 8 : 4\n  special = false\n}\n';
+  const root = await rootWith(dist, { "main.tf": main }, { providers: { random: "3.1.0" } });
+  for (const [name, password] of Object.entries({ prod: "abCD12efg", staging: "aB1c" })) {
+    await root.run("workspace", "new", name);
+    await root.run("import", "random_password.p", password);
+  }
+  await root.plan();
+  await root.run("workspace", "select", "prod");
+  const states = () => ["staging", "prod"].map((name) => root.read(`terraform.tfstate.d/${name}/terraform.tfstate`));
+  return { ...root, states };
+}
+
+test("a plan is written only into the state of its own workspace", async () => {
+  const root = await twoWorkspaces();
+  const [staging, prod] = root.states();
+  const refused = await root.shell(runnable("plansift fix --state plan.json"));
+  expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining("no longer holds what the plan saw") });
+  expect(root.states()).toEqual([staging, prod]);
+
+  const { stdout } = await root.shell(runnable("plansift fix --state --verify tfplan"));
+  expect(stdout).toContain("select the workspace staging");
+  expect(stdout).toContain("No change remains.");
+  expect(root.states()[1]).toBe(prod);
+});
+
+test.each([
+  ["another lineage", (state) => state.replace(/"lineage": "\w/, '"lineage": "x')],
+  ["written after", (state) => state.replace(/"serial": /, '"serial": 1')],
+  ["no longer holds", (state) => state.replace('"value": "kept"', '"value": "other"')],
+])("a state that is not the plan's own is refused: %s", async (words, edit) => {
+  const root = await aged({ "main.tf": `${PET}resource "terraform_data" "other" {\n  input = "kept"\n}\n` });
+  await root.plan();
+  const state = edit(root.read("terraform.tfstate"));
+  root.write("terraform.tfstate", state);
+  const result = await root.shell(runnable("plansift fix --state tfplan"));
+  expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining(words) });
+  expect([root.read("terraform.tfstate"), backups(root)]).toEqual([state, []]);
+});
+
+test("an encrypted state is repaired with the variables after --, and its backup is called decrypted", async () => {
+  const root = await aged(
+    { "main.tf": PET, "prod.tfvars": 'pass = "correct-horse-battery-staple"\n' },
+    { tool: "tofu" },
+  );
+  root.write("plain", root.read("terraform.tfstate"));
+  root.write(
+    "key.tf",
+    `variable "pass" {}
+terraform {
+  encryption {
+    key_provider "pbkdf2" "k" { passphrase = var.pass }
+    method "aes_gcm" "m" { keys = key_provider.pbkdf2.k }
+    state { method = method.aes_gcm.m }
+    plan { method = method.aes_gcm.m }
+  }
+}
+`,
+  );
+  await root.shell("rm terraform.tfstate*");
+  await root.run("state", "push", "-var-file=prod.tfvars", "plain");
+  await root.run("plan", "-var-file=prod.tfvars", "-out=tfplan");
+  const { stdout } = await root.shell(
+    runnable("plansift fix --state --verify tfplan -- -var-file prod.tfvars -parallelism=1"),
+  );
+  expect(stdout).toMatch(/is decrypted.*No change remains/s);
+  expect(root.read("terraform.tfstate")).toContain("encrypted_data");
+});
+
+test("a release whose state commands take no variables is not given them", async () => {
+  const root = await aged({ "main.tf": `variable "a" {\n  default = 1\n}\n${PET}` });
+  const old = inLab("tf157/bin/terraform");
+  await root.shell(`${old} plan -var a=2 -out=tfplan`);
+  const fixed = await root.shell(
+    runnable(`plansift fix --state --verify --terraform-command ${old} tfplan -- -var a=2`),
+  );
+  expect(fixed).toMatchObject({ code: 0, stdout: expect.stringContaining("No change remains.") });
+});
+
+test.each(["show -json tfplan", "plan -json", "plan"])(
+  "the lines of TF_LOG=json are passed over in the output of %s",
+  async (command) => {
+    const root = await aged({ "main.tf": PET });
+    await root.plan();
+    const { stdout } = await root.shell(
+      `TF_LOG=json terraform ${command} 2>&1 | ${runnable("plansift --format json -")}`,
+    );
+    expect(JSON.parse(stdout).plans).toMatchObject([{ changes: [{ address: "random_pet.name" }] }]);
+  },
+);

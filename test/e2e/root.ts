@@ -7,7 +7,13 @@ import { terraformEnvironment } from "./terraform.ts";
 /** An initialised root module, with what a user does in it. `dist` holds the CLI. */
 export async function rootWith(dist, files, { tool = "terraform", providers = { random: "3.4.3" }, env = {} } = {}) {
   const cwd = folderWith(files);
-  const lab = { PATH: pathWith(tool === "tofu" ? "tofu" : "tf115"), HOME: cwd, ...terraformEnvironment(providers) };
+  const stateHome = folderWith({});
+  const lab = {
+    PATH: pathWith(tool === "tofu" ? "tofu" : "tf115"),
+    HOME: cwd,
+    XDG_STATE_HOME: stateHome,
+    ...terraformEnvironment(providers),
+  };
   const options = { cwd, env: { ...lab, ...env } };
   const run = (...args) => succeed(tool, args, options);
   const read = (file) => readFileSync(join(cwd, file), "utf8");
@@ -15,6 +21,7 @@ export async function rootWith(dist, files, { tool = "terraform", providers = { 
   await run("init");
   return {
     cwd,
+    stateHome,
     run,
     read,
     write,

@@ -2,7 +2,6 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, mkdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { isFixCommand } from "../../src/settings/flags.ts";
 import { database, fixable, recased } from "../support/fixing.ts";
 import { create, destroy, planText, UNKNOWN, update } from "../support/plan.ts";
 import { folderWith } from "../support/process.ts";
@@ -134,14 +133,4 @@ test.each([
   expect({ code, said }).toEqual({ code: 2, said: expect.stringContaining("put back") });
   expect(said).not.toContain("made-up");
   expectUntouched(root);
-});
-
-test.each([
-  [["fix", "tfplan"], true],
-  [["fix", "--dry-run", "tfplan"], true],
-  [["fix"], false],
-  [["fix", "--format", "json"], false],
-  [["./fix", "tfplan"], false],
-])("%j is the command: %s", (args, is) => {
-  expect(isFixCommand(args)).toBe(is);
 });

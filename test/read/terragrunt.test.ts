@@ -1,7 +1,8 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, utimesSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cli } from "../support/entry.ts";
-import { inputFile } from "../support/process.ts";
+import { folderWith, inputFile } from "../support/process.ts";
 import { fixture, plansOf, prefixed, unit } from "../support/saved.ts";
 
 const QUIET = fixture("core-no-changes");
@@ -53,4 +54,38 @@ test.each([
 ])("in the cache, a glob %s", async (_, files, names) => {
   const plans = await plansOf({ [CACHED]: RISKY, ...files }, { planFiles: ["live/**/tfplan.json"] });
   expect(plans.map(({ name }) => name)).toEqual(names);
+});
+
+test.each([
+  ["a path", "live/db/tfplan.json", ["live/db/tfplan.json"]],
+  ["a glob", "live/*/tfplan.json", ["live/app/tfplan.json", "live/db/tfplan.json"]],
+  ["a glob of names", "live/db/*.json", ["live/db/tfplan.json"]],
+])("%s finds the plan that -out left in the cache, and names it after its unit", async (_, pattern, names) => {
+  const files = {
+    [CACHED]: RISKY,
+    "live/app/tfplan.json": QUIET,
+    "live/db/.terragrunt-cache/a/b/src/package.json": "{}",
+  };
+  const plans = await plansOf(files, { planFiles: [pattern] });
+  expect(plans.map(({ name }) => name)).toEqual(names);
+  expect(plans.at(-1).changes).not.toEqual([]);
+});
+
+test.each([
+  ["another in the cache", "live/db/.terragrunt-cache/c/d/tfplan.json", 1, 2],
+  ["an older one in the unit", "live/db/tfplan.json", 1, 2],
+  ["a newer one in the unit", "live/db/tfplan.json", 3, 0],
+])("a plan in the cache and %s", async (_, other, time, code) => {
+  const cwd = folderWith({ [CACHED]: RISKY, [other]: QUIET });
+  utimesSync(join(cwd, CACHED), 2, 2);
+  utimesSync(join(cwd, other), time, time);
+  expect((await cli([join(cwd, "live/db/tfplan.json")])).code).toBe(code);
+});
+
+test.each([
+  ['{"@level":"info","@message":"Terraform version: 1.15.5","@timestamp":"now"}', 1],
+  ['{"@caller":"a.go:1","@level":"error","@message":"x","@module":"provider","type":"version","errored":true}', 1],
+  ['{"@level":"info","@message":"cut of', 2],
+])("a plan between lines like %s is exit %i", async (line, code) => {
+  expect(await exitCodeOf(`${line}\n${RISKY}\n${line}\n`)).toBe(code);
 });

@@ -1,33 +1,12 @@
-import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
-import fc from "fast-check";
 import { expect, test } from "vitest";
-import { repairCommand } from "../../src/remedies/repair-state/command.ts";
 import { changeAt, followingDatabase, keep, moduleOf, realPet, refs, replace, reportOn } from "../support/plan.ts";
 import { reportOnRecorded, spuriousPet, UNKNOWN } from "../support/plan.ts";
-import { execute, folderWith } from "../support/process.ts";
 
 const repairsOf = ({ changes }) =>
   changes.flatMap(({ remedies }) => remedies.filter(({ kind }) => kind === "repair-state"));
 const snippetsOf = (report) => [...new Set(repairsOf(report).flatMap(({ snippet }) => snippet ?? []))];
-const dataOf = (snippet) => JSON.parse(snippet.split("'")[3]);
+const COMMAND = "plansift fix --state tfplan";
 const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
-
-const STAND_IN = '#!/bin/sh\ncase "$*" in "state pull") cat state;; "state push -") cat >pushed;; *) exit 9;; esac\n';
-
-/** Runs a command against a program that only hands out this state and keeps what is pushed. */
-async function runOn(state, snippet, { tool = "terraform", program = STAND_IN } = {}) {
-  const cwd = folderWith({ state, [`bin/${tool}`]: program });
-  chmodSync(join(cwd, "bin", tool), 0o755);
-  const result = await execute("sh", ["-c", snippet], { cwd, env: { PATH: `${cwd}/bin:${process.env.PATH}` } });
-  const pushed = existsSync(join(cwd, "pushed")) ? readFileSync(join(cwd, "pushed"), "utf8") : undefined;
-  const made = readdirSync(cwd).filter((name) => !["bin", "state", "pushed"].includes(name));
-  return { ...result, pushed, made: made.map((name) => join(cwd, name)) };
-}
-
-const pets = (instances, more = {}) => ({ mode: "managed", type: "random_pet", name: "user", ...more, instances });
-const stateOf = (serial, ...resources) => JSON.stringify({ serial, resources });
-const [COMMAND] = snippetsOf(reportOn([spuriousPet()]));
 
 test("the command is given at the root cause, and not at what follows it", () => {
   const module = moduleOf({
@@ -36,9 +15,7 @@ test("the command is given at the root cause, and not at what follows it", () =>
   });
   const report = reportOn([spuriousPet(), followingDatabase()], { module });
   expect(changeAt(report, "aws_db_instance.orders")).toMatchObject({ risky: true, remedies: [] });
-  expect(snippetsOf(report).map(dataOf)).toEqual([
-    [{ at: ["random_pet.user"], count: 1, path: ["separator"], from: null, to: "" }],
-  ]);
+  expect(snippetsOf(report)).toEqual([COMMAND]);
 });
 
 test.each([
@@ -63,11 +40,8 @@ test.each([
 });
 
 test("what an import left empty is repaired with the cause, so that no update remains", () => {
-  const [edits] = snippetsOf(reportOnRecorded("classic-integer-import")).map(dataOf);
-  expect(edits).toMatchObject([
-    { path: ["seed"], from: "", to: null },
-    { path: ["keepers"], from: {}, to: null },
-  ]);
+  const [{ summary }] = repairsOf(reportOnRecorded("classic-integer-import"));
+  expect(summary).toContain("`seed` and `keepers`");
 });
 
 test("a doubtful repair says so, and shares no command with a proven one", () => {
@@ -77,8 +51,8 @@ test("a doubtful repair says so, and shares no command with a proven one", () =>
   ]);
   const [doubtful, proven] = repairsOf(reportOn([restored, spuriousPet()]));
   expect(doubtful.summary).toMatch(/^If the object really has these settings already/);
-  expect(dataOf(doubtful.snippet)).toMatchObject([{ at: ["aws_db_instance.a"], to: "snap" }]);
-  expect(dataOf(proven.snippet)).toMatchObject([{ at: ["random_pet.user"] }]);
+  expect(doubtful.snippet).toBe("plansift fix --state --address aws_db_instance.a tfplan");
+  expect(proven.snippet).toBe(COMMAND);
 });
 
 test("an object that is still to be imported gets no command", () => {
@@ -102,114 +76,20 @@ test.each([
   ["a value that is sensitive elsewhere", [restoredFrom(`from-${SECRET}`), holder]],
   ["an instance key that is sensitive elsewhere", [spuriousPet(`random_pet.user["${SECRET}"]`), holder]],
   ["such a key before a move", [{ ...spuriousPet(), previous_address: `random_pet.user["${SECRET}"]` }, holder]],
-])("%s gets steps in place of a command", (_, changes) => {
+])("%s gets a command that does not show it", (_, changes) => {
   const report = reportOn(changes);
-  expect(repairsOf(report)).toEqual([{ kind: "repair-state", summary: expect.stringContaining("is secret") }]);
+  expect(repairsOf(report)).toMatchObject([{ snippet: expect.stringMatching(/^plansift fix --state /) }]);
   expect(JSON.stringify(report)).not.toContain(SECRET);
 });
 
-test.each(["terraform", "tofu", "terragrunt"])("the command runs %s, and keeps a private backup", async (tool) => {
-  const state = stateOf(7, pets([{ attributes: { separator: null } }]));
-  const [snippet] = snippetsOf(reportOn([spuriousPet()], {}, { source: { tool } }));
-  const { code, pushed, made } = await runOn(state, snippet, { tool });
-  expect({ code, pushed }).toEqual({ code: 0, pushed: stateOf(8, pets([{ attributes: { separator: "" } }])) });
-  expect(made.map((file) => [readFileSync(file, "utf8"), statSync(file).mode & 0o777])).toEqual([[state, 0o600]]);
-});
-
-test("every other value is pushed as it was written", async () => {
-  const values = String.raw`[1234567890123456789,-0,1.10,1e400,0.1234567890123456789012,"9007199254740993","\\\"1e400$1"]`;
-  const others = [
-    pets([{ attributes: { separator: null } }], { mode: "data" }),
-    pets([{ attributes: { separator: null, values: "VALUES" } }], { module: "module.other" }),
-  ];
-  const state = (serial, separator) =>
-    stateOf(
-      serial,
-      pets([{ attributes: { separator } }, { deposed: "00", attributes: { separator: null } }]),
-      ...others,
-    )
-      .split('"VALUES"')
-      .join(values);
-  expect((await runOn(state(1, null), COMMAND)).pushed).toBe(state(2, ""));
-});
-
 test.each([
-  ["the value has changed", stateOf(1, pets([{ attributes: { separator: "-" } }]))],
-  ["the instance is gone", stateOf(1, pets([{ index_key: 0, attributes: { separator: null } }]))],
-  ["the workspace has no state", ""],
-])("nothing is pushed or saved if %s", async (_, state) => {
-  const stderr = "Stopped: the state differs from the plan at random_pet.user. Nothing was pushed.\n";
-  expect(await runOn(state, COMMAND)).toEqual({ code: 1, stdout: "", stderr, pushed: undefined, made: [] });
-});
-
-test("a push that is refused fails the command", async () => {
-  const program = STAND_IN.replace("cat >pushed", "cat >/dev/null; echo locked >&2; exit 1");
-  const result = await runOn(stateOf(1, pets([{ attributes: { separator: null } }])), COMMAND, { program });
-  expect(result).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining("locked") });
-});
-
-test("no key or value is run, or ends the command's quotes", async () => {
-  const texts = [
-    "'; touch ran; '",
-    "$(touch ran)",
-    "`touch ran`",
-    '"]}\\',
-    "a\n```\n##[error]",
-    "</details>\u202e🚀",
-    "*",
-    "$&",
-    "",
-  ];
-  const changes = texts.map((text) => ({
-    ...restoredFrom(`${text}.`),
-    address: `module.m[${JSON.stringify(text)}].aws_db_instance.a[${JSON.stringify(text)}]`,
-  }));
-  const state = (serial, valueOf) =>
-    stateOf(
-      serial,
-      ...texts.map((text) =>
-        pets([{ index_key: text, attributes: { snapshot_identifier: valueOf(text) } }], {
-          module: `module.m[${JSON.stringify(text)}]`,
-          type: "aws_db_instance",
-          name: "a",
-        }),
-      ),
-    );
-  const [snippet] = snippetsOf(reportOn(changes));
-  const { pushed, made } = await runOn(
-    state(1, () => null),
-    snippet,
-  );
-  expect(pushed).toBe(state(2, (text) => `${text}.`));
-  expect(made).toEqual([expect.stringMatching(/backup-1-\d+\.tfstate$/)]);
-});
-
-test("any text reaches the program unchanged, as printable ASCII", () => {
-  const text = fc.oneof(fc.string(), fc.string({ unit: "binary" }));
-  fc.assert(
-    fc.property(text, text, text, (at, name, to) => {
-      const repair = { at: [at], count: 1, path: [name], from: null, to };
-      const snippet = repairCommand({ tool: "terraform", repairs: [repair] });
-      expect(snippet.split("'")).toHaveLength(5);
-      expect(snippet).not.toMatch(/[^\n -~]|`/);
-      expect(dataOf(snippet)).toEqual([repair]);
-    }),
-  );
-});
-
-test("many instances are counted, unless that would take in one that needs no repair", async () => {
-  const changes = many(12, (index) => spuriousPet(`random_pet.user[${index}]`));
-  const [snippet] = snippetsOf(reportOn(changes));
-  expect(dataOf(snippet)).toMatchObject([{ at: ["random_pet.user[*]"], count: 12 }]);
-  const state = (count) =>
-    stateOf(1, pets(many(count, (index_key) => ({ index_key, attributes: { separator: null } }))));
-  expect((await runOn(state(12), snippet)).code).toBe(0);
-  expect((await runOn(state(13), snippet)).pushed).toBeUndefined();
-
-  const listed = changes.map(({ address }) => address);
-  const bystander = keep("random_pet.user[12]", { id: "calmotter", separator: null });
-  expect(dataOf(snippetsOf(reportOn([...changes, bystander]))[0])[0].at).toEqual(listed);
-  expect(dataOf(snippetsOf(reportOn(changes, { complete: false }))[0])[0].at).toEqual(listed);
+  [
+    'module.m["$(touch ran)"].aws_db_instance.a["\'; x"]',
+    ["plansift fix --state --address module.m.aws_db_instance.a tfplan"],
+  ],
+  ["aws_db_instance.a;ls", []],
+])("nothing in %s reaches a shell", (address, snippets) => {
+  expect(snippetsOf(reportOn([{ ...restoredFrom("snap"), address }]))).toEqual(snippets);
 });
 
 test.each([
@@ -219,9 +99,7 @@ test.each([
 ])("5,000 instances of %s are all repaired, in a report of linear size", (_, addressOf) => {
   const reportFor = (count) => reportOn(many(count, (index) => spuriousPet(addressOf(index))));
   const report = reportFor(5000);
-  const snippets = snippetsOf(report);
   expect(repairsOf(report)).toHaveLength(5000);
-  expect(snippets.flatMap(dataOf).reduce((sum, { count }) => sum + count, 0)).toBe(5000);
-  expect(Math.max(...snippets.map(({ length }) => length))).toBeLessThan(35_000);
+  expect(snippetsOf(report)).toEqual([COMMAND]);
   expect(JSON.stringify(report).length).toBeLessThan(2.3 * JSON.stringify(reportFor(2500)).length);
 });

@@ -30,3 +30,15 @@ test.each([
 ])("%j is a mistake", (args, message) => {
   expect(() => readFlags(args, {})).toThrow(`${message}. See plansift --help.`);
 });
+
+test("fix is a subcommand, and a plan of that name is given as a path", () => {
+  expect(readFlags(["fix", "a", "--state", "b", "--", "-var", "x=1"], {})).toMatchObject({
+    planFiles: ["a", "b"],
+    state: true,
+    planArguments: ["-var", "x=1"],
+  });
+  expect(readFlags(["./fix"], {})).not.toHaveProperty("planArguments");
+  expect(readFlags(["fix", "--help"], {})).toContain("Usage: plansift fix");
+  expect(() => readFlags(["fix", "--format", "json"], {})).toThrow("See plansift fix --help.");
+  expect(() => readFlags(["--format", "json", "fix", "a"], {})).toThrow("Put fix before its options.");
+});

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { readFixFlags, readFlags } from "../../src/settings/flags.ts";
+import { readFlags } from "../../src/settings/flags.ts";
 import { readInputs } from "../../src/settings/inputs.ts";
 
 const flags = (line, env = {}) => readFlags(line.split(" ").filter(Boolean), env);
@@ -12,7 +12,7 @@ describe("flags", () => {
     const given = { "plan-file": "a.json", "var-file": "b.tfvars\r\n\n a.tfvars\n" };
     const expected = { varFiles: ["b.tfvars", "a.tfvars"], workspace: "dev" };
     expect(readFlags(args, env)).toMatchObject(expected);
-    expect(readFixFlags(args, env)).toMatchObject(expected);
+    expect(readFlags(["fix", ...args], env)).toMatchObject(expected);
     expect(readInputs((name) => given[name] ?? "", env)).toMatchObject(expected);
     expect(readFlags([...args, "--workspace=prod"], env)).toMatchObject({ workspace: "prod" });
   });

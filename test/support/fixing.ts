@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { failureLine } from "../../src/run.ts";
 import { runFix } from "../../src/run-fix.ts";
-import { readFixFlags } from "../../src/settings/flags.ts";
+import { readFlags } from "../../src/settings/flags.ts";
 import { planText, replace } from "./plan.ts";
 import { folderWith } from "./process.ts";
 
@@ -28,7 +28,7 @@ export function fixable(files, changes, more = {}) {
       const print = async (text) => void (result.patch += text);
       const host = { cwd, env: { PATH: `${cwd}/bin:${process.env.PATH}` }, say, print, log: (_, line) => say(line) };
       try {
-        result.code = await runFix(readFixFlags(["plan.json", ...args], {}), host);
+        result.code = await runFix(readFlags(["fix", "plan.json", ...args], {}), host);
       } catch (error) {
         say(failureLine(error));
       }

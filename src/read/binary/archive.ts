@@ -1,5 +1,6 @@
 import { unzipSync } from "fflate";
 import { InputError } from "../../errors.ts";
+import type { StateVersion } from "../../terraform-cli/folders.ts";
 import { CUT_OFF, NO_PLAN_IN_ZIP } from "./advice.ts";
 import { workspaceIn } from "./workspace.ts";
 
@@ -14,6 +15,7 @@ export interface Archive {
   readonly rootFiles: ReadonlyMap<string, Uint8Array>;
   version(): string | undefined;
   workspace(): string | undefined;
+  stateVersion(): StateVersion | undefined;
 }
 
 const LOCK_FILE = ".terraform.lock.hcl";
@@ -67,6 +69,11 @@ export function readArchive(zip: Uint8Array): Archive {
     snapshot: new Map([...files].filter(([name]) => name.startsWith(SNAPSHOT))),
     rootFiles: new Map(inRoot.map(([name, bytes]) => [name.slice(ROOT_MODULE.length), bytes])),
     workspace: () => workspaceIn(read("tfplan")[0]),
+    stateVersion: () => {
+      const head = read("tfstate")[0]?.toString("utf8", 0, 1024) ?? "";
+      const [, serial, lineage] = /"serial":\s*(\d+),\s*"lineage":\s*"([^"\\]+)"/.exec(head) ?? [];
+      return lineage === undefined ? undefined : { lineage, serial: Number(serial) };
+    },
     version: () =>
       /"terraform_version":\s*"(\d+\.\d+\.\d+[\w.-]{0,24})"/.exec(
         read("tfstate")[0]?.toString("latin1", 0, 256) ?? "",

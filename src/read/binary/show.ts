@@ -1,7 +1,8 @@
 import { basename, dirname, relative, resolve, sep } from "node:path";
 import * as advice from "./advice.ts";
 import { InputError } from "../../errors.ts";
-import type { Candidate, Whereabouts } from "../../terraform-cli/folders.ts";
+import { runWithArguments } from "../../terraform-cli/arguments.ts";
+import type { Candidate, StateVersion, Whereabouts } from "../../terraform-cli/folders.ts";
 import { complaintIn, jsonIn, versionIn, type Complaint } from "../../terraform-cli/output.ts";
 import type { Launch } from "../../terraform-cli/process.ts";
 import { findTerraform, type Caller, type Ending, type Terraform } from "../../terraform-cli/terraform-cli.ts";
@@ -14,6 +15,8 @@ import { binaryKind } from "./kind.ts";
 export interface ShowRequest extends Whereabouts, Caller {
   readonly eventName?: string | undefined;
   readonly terraformCommand?: string | undefined;
+  /** What the plan was made with, of which `show` may need the variables. */
+  readonly planArguments?: readonly string[];
   /** `TF_DATA_DIR` */
   readonly dataFolder?: string | undefined;
 }
@@ -23,6 +26,7 @@ export interface Provenance {
   /** Undefined if it is encrypted, as its copy of the source then is. */
   readonly snapshot: Archive["snapshot"];
   readonly workspace: string | undefined;
+  readonly stateVersion: () => StateVersion | undefined;
   readonly madeIn: Candidate | undefined;
   readonly tool: Tool | "terragrunt" | undefined;
 }
@@ -39,6 +43,7 @@ const ENCRYPTED: Archive = {
   rootFiles: new Map(),
   version: () => undefined,
   workspace: () => undefined,
+  stateVersion: () => undefined,
 };
 /** These run the default branch's workflow with its secrets, whoever started them. Only that workflow names a command. */
 const PRIVILEGED = ["pull_request_target", "issue_comment"];
@@ -71,7 +76,7 @@ async function diagnose(
 
 /** Has the program that wrote a binary plan print it as JSON. Throws InputError, with what to do instead. */
 export async function showBinaryPlan(bytes: Buffer, request: ShowRequest, limits = LIMITS): Promise<Shown> {
-  const { cwd, planPath, workingDirectory, terraformCommand: named } = request;
+  const { cwd, planPath, workingDirectory, terraformCommand: named, planArguments = [] } = request;
   const kind = binaryKind(bytes);
   if (kind === "legacy") throw new InputError(advice.LEGACY);
   const isEncrypted = kind === "encrypted";
@@ -92,12 +97,16 @@ export async function showBinaryPlan(bytes: Buffer, request: ShowRequest, limits
     const terraform = findTerraform(command, request);
     if (terraform === undefined) continue;
     const ending = await withPlanFile(bytes, planPath, (path) =>
-      terraform(["show", "-json", "-no-color", path], launch),
+      runWithArguments(terraform, { verb: "show", args: ["-json", "-no-color", path], planArguments }, launch),
     );
     const json = ending.kind === "exited" && ending.status === 0 ? jsonIn(ending.stdout) : undefined;
     if (json) {
       const used = tool ?? archive.writer ?? TOOLS.find((one) => one === command);
-      return { json, provenance: { snapshot: archive.snapshot, workspace: archive.workspace(), madeIn, tool: used } };
+      const [snapshot, workspace] = [archive.snapshot, archive.workspace()];
+      return {
+        json,
+        provenance: { snapshot, workspace, stateVersion: () => archive.stateVersion(), madeIn, tool: used },
+      };
     }
     const attempt = { command, folder, isEncrypted };
     const complaint = await diagnose(ending, archive, terraform, launch);

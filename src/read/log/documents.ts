@@ -1,6 +1,6 @@
 import { InputError } from "../../errors.ts";
 import { undecorate } from "./lines.ts";
-import { isStreamLine } from "./stream.ts";
+import { isDebugLine, isStreamLine } from "./stream.ts";
 import { failedUnitsIn, failureIn, isWrapperLine, opensSummary, repeatsOutput } from "./wrapper.ts";
 
 /** A JSON object that starts a line or follows another, or what is left of one. */
@@ -111,6 +111,10 @@ class Separator {
 
   /** Returns the rest of the line, if a document ends in it. */
   #read(line: string, label: string, index: number): string | undefined {
+    if (isDebugLine(line)) {
+      this.lines[index] = "";
+      return undefined;
+    }
     if (isStreamLine(line)) return undefined;
     if (isWrapperLine(line) || LOG_RECORD.test(line)) {
       if (repeatsOutput(line)) this.lines[index] = "";

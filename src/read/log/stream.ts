@@ -61,6 +61,24 @@ const NO_MARKS = { beforeSensitive: false, afterSensitive: false };
 
 export const isStreamLine = (line: string): boolean => /^\{ ?"@(level|message|module|timestamp)"/.test(line);
 
+const logRecord = z.object({
+  "@level": z.string(),
+  "@message": z.string(),
+  "@module": z.optional(z.string()),
+  type: z.optional(z.unknown()),
+});
+
+/** A whole line of `TF_LOG=json`. A stream's messages have the same form, but a type, and the module `terraform.ui`. */
+export function isDebugLine(line: string): boolean {
+  if (!line.startsWith('{"@') || /"@module": ?"\w+\.ui"/.test(line)) return false;
+  try {
+    const { "@module": module, type } = logRecord.parse(JSON.parse(line));
+    return module !== undefined || type === undefined;
+  } catch {
+    return false;
+  }
+}
+
 function changeOf(raw: z.infer<typeof change>): ResourceChange {
   // OpenTofu has no word for a replacement with `destroy = false`, but still gives its reason.
   const forgetsOld = raw.action === "noop" && REASONS.has(raw.reason ?? "");

@@ -6,7 +6,6 @@ import { formatPath, startsWith } from "../../plan/path.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { equal, hasUnknown, isEmpty, isZero, valueAt, type Path, type Value } from "../../plan/value.ts";
 import { inDocument, placeNamed, placesAbove, wasUnset, type Site } from "../../rules/site.ts";
-import type { Secrets } from "../../secrets/secrets.ts";
 import { canMatch } from "../matchable.ts";
 
 /** A planned value that belongs in the state. */
@@ -15,7 +14,6 @@ export interface StateEdit {
   readonly site: Site;
   readonly from: Value;
   readonly to: Value;
-  readonly isSecret: boolean;
   /** The plan shows that the object already has the value. */
   readonly isProven: boolean;
 }
@@ -38,7 +36,7 @@ function isStateAtFault(finding: Finding): boolean {
   return (wasUnset(site) || site.before === false) && !isEmpty(site.after);
 }
 
-function editOf(secrets: Secrets, resource: ResourceChange, finding: Finding): StateEdit | undefined {
+function editOf(resource: ResourceChange, finding: Finding): StateEdit | undefined {
   const { site } = finding;
   if (isProvenReal(finding) || inDocument(site) || !lasts(site)) return undefined;
   // A block or a map that one side lacks is written whole.
@@ -52,17 +50,12 @@ function editOf(secrets: Secrets, resource: ResourceChange, finding: Finding): S
   const [from, to] = [cursor.before ?? null, cursor.after ?? null];
   if (hasUnknown(to)) return undefined;
   const at = { ...site, ...cursor, before: from, after: to };
-  const hasSecretKey = path.slice(1).some((step) => typeof step === "string" && secrets.inText(step));
-  const isSecret =
-    hasSecretKey ||
-    (secrets.depth(resource, at) ?? path.length) < path.length ||
-    [at, site].some((one) => !(isEmpty(one.before) && isEmpty(one.after)) && secrets.inValue(resource, one));
   const isProven = finding.verdict === "spurious" && finding.confidence === "high";
-  return { path, site: at, from, to, isSecret, isProven };
+  return { path, site: at, from, to, isProven };
 }
 
 /** The edits of the state that end a replacement, or none if something else would still force it. */
-export function editsFor(secrets: Secrets, resource: ResourceChange, outcome: Outcome): StateEdit[] {
+export function editsFor(resource: ResourceChange, outcome: Outcome): StateEdit[] {
   if (!isForcedByValues(resource) || isProvenReal(outcome) || resource.deposed !== undefined) return [];
   const forcing = outcome.findings.filter(({ site, doubtOnly }) => site.forces && doubtOnly !== true);
   // What follows a spurious change ends with that change's own remedy.
@@ -79,16 +72,15 @@ export function editsFor(secrets: Secrets, resource: ResourceChange, outcome: Ou
     return [];
   const edits = new Map<string, StateEdit>();
   for (const finding of causes) {
-    const edit = editOf(secrets, resource, finding);
+    const edit = editOf(resource, finding);
     if (edit === undefined) return [];
     const other = edits.get(formatPath(edit.path)) ?? edit;
-    const both = { isSecret: edit.isSecret || other.isSecret, isProven: edit.isProven && other.isProven };
-    edits.set(formatPath(edit.path), { ...edit, ...both });
+    edits.set(formatPath(edit.path), { ...edit, isProven: edit.isProven && other.isProven });
   }
   // An import leaves other empty values behind, which would turn the replacement into an update.
   const leftovers = outcome.findings
     .filter((one) => !one.site.forces && isStateOnly(one.site) && isNoise(one))
-    .flatMap((one) => editOf(secrets, resource, one) ?? [])
-    .filter(({ path, isProven, isSecret }) => isProven && !isSecret && !edits.has(formatPath(path)));
+    .flatMap((one) => editOf(resource, one) ?? [])
+    .filter(({ path, isProven }) => isProven && !edits.has(formatPath(path)));
   return [...edits.values(), ...leftovers];
 }

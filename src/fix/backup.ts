@@ -1,0 +1,36 @@
+import { existsSync, mkdirSync, mkdtempSync, realpathSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { InputError } from "../errors.ts";
+import type { Variables } from "../terraform-cli/environment.ts";
+import { onDisk, writeNew } from "./disk.ts";
+
+export const OWNER_ONLY = 0o600;
+
+/** With links followed, as far as it exists. */
+function real(path: string): string {
+  if (existsSync(path)) return realpathSync(path);
+  return dirname(path) === path ? path : join(real(dirname(path)), basename(path));
+}
+
+function isOutside(tree: string, path: string): boolean {
+  const way = relative(real(tree), real(path));
+  return isAbsolute(way) || way.split(sep)[0] === "..";
+}
+
+/** Saves a state where only the user can read it and no commit can take it, and gives the file's path. */
+export function saveBackup(state: Buffer, workingTree: string, env: Variables): string {
+  const home = [env.XDG_STATE_HOME, env.LOCALAPPDATA, join(env.HOME ?? homedir(), ".local", "state")]
+    .flatMap((base) => (base !== undefined && isAbsolute(base) ? join(base, "plansift") : []))
+    .concat(tmpdir())
+    .find((folder) => isOutside(workingTree, folder));
+  if (home === undefined)
+    throw new InputError("The state's backup needs a folder outside the repository. Name one in `XDG_STATE_HOME`.");
+  const folder = onDisk(home, () => {
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+    return mkdtempSync(join(home, `plansift-backup-${new Date().toISOString().slice(0, 10)}-`));
+  });
+  const file = join(folder, "backup.tfstate");
+  writeNew(file, state, OWNER_ONLY);
+  return file;
+}
