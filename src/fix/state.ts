@@ -63,7 +63,7 @@ function repair(plan: Examined, state: Maybe, instances: readonly StoredInstance
 function isEncrypted({ judged }: Examined, { env }: Runner): boolean {
   const files = [...(judged.lookup.source.modules.get("")?.files.values() ?? [])];
   return (
-    Boolean(env.TF_ENCRYPTION) || files.some(({ file }) => /^\s*encryption\s*\{|"key_provider"\s*:/m.test(file.text))
+    Boolean(env.TF_ENCRYPTION) || files.some(({ file }) => /^[ \t]*encryption\s*\{|"key_provider"\s*:/m.test(file.text))
   );
 }
 
