@@ -7,13 +7,14 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { fleetPlan, fleetText, SAMPLE } from "./bench/fleet.js";
+import { FIXES } from "./bench/fixes.js";
 import { measure } from "./bench/measure.js";
 import { headAlone, headOnBase, PULL_REQUESTS } from "./bench/origins.js";
 import { REPLAYS } from "./bench/replay.js";
 import { SHAPES } from "./bench/shapes.js";
 
 const USAGE =
-  "Usage: npm run bench -- [--repeats N] [--cpu] [large] [growth] [replay] [origins] [small] [text] [shapes]";
+  "Usage: npm run bench -- [--repeats N] [--cpu] [large] [growth] [replay] [fix] [origins] [small] [text] [shapes]";
 const PARSE = 'JSON.parse(require("node:fs").readFileSync(process.argv[1], "utf8"))';
 
 const folder = mkdtempSync(join(tmpdir(), "plansift-bench-"));
@@ -92,6 +93,15 @@ const GROUPS = {
       compare(Object.fromEntries(rows), repeats, { time: 12, memory: 12 });
     }
   },
+  fix(repeats) {
+    for (const [name, write] of Object.entries(FIXES)) {
+      const rows = [300, 3000].map((size) => {
+        const cwd = write(join(folder, name + size), size);
+        return [`fix: ${count(size)} ${name}`, { ...cli("fix", "--dry-run", "plan.json"), cwd }];
+      });
+      compare(Object.fromEntries(rows), repeats, { time: 12 });
+    }
+  },
   origins(repeats) {
     for (const [index, pullRequest] of PULL_REQUESTS.entries()) {
       const { name, size } = pullRequest;
@@ -129,5 +139,7 @@ if (!/^[1-9]\d*$/.test(values.repeats) || !positionals.every((name) => Object.ha
 }
 execFileSync(process.execPath, [fileURLToPath(new URL("bundle.js", import.meta.url)), "--out", join(folder, "dist")]);
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);
-for (const name of positionals.length > 0 ? positionals : ["large", "growth", "replay", "origins", "small", "text"])
+for (const name of positionals.length > 0
+  ? positionals
+  : ["large", "growth", "replay", "fix", "origins", "small", "text"])
   GROUPS[name](Number(values.repeats));

@@ -11,6 +11,7 @@ import { loadConfig } from "./settings/config/config.ts";
 import { teamFacts, type TeamFacts } from "./settings/config/team.ts";
 import type { FixSettings } from "./settings/flags.ts";
 import { loadSource } from "./configuration/load/source.ts";
+import { asPlanned } from "./configuration/load/var-files.ts";
 import type { Surroundings } from "./terraform-cli/folders.ts";
 
 export interface FixHost extends Omit<Host, "show"> {
@@ -19,8 +20,15 @@ export interface FixHost extends Omit<Host, "show"> {
   print(patch: string): Promise<void>;
 }
 
-function examined(name: string, plan: Plan, surroundings: Surroundings, team: TeamFacts): Examined {
-  const { judged, remedies, secrets } = examine(plan, loadSource(plan, surroundings, true), team);
+function examined(
+  name: string,
+  plan: Plan,
+  surroundings: Surroundings,
+  team: TeamFacts,
+  settings: FixSettings,
+): Examined {
+  const source = asPlanned(loadSource(plan, surroundings, true), settings, surroundings.cwd);
+  const { judged, remedies, secrets } = examine(plan, source, team);
   return { name, judged, remedies, secrets, show: new Redactor(secrets, plan.format !== "json") };
 }
 
@@ -40,7 +48,7 @@ export async function runFix(settings: FixSettings, host: FixHost): Promise<0 | 
       workspace: surroundings.workspace ?? settings.workspace,
       stateVersion: surroundings.stateVersion?.(),
     };
-    plans.set({ ...examined(name, plan, surroundings, team), ...madeFrom }, surroundings);
+    plans.set({ ...examined(name, plan, surroundings, team, settings), ...madeFrom }, surroundings);
   }
   return fix([...plans.keys()], {
     ...settings,
@@ -53,6 +61,12 @@ export async function runFix(settings: FixSettings, host: FixHost): Promise<0 | 
     },
     // The old plan's copy of the source is out of date by now.
     examine: (plan, old) =>
-      examined(old.name, plan, { ...host, repositoryRoot: host.cwd, ...plans.get(old), snapshot: undefined }, team),
+      examined(
+        old.name,
+        plan,
+        { ...host, repositoryRoot: host.cwd, ...plans.get(old), snapshot: undefined },
+        team,
+        settings,
+      ),
   });
 }

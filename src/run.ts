@@ -27,7 +27,7 @@ import { teamFacts, type TeamFacts } from "./settings/config/team.ts";
 import type { Environment, Settings } from "./settings/settings.ts";
 import type { Source } from "./configuration/load/module.ts";
 import { loadSource } from "./configuration/load/source.ts";
-import { findVarFile } from "./configuration/load/var-files.ts";
+import { asPlanned } from "./configuration/load/var-files.ts";
 
 /** What differs between the action and the CLI. */
 export interface Host extends Workspace {
@@ -121,8 +121,8 @@ async function reportOn(
   // A base that the user named is always looked for, so that a wrong name shows at once.
   const wanted = settings.baseRef !== undefined || hasChanges(plan) ? bases : undefined;
   const loaded = loadSource(plan, surroundings, wanted !== undefined);
-  const source = { ...loaded, workspace: settings.workspace ?? loaded.workspace };
-  const varFiles = source.tree && settings.varFiles?.map((name) => findVarFile(name, source, surroundings.cwd));
+  const source = asPlanned(loaded, settings, surroundings.cwd);
+  const { varFiles } = source;
   const judgement = judgePlan(plan, source, team);
   const report = (comparison?: Comparison): PlanReport =>
     reportPlan(name, explain(judgement, comparison), settings.suggestions);

@@ -119,13 +119,20 @@ export function environmentsOf(source: Source, plan: Plan): Environments {
     const folder = resolve(tree.repositoryRoot, directory);
     const all = varFilesOf({ ...tree, layout: { ...tree.layout, folder } }, repositoryOf(source));
     const planned = plannedVarFiles(source, tree, plan, all);
+    const side = assignmentsOf(tree);
+    const common = planned.filter((path) => basename(path).split(".")[0] !== source.workspace);
     const others = all
       .filter((path) => !planned.includes(path))
-      .map((path): Environment => ({ title: `the var-file ${code(tree.fileAt(path).path)}`, tree, varFiles: [path] }));
-    const side = assignmentsOf(tree);
+      .flatMap((path): Environment[] => {
+        // It may be given on top of one of the plan's files, which then still sets what it leaves out.
+        const own = namesIn(side, path) ?? [];
+        const under = common.filter((one) => namesIn(side, one)?.some((name) => !own.includes(name)));
+        const title = `the var-file ${code(tree.fileAt(path).path)}`;
+        return [[path], ...(under.length > 0 ? [[...under, path]] : [])].map((varFiles) => ({ title, tree, varFiles }));
+      });
     const needsNoFile = [...(tree.root.module?.variables.keys() ?? [])].every((name) => side.valueOf(name, []));
     if (others.length === 0 && hasWorkspaces(source, folder))
-      others.push({ title: "another workspace", tree, varFiles: [] });
+      others.push({ title: "another workspace", tree, varFiles: common });
     else if (planned.length > 0 && needsNoFile) others.push({ title: "a plan with no var-file", tree, varFiles: [] });
     return { planned, others };
   });

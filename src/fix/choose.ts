@@ -34,13 +34,16 @@ function isNamed(names: readonly string[], { judged }: Examined, { mends }: Reme
   return names.some((name) => addresses.some((address) => covers(name, address)));
 }
 
+const movedAway = new WeakMap<Examined["judged"], Set<string>>();
+
 /** A plan does not show `moved` blocks, so it cannot tell that these were added since. */
 function isInSource({ judged }: Examined, { kind, edits = [] }: Remedy): boolean {
-  const root = judged.lookup.sourceOf("");
-  const sources = ["moved", "removed"]
-    .flatMap((type) => topBlocks(root, type))
-    .flatMap(({ attributes }) => attributes.get("from") ?? []);
-  const from = new Set(sources.flatMap(({ expression }) => referencesOf(expression)));
+  const from = cached(movedAway, judged, () => {
+    const sources = ["moved", "removed"]
+      .flatMap((type) => topBlocks(judged.lookup.sourceOf(""), type))
+      .flatMap(({ attributes }) => attributes.get("from") ?? []);
+    return new Set(sources.flatMap(({ expression }) => referencesOf(expression)));
+  });
   return (
     kind === "moved" &&
     edits.some(({ text }) => [...text.matchAll(/^ {2}from = (.+)$/gm)].some(([, own = ""]) => from.has(own)))
@@ -51,6 +54,7 @@ function whyLeft(plan: Examined, remedy: Remedy, wishes: Wishes): string | undef
   const { doubt, command, mends, edits = [] } = remedy;
   if (edits.some(({ range }) => range && !range.file.inRepository))
     return "it lies in a downloaded module, or outside the repository.";
+  if (remedy.isStale) return "the source was edited after the plan was made. Plan again.";
   if (!isApplicable(remedy)) return "it has to be done by hand.";
   if (isInSource(plan, remedy)) return "the source already has a block for that address. Plan again.";
   const flags = [
@@ -72,7 +76,7 @@ function bestOf(plan: Examined, wishes: Wishes): Remedy[] {
     const ignoring = remedies.find((one) => one.kind === "ignore-changes" && isNamed(wishes.ignoreChanges, plan, one));
     const isOpen = (one: Remedy): boolean =>
       isApplicable(one) && (one.doubt === undefined || isNamed(wishes.address, plan, one));
-    return ignoring ?? remedies.find(isOpen) ?? remedies.slice(0, 1);
+    return ignoring ?? remedies.find((one) => one.isStale === true || isOpen(one)) ?? remedies.slice(0, 1);
   });
   return unique(best);
 }

@@ -28,7 +28,7 @@ export interface FixRequest extends Wishes, Runner {
 function told({ plan, remedy, left }: Choice, verb: string): string {
   const names = tell(mentionAll(remedy.mends.map(({ address }) => address)), plan.show);
   if (left === undefined) return `${verb} ${names} (${remedy.kind}).`;
-  return `Left ${names} (${remedy.kind}), since ${left}${remedy.command ? "" : ` The remedy: ${tell(remedy.summary, plan.show)}`}`;
+  return `Left ${names} (${remedy.kind}), since ${left}${(remedy.command ?? remedy.obstacle) ? "" : ` The remedy: ${tell(remedy.summary, plan.show)}`}`;
 }
 
 function targetsOf(choices: readonly Choice[]): Target[] {

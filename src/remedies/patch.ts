@@ -33,9 +33,10 @@ function commentsIn(old: string): string[] {
 }
 
 function above({ file, start }: Range, text: string): Splice {
-  // The comment on a block stays with it.
+  // The comment on a block stays with it. A line with `*/` may end a comment that starts further up.
   let at = lineStart(file.text, start);
-  while (at > 0 && /^(#|\/\/)/.test(file.text.slice(lineStart(file.text, at - 1), at)))
+  if (file.text.slice(at, start).trim() !== "") return { file, start, end: start, text: `\n${text}\n` };
+  while (at > 0 && /^(#|\/\/)(?![^]*\*\/)/.test(file.text.slice(lineStart(file.text, at - 1), at)))
     at = lineStart(file.text, at - 1);
   if (at === 0 && file.text.startsWith("\uFEFF")) at = 1;
   return { file, start: at, end: at, text: `${text}\n` };

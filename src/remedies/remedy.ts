@@ -46,6 +46,10 @@ export interface Remedy {
   readonly edits?: readonly Edit[];
   /** Prose: why it is applied only to an address that the user names. Undefined if it is proven. */
   readonly doubt: string | undefined;
+  /** Prose: what stopped the proof of its edits. It is its doubt too. */
+  readonly obstacle?: string | undefined;
+  /** Its edits would overwrite work that came after the plan, so they are never applied. */
+  readonly isStale?: boolean;
   /** Its edits leave something for a person to do. */
   readonly isPartial?: boolean;
   /** Its only edit adds `moved` blocks to the root module. */
@@ -59,9 +63,10 @@ export interface Remedy {
 export type FindRemedies = (judged: JudgedPlan, ailing: readonly AilingBlock[], secrets: Secrets) => Remedy[];
 
 /** Whether `plansift fix` can carry a remedy out. */
-export function isApplicable({ command, edits = [], isPartial }: Remedy): boolean {
+export function isApplicable({ command, edits = [], isPartial, isStale }: Remedy): boolean {
   return (
-    command !== undefined || (!isPartial && edits.length > 0 && edits.every(({ range }) => range?.file.inRepository))
+    command !== undefined ||
+    (!isPartial && !isStale && edits.length > 0 && edits.every(({ range }) => range?.file.inRepository))
   );
 }
 

@@ -17,14 +17,14 @@ function textsOf(edits: readonly Edit[], depth: number): string[] {
 }
 
 /** What a reader pastes. Empty if the summary is all that there is. */
-export function snippetOf({ command, doubt, mends, edits = [] }: Remedy, show: Show): string {
+export function snippetOf({ command, doubt, mends, edits = [], obstacle }: Remedy, show: Show): string {
   if (command) return repairCommand(doubt === undefined ? undefined : mends[0]);
-  return [
+  const lines = [
     ...groupBy(
       edits.filter(({ isUntold }) => !isUntold),
       ({ heading }) => heading,
     ),
-  ]
-    .flatMap(([heading, group]) => [...(heading ? [comment(tell(heading, show))] : []), ...aligned(textsOf(group, 0))])
-    .join("\n");
+  ].flatMap(([heading, group]) => [...(heading ? [comment(tell(heading, show))] : []), ...aligned(textsOf(group, 0))]);
+  const warning = obstacle && lines.length > 0 ? [comment("Not safe as it stands. Check it before you use it.")] : [];
+  return [...warning, ...lines].join("\n");
 }

@@ -1,4 +1,3 @@
-import { structuredPatch } from "diff";
 import { tell } from "../judge/words.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { patch, spliceOf, type Patched } from "../remedies/patch.ts";
@@ -10,26 +9,24 @@ import type { SuggestionReport } from "./schema.ts";
 /** GitHub slows down whoever posts many more at once. */
 const MOST_REMEDIES = 20;
 
-/** Each run of lines that changes. One that only adds lines takes the next line with it, to have a place. */
-function hunksOf({ file, text }: Patched): Omit<SuggestionReport, "summary">[] {
-  const [before = "", after = ""] = [file.text, text].map((one) => one.replaceAll("\r\n", "\n"));
-  const lines = before.split("\n");
-  return structuredPatch("", "", before, after, "", "", { context: 0 }).hunks.map(({ oldStart, lines: changed }) => {
-    const [old = [], fresh = []] = ["-", "+"].map((sign) =>
-      changed.flatMap((line) => (line.startsWith(sign) ? line.slice(1) : [])),
-    );
-    const anchor = old.length === 0 ? lines.slice(oldStart - 1, oldStart) : [];
-    return {
-      file: file.path,
-      line: oldStart,
-      block: blockAround(lines, oldStart - 1),
-      old: [...old, ...anchor],
-      new: [...fresh, ...anchor],
-    };
-  });
+/** One run of lines that holds every change of a file. One that only adds lines takes the next line, to have a place. */
+function hunkOf({ file, text }: Patched): Omit<SuggestionReport, "summary"> {
+  const [before = [], after = []] = [file.text, text].map((one) => one.split(/\r?\n/));
+  const shorter = Math.min(before.length, after.length);
+  let [start, kept] = [0, 0];
+  while (start < shorter - 1 && before[start] === after[start]) start++;
+  while (start + kept < shorter && start + kept < before.length - 1 && before.at(-1 - kept) === after.at(-1 - kept))
+    kept++;
+  return {
+    file: file.path,
+    line: start + 1,
+    block: blockAround(before, start),
+    old: before.slice(start, before.length - kept),
+    new: after.slice(start, after.length - kept),
+  };
 }
 
-/** The proven edits that can be applied one by one, as whole lines. None shows a secret. */
+/** The proven fixes that fit in one suggestion each, since a reviewer may apply any one alone. None shows a secret. */
 export function reportSuggestions(redact: Redactor, remedies: readonly Remedy[]): SuggestionReport[] {
   const mended = new Set<ResourceChange>();
   const best = remedies.filter((remedy) => {
@@ -40,10 +37,10 @@ export function reportSuggestions(redact: Redactor, remedies: readonly Remedy[])
     return isFirst;
   });
   return best.slice(0, MOST_REMEDIES).flatMap(({ edits = [], summary }) => {
-    const hunks = patch(edits.flatMap((edit) => spliceOf(edit) ?? [])).flatMap(hunksOf);
+    const hunks = patch(edits.flatMap((edit) => spliceOf(edit) ?? [])).map(hunkOf);
     const isSecret = hunks.some((hunk) =>
       [hunk.block, ...hunk.old, ...hunk.new].some((line) => redact.secrets.inText(line)),
     );
-    return isSecret ? [] : hunks.map((hunk) => ({ ...hunk, summary: tell(summary, redact) }));
+    return isSecret || hunks.length > 1 ? [] : hunks.map((hunk) => ({ ...hunk, summary: tell(summary, redact) }));
   });
 }

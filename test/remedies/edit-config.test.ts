@@ -133,7 +133,7 @@ describe("with the source", () => {
     ['"orcl"', "", constant("orcl"), 2, 'db_name = "ORCL"'],
     ["local.name", 'locals {\n  name = "orcl"\n}\n', refs("local.name"), 5, 'name = "ORCL"'],
     ["var.name", 'variable "name" {}\n', refs("var.name"), 4, '# In a .tfvars file:\nname = "ORCL"'],
-    ["lower(local.name)", 'locals {\n  name = "orcl"\n}\n', refs("local.name"), 2, 'db_name = "ORCL"'],
+    ["lower(local.name)", 'locals {\n  name = "orcl"\n}\n', refs("local.name"), 2, "db_name = upper(local.name)"],
   ])("the edit of %s is made where the value is set", async (value, more, planned, line, snippet) => {
     const module = moduleOf({ [DB]: { db_name: planned } });
     const report = await reportBeside(main(value, more), [recased(DB)], { module });

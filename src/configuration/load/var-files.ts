@@ -115,11 +115,21 @@ export function varFilesFor(folder: string, paths: readonly string[]): string[] 
 }
 
 /** A var-file that the user named. Like Terraform's own, its path starts at the root's folder, or else at `cwd`. */
-export function findVarFile(name: string, { repositoryRoot = "", directory = "." }: Source, cwd: string): string {
+function findVarFile(name: string, { repositoryRoot = "", directory = "." }: Source, cwd: string): string {
   const paths = [resolve(repositoryRoot, directory, name), resolve(cwd, name)];
   const found = paths.find((path) => diskFiles.list(dirname(path)).some((one) => one.name === basename(path)));
   if (found !== undefined) return found;
   throw new InputError(
     `The var-file ${code(name)} is not in ${code(directory)} or in the current folder. Name it as you do for \`terraform plan\`.`,
   );
+}
+
+/** A source with the var-files and the workspace that the user says its plan was made with. */
+export function asPlanned(
+  source: Source,
+  named: { readonly varFiles?: readonly string[] | undefined; readonly workspace?: string | undefined },
+  cwd: string,
+): Source {
+  const varFiles = source.tree && named.varFiles?.map((name) => findVarFile(name, source, cwd));
+  return { ...source, varFiles, workspace: named.workspace ?? source.workspace };
 }

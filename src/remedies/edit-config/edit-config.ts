@@ -1,5 +1,5 @@
-import { byText, groupBy, unique } from "../../collections.ts";
-import { endOf, type Attribute, type Span } from "../../hcl/hcl.ts";
+import { byText, groupBy, once, unique } from "../../collections.ts";
+import { endOf, type Span } from "../../hcl/hcl.ts";
 import { hclArgument, hclObject, hclValue, quoted } from "../../hcl/print.ts";
 import { isProvenReal } from "../../judge/finding.ts";
 import { spanAt } from "../../judge/location.ts";
@@ -13,11 +13,13 @@ import { code, codeList } from "../../prose.ts";
 import { inDocument } from "../../rules/site.ts";
 import type { Secrets } from "../../secrets/secrets.ts";
 import { advise, attributesOf, type Ailing, type AilingBlock } from "../causes.ts";
-import { isShared, SHARED } from "../reach.ts";
+import { Prover } from "../proof/proof.ts";
 import { UNPROVEN, type Edit, type FindRemedies, type Remedy } from "../remedy.ts";
+import { isAttribute } from "./alternatives.ts";
 import { argumentOf, holdsSecret, storedAt, type Argument } from "./arguments.ts";
 import { StoredWriter } from "./edits.ts";
 import { homeOf, isDownloaded, type Home } from "./home.ts";
+import { settle, type Checks } from "./settle.ts";
 import { isWritable } from "./writable.ts";
 
 const MOST_CHARACTERS = 4000;
@@ -62,8 +64,6 @@ function spanOfArgument(lookup: Lookup, resource: ResourceChange, { path }: Argu
   });
   return named ? spanAt(named, path.slice(2)) : block && spanAt(block, path);
 }
-
-const isAttribute = (span: Span | undefined): span is Attribute => span !== undefined && "expression" in span;
 
 function rewriteOf(
   lookup: Lookup,
@@ -150,7 +150,7 @@ function actionOf(edits: readonly Rewrite[], block: string): string {
 }
 
 function sourceNote(lookup: Lookup, secrets: Secrets, { name, home, resource, argument, differs }: Rewrite): string[] {
-  if (home) return [`${code(name)} comes from ${home.title}, so make the edit there, and check what else uses it.`];
+  if (home) return [`${code(name)} comes from ${home.title}, so make the edit there.`];
   const { expressions } = lookup.setting(resource, argument.path);
   const references = unique(expressions.flatMap((one) => one.references)).filter((one) => !secrets.inText(one));
   return references.length === 0 || argument.form !== "value"
@@ -165,12 +165,7 @@ function undoing(all: readonly Ailing[], edits: readonly Rewrite[]): Set<Rewrite
   return new Set(real.flatMap(({ site }) => whole.filter(({ argument }) => startsWith(site.path, argument.path))));
 }
 
-function doubtAbout(
-  lookup: Lookup,
-  all: readonly Ailing[],
-  rewrites: readonly Rewrite[],
-  edits: readonly Edit[],
-): string | undefined {
+function doubtAbout(all: readonly Ailing[], rewrites: readonly Rewrite[]): string | undefined {
   const causes = all.flatMap((one) => one.causes);
   if (causes.some(({ verdict, confidence }) => verdict === "real" || confidence === "low")) return UNPROVEN;
   const others = all.flatMap(({ outcome }) =>
@@ -178,9 +173,7 @@ function doubtAbout(
   );
   if (others.some(({ site }) => rewrites.some(({ argument }) => startsWith(site.path, argument.path))))
     return "it would undo a real edit";
-  const reachesMore =
-    rewrites.some(({ home }) => home?.isShared) || edits.some(({ range }) => isShared(lookup.source, range));
-  return reachesMore ? SHARED : undefined;
+  return undefined;
 }
 
 function notesOn(all: readonly Ailing[], edits: readonly Rewrite[]): Words[] {
@@ -223,7 +216,14 @@ function notesOn(all: readonly Ailing[], edits: readonly Rewrite[]): Words[] {
   return notes;
 }
 
-function remedyFor(lookup: Lookup, secrets: Secrets, block: AilingBlock): Remedy | undefined {
+const STALE = "the source was edited after the plan was made";
+
+/** The instances that have a cause in an argument. */
+const targetsOf = (all: readonly Ailing[], { path }: Argument): ResourceChange[] =>
+  all.flatMap(({ resource, causes }) => (causes.some(({ site }) => startsWith(site.path, path)) ? resource : []));
+
+function remedyFor(checks: Checks, block: AilingBlock): Remedy | undefined {
+  const { lookup, secrets } = checks;
   const writable = block.all
     .map((one) => ({ ...one, causes: one.causes.filter((cause) => isWritable(lookup, one.resource, cause)) }))
     .filter(({ causes }) => causes.length > 0);
@@ -240,24 +240,47 @@ function remedyFor(lookup: Lookup, secrets: Secrets, block: AilingBlock): Remedy
   const mended = new Set(writable.flatMap(({ causes }) => causes));
   const left = attributesOf(block.all.flatMap(({ causes }) => causes.filter((one) => !mended.has(one))));
   const more = found.length - rewrites.length;
-  const edits = editsOf(lookup, secrets, rewrites);
+  const settled = rewrites.map((rewrite) => {
+    const targets = unique([rewrite.resource, ...targetsOf(writable, rewrite.argument)]);
+    return {
+      rewrite,
+      ...(rewrite.withheld ? {} : settle(checks, targets, rewrite, editsOf(lookup, secrets, [rewrite]))),
+    };
+  });
+  const plain = settled.flatMap(({ rewrite, alternative }) => (alternative ? [] : rewrite));
+  const alternatives = settled.flatMap(({ alternative }) => alternative ?? []);
+  const isStale = settled.some((one) => one.isStale);
+  const obstacle = isStale ? STALE : settled.find((one) => one.obstacle)?.obstacle?.why;
+  // The notes on writing a value for each instance do not hold for an edit that keeps the expression.
+  const told = settled.map(({ rewrite, alternative }) =>
+    alternative ? { ...rewrite, differs: false, keyed: undefined } : rewrite,
+  );
   return {
     kind: "edit-config",
-    doubt: doubtAbout(lookup, block.all, rewrites, edits),
+    doubt: obstacle ?? doubtAbout(block.all, rewrites),
+    obstacle,
+    isStale,
     isPartial: left.length > 0 || rewrites.some(({ withheld }) => withheld),
     mends: writable.map(({ resource }) => resource),
     summary: sentences(
       advise([...mended], actionOf(rewrites, block.address)),
-      ...unique(rewrites.flatMap((one) => sourceNote(lookup, secrets, one))).slice(0, 3),
-      ...notesOn(block.all, rewrites),
+      obstacle && `This edit is not safe as it stands, since ${obstacle}.`,
+      ...unique([
+        ...alternatives.map(({ note }) => note),
+        ...plain.flatMap((one) => sourceNote(lookup, secrets, one)),
+      ]).slice(0, 3),
+      ...notesOn(block.all, told),
       left.length > 0 ? `That is not enough alone: ${codeList(left)} needs another remedy.` : undefined,
       more > 0 ? `The next plan will show ${more} more such edits.` : undefined,
     ),
-    edits,
-    span: first.home?.span ?? first.span,
+    edits: [...editsOf(lookup, secrets, plain), ...alternatives.flatMap(({ edits }) => edits)],
+    span: settled[0]?.alternative?.span ?? first.home?.span ?? first.span,
   };
 }
 
 /** Write the value as the state has it. */
-export const editConfig: FindRemedies = ({ lookup }, ailing, secrets) =>
-  ailing.flatMap((block) => remedyFor(lookup, secrets, block) ?? []);
+export const editConfig: FindRemedies = (judged, blocks, secrets) => {
+  const ailing = new Map(blocks.flatMap(({ all }) => all.map((one) => [one.resource.address, one] as const)));
+  const checks = { lookup: judged.lookup, secrets, ailing, prover: once(() => Prover.of(judged)) };
+  return blocks.flatMap((block) => remedyFor(checks, block) ?? []);
+};

@@ -3,7 +3,6 @@ import { referencesOf, traversalOf, type Attribute, type Block, type Span } from
 import type { Lookup } from "../../judge/lookup.ts";
 import { withoutKeys } from "../../plan/address.ts";
 import { code } from "../../prose.ts";
-import { usesOf } from "../reach.ts";
 
 /** Where a value is really set, when an argument only passes it on. */
 export interface Home {
@@ -12,8 +11,6 @@ export interface Home {
   /** Prose. */
   readonly title: string;
   readonly isRootVariable: boolean;
-  /** Something else uses it, or a value on the way to it. */
-  readonly isShared: boolean;
 }
 
 interface Reference {
@@ -35,15 +32,13 @@ function plainReference({ expression }: Attribute): Reference | undefined {
 export function homeOf(lookup: Lookup, inModule: string, argument: Attribute): Home | undefined {
   let [module, attribute]: [string, Attribute | undefined] = [withoutKeys(inModule), argument];
   let home: Home | undefined;
-  let isShared = false;
   for (let step = 0; attribute && step < MAX_DEPTH; step++) {
     const { scope, name }: Reference = plainReference(attribute) ?? { scope: "", name: "" };
     if (scope !== "local" && scope !== "var") break;
     const source = lookup.sourceOf(module);
-    isShared ||= source !== undefined && usesOf(source, `${scope}.${name}`) > 1;
     const resolved: Resolved = (scope === "var" ? resolveVariable : resolveLocal)(lookup, module, name);
     const variable = resolved.kind === "root-variable" ? source?.variables.get(name) : undefined;
-    if (variable) return { name, span: variable, title: `the variable ${code(name)}`, isRootVariable: true, isShared };
+    if (variable) return { name, span: variable, title: `the variable ${code(name)}`, isRootVariable: true };
     if (!("written" in resolved)) break;
     // A default is overridden by adding the input to the call.
     const isDefault: boolean = resolved.kind === "default";
@@ -52,7 +47,7 @@ export function homeOf(lookup: Lookup, inModule: string, argument: Attribute): H
     // A value that depends on the call's instance has no one place.
     if (!span || (attribute && referencesOf(attribute.expression).some((one) => /^(each|count)\./.test(one)))) break;
     const title = isDefault ? `the input ${code(name)} of ${code(module)}` : resolved.title;
-    home = { name, span, title, isRootVariable: false, isShared };
+    home = { name, span, title, isRootVariable: false };
     module = resolved.module;
   }
   return home;
