@@ -43,11 +43,25 @@ jobs:
     runs-on: ubuntu-latest
     # Keep the credentials that can write in this environment, and limit it to main.
     environment: production
-    concurrency: apply-production
     permissions:
+      actions: read
       contents: read
       pull-requests: read
     steps:
+      # A concurrency group would cancel the second of three quick merges, so each run waits for the earlier ones.
+      - name: Wait for earlier merges
+        timeout-minutes: 120
+        env:
+          TOKEN: ${{ github.token }}
+        run: |
+          while true; do
+            runs=$(curl --fail --silent --show-error --retry 3 --header "Authorization: Bearer $TOKEN" \
+              "$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/actions/runs?event=push&branch=$GITHUB_REF_NAME&per_page=100")
+            ahead=$(jq '.workflow_runs | map(select(.name == env.GITHUB_WORKFLOW and .status != "completed"
+              and .run_number < (env.GITHUB_RUN_NUMBER | tonumber))) | length' <<<"$runs")
+            if [ "$ahead" = 0 ]; then break; fi
+            sleep 60
+          done
       - uses: actions/checkout@v5
         with:
           persist-credentials: false

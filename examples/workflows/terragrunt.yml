@@ -24,7 +24,9 @@ jobs:
         shell: bash
         working-directory: live
         run: |
-          plans=$(terragrunt find --queue-construct-as plan --json | jq -c 'map("plans/live/\(.path)/tfplan.json")')
+          terragrunt stack generate # A stack has no plan, but each of its units does.
+          plans=$(terragrunt find --queue-construct-as plan --json |
+            jq -c 'map(select(.type == "unit") | "plans/live/\(.path)/tfplan.json")')
           echo "plans=$plans" >> "$GITHUB_OUTPUT"
       # The plans go outside the units, whose files Terragrunt copies into its cache.
       - name: Plan

@@ -6,6 +6,7 @@ import type { Named, Wanted } from "../../gate/wanted.ts";
 import { code, codeList } from "../../prose.ts";
 import { objector, type Comment, type Objector } from "./approvers.ts";
 import { whyUnread, type Repository } from "../api/repository.ts";
+import { hasMarker } from "../comment/marker.ts";
 
 export interface Approvals {
   /** By fingerprint. */
@@ -36,8 +37,6 @@ interface Tally {
   readonly refused: Refusal[];
 }
 
-/** Of any version and any author: a person's token may have written our comment. */
-const MARKER = /^[ \t]*<!-- plansift:/m;
 const NOT_SAID = "the line is in a quote, in code or in HTML. Post it as plain text, on a line of its own.";
 const AMBIGUOUS =
   "an earlier release made that fingerprint without a secret part of the address or id, so it could name another object. Approve again, with the line in this report.";
@@ -54,7 +53,7 @@ function claimsOf(named: readonly string[], { wanted, pending }: Tally): Claim[]
 async function weigh(comment: Comment, prNumber: number, objectTo: Objector, tally: Tally): Promise<void> {
   const { body = "", user, performed_via_github_app: via } = comment;
   const { pending, granted, refused } = tally;
-  const commands = (MARKER.test(body) ? [] : commandsIn(body))
+  const commands = (hasMarker(body) ? [] : commandsIn(body))
     .map((command) => ({ ...command, claims: claimsOf(command.fingerprints, tally) }))
     .filter(({ claims }) => claims.length > 0);
   if (commands.length === 0) return;

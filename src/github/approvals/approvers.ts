@@ -19,16 +19,23 @@ interface LastEdit {
 
 const same = (a: string, b: string | undefined): boolean => a.toLowerCase() === b?.toLowerCase();
 
-export async function lacksAccess({ client, at }: Repository, username: string): Promise<string | undefined> {
+/** Throws if GitHub does not say. */
+export async function canWrite({ client, at }: Repository, username: string): Promise<boolean> {
   try {
     // Maintainers and custom roles come back as their base role, and triagers as readers.
     const { data } = await client.repos.getCollaboratorPermissionLevel({ ...at, username });
-    if (["admin", "maintain", "write"].includes(data.permission)) return undefined;
+    return ["admin", "maintain", "write"].includes(data.permission);
   } catch (error) {
-    if (statusOf(error) !== 404) return `their access could not be checked. ${whyUnread(error, "metadata: read")}`;
+    if (statusOf(error) === 404) return false;
+    throw error;
   }
-  return "they have no write access to this repository.";
 }
+
+const lacksAccess = (repository: Repository, username: string): Promise<string | undefined> =>
+  canWrite(repository, username).then(
+    (can) => (can ? undefined : "they have no write access to this repository."),
+    (error: unknown) => `their access could not be checked. ${whyUnread(error, "metadata: read")}`,
+  );
 
 async function isNotNamed({ client }: Repository, names: string[], username: string): Promise<string | undefined> {
   if (names.some((name) => same(name, username))) return undefined;

@@ -19,3 +19,6 @@ export function withoutMarker(body: string): string {
     .replace(/^.*\n?/, "")
     .trimEnd();
 }
+
+/** Of any version and any author: a person's token may have written our comment. */
+export const hasMarker = (body: string): boolean => /^[ \t]*<!-- plansift:/m.test(body);

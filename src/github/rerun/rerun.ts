@@ -7,9 +7,9 @@ import type { ApprovalPolicy } from "../../settings/config/schema.ts";
 import type { RerunSettings } from "../../settings/settings.ts";
 import { advice } from "../api/faults.ts";
 import { openRepository, textAt, type Repository } from "../api/repository.ts";
-import { lacksAccess, objector, type Comment } from "../approvals/approvers.ts";
-import { commandsIn } from "../approvals/command.ts";
-import { rerunGate } from "./runs.ts";
+import { canWrite, objector, type Comment } from "../approvals/approvers.ts";
+import { commandsIn, type Command } from "../approvals/command.ts";
+import { hasMarker } from "../comment/marker.ts";
 
 /** Takes prose. */
 type Log = (level: "info" | "warning", prose: string) => void;
@@ -35,22 +35,38 @@ async function policyOf(repository: Repository, named: string | undefined): Prom
   return {};
 }
 
-/** Whether the comment held an approval, which the gate may have counted, before it was edited or deleted. */
-function withdraws({ action, comment, changes }: Commented): boolean {
-  return commandsIn((action === "deleted" ? comment.body : changes?.body?.from) ?? "").length > 0;
+/** plansift's own comment offers lines to approve with, and approves nothing. */
+const commandsOf = (body: string): Command[] => (hasMarker(body) ? [] : commandsIn(body));
+
+function textsOf({ action, comment, changes }: Commented): { before: string; after: string } {
+  if (action === "deleted") return { before: comment.body, after: "" };
+  return { before: changes?.body?.from ?? "", after: comment.body };
 }
 
-async function isFromWriter(repository: Repository, { comment, sender = comment.user }: Commented): Promise<boolean> {
+async function approvedIn(body: string): Promise<string[]> {
+  const isSaid = (await import("../approvals/own-words.ts")).ownWords(body);
+  return commandsOf(body).flatMap(({ offset, fingerprints }) => (isSaid(offset) ? fingerprints : []));
+}
+
+/** Whether an approval that the gate may have counted is gone. Someone else's edit voids all that a comment holds. */
+async function withdraws(event: Commented): Promise<boolean> {
+  const { comment, sender = comment.user } = event;
+  const { before, after } = textsOf(event);
+  const kept = new Set(sender.login === comment.user.login ? await approvedIn(after) : []);
+  return (await approvedIn(before)).some((fingerprint) => !kept.has(fingerprint));
+}
+
+/** Whether GitHub says so. If it fails to, a withdrawal must still take effect, and an approval gets a reply. */
+async function isFromStranger(repository: Repository, { comment, sender = comment.user }: Commented): Promise<boolean> {
   for (const login of new Set([comment.user.login, sender.login]))
-    if ((await lacksAccess(repository, login)) === undefined) return true;
-  return false;
+    if (await canWrite(repository, login).catch(() => true)) return false;
+  return true;
 }
 
 /** Whether it is an approval. Throws an InputError if it is one that does not count. */
 async function approves(repository: Repository, event: Commented, configFile: string | undefined): Promise<boolean> {
   const { comment, issue } = event;
-  const isSaid = (await import("../approvals/own-words.ts")).ownWords(comment.body);
-  if (!commandsIn(comment.body).some(({ offset }) => isSaid(offset))) return false;
+  if ((await approvedIn(textsOf(event).after)).length === 0) return false;
   const objectTo = objector(repository, await policyOf(repository, configFile));
   const why = await objectTo(comment as unknown as Comment, issue.number);
   if (why !== undefined) throw new InputError(`The approval does not count: ${why}`);
@@ -60,8 +76,8 @@ async function approves(repository: Repository, event: Commented, configFile: st
 /** Runs the gate again if a comment gives or withdraws an approval. It replies with any InputError, and throws it. */
 export async function answerComment(settings: RerunSettings, log: Log): Promise<void> {
   const event = commented.safeParse(settings.event).data;
-  const isWithdrawal = event !== undefined && withdraws(event);
-  if (!event || event.comment.user.type === "Bot" || !(isWithdrawal || commandsIn(event.comment.body).length > 0)) {
+  const texts = event ? Object.values(textsOf(event)) : [];
+  if (!event || event.comment.user.type === "Bot" || texts.flatMap(commandsOf).length === 0) {
     log("info", "This is no approval on a pull request, so there is nothing to do.");
     return;
   }
@@ -69,18 +85,20 @@ export async function answerComment(settings: RerunSettings, log: Log): Promise<
   const { client, at } = repository;
   const { action, comment, issue } = event;
   // Anyone can comment, so a stranger gets no reply, and their Markdown is not parsed.
-  if (!(await isFromWriter(repository, event))) {
-    log("warning", "No job was run again: GitHub did not confirm that the comment's author has write access.");
+  if (await isFromStranger(repository, event)) {
+    log("warning", "No job was run again: the comment's author has no write access.");
     return;
   }
   const unsent = (what: string) => (error: unknown) => {
     log("warning", `${what} was not posted. ${advice(error, `#${issue.number}`)}`);
   };
   try {
+    const isWithdrawal = await withdraws(event);
     if (!isWithdrawal && !(await approves(repository, event, settings.configFile))) {
       log("info", "The line is in a quote, in code or in HTML, so it is no approval.");
       return;
     }
+    const { rerunGate } = await import("./wait.ts");
     log("info", await rerunGate(repository, { ...settings, prNumber: issue.number, isWithdrawal }));
   } catch (error) {
     if (error instanceof InputError) {

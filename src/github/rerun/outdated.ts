@@ -1,0 +1,77 @@
+import { posix } from "node:path";
+import { once, unique } from "../../collections.ts";
+import type { Source } from "../../configuration/load/module.ts";
+import { InputError } from "../../errors.ts";
+import { code, codeList } from "../../prose.ts";
+import type { PlanReport } from "../../report/schema.ts";
+import { unlessBlank, type Environment } from "../../settings/settings.ts";
+import { statusOf } from "../api/faults.ts";
+import { whyUnread, type Repository } from "../api/repository.ts";
+import { triggerOf } from "../event.ts";
+import { targetOfEvent } from "../target.ts";
+
+/** Throws an InputError if the plan was made from a commit that its branch has left behind. */
+export type AgeCheck = (plan: PlanReport, source: Source) => Promise<void>;
+
+/** GitHub lists no more for a comparison. */
+const MAX_FILES = 300;
+const MODULE_FILE = /\.(tf|tofu)(\.json)?$/;
+const SETTINGS_FILE = /\.(tfvars|hcl)(\.json)?$/;
+const DATA_FILE = /\.(json|ya?ml|csv|tftpl|tpl)$/;
+
+const isIn = (folder: string, path: string): boolean => folder === "." || path.startsWith(`${folder}/`);
+
+/** A test of whether a file of the repository may bear on a plan. Another root's files do not. */
+function bearsOn({ modules, directory }: Source): (path: string) => boolean {
+  const files = [...modules.values()].flatMap((module) => [...module.files.values()].map(({ file }) => file));
+  const own = files.filter(({ inRepository }) => inRepository).map(({ path }) => posix.dirname(path));
+  const folders = unique(directory === undefined ? own : [...own, posix.normalize(directory)]);
+  return (path) => {
+    const folder = posix.dirname(path);
+    if (MODULE_FILE.test(path)) return modules.size === 0 || folders.includes(folder);
+    // A var-file may lie anywhere, and Terragrunt includes files from above.
+    if (SETTINGS_FILE.test(path))
+      return (
+        folders.length === 0 || path.includes(".tfvars") || folders.some((one) => isIn(folder, `${one}/`))
+      );
+    return DATA_FILE.test(path) && !path.startsWith(".") && folders.some((one) => isIn(one, path));
+  };
+}
+
+async function filesSince({ client, at }: Repository, sha: string, branch: string): Promise<string[]> {
+  try {
+    const query = { ...at, basehead: `${sha}...${branch}`, per_page: 1 };
+    const { data } = await client.repos.compareCommitsWithBasehead(query);
+    return (data.files ?? []).flatMap(({ filename, previous_filename: was }) => (was ? [filename, was] : filename));
+  } catch (error) {
+    // The branch is gone, so nothing is applied from it.
+    if (statusOf(error) === 404) return [];
+    throw new InputError(
+      `This is a re-run, and GitHub did not say whether ${code(branch)} has changed since. ${whyUnread(error, "contents: read")}`,
+    );
+  }
+}
+
+/**
+ * A re-run keeps its commit, but plans against today's state. What the branch has applied since would show as changes
+ * to approve, and an apply would undo it.
+ */
+export function ageCheck(open: () => Promise<Repository>, event: unknown, env: Environment): AgeCheck {
+  const [sha, trigger] = [unlessBlank(env.GITHUB_SHA), triggerOf(event)];
+  const isPush = trigger?.kind === "push";
+  const branch = isPush ? trigger.branch : trigger?.kind === "pull" ? targetOfEvent(event, sha)?.branch : undefined;
+  if (!(Number(env.GITHUB_RUN_ATTEMPT) > 1) || sha === undefined || branch === undefined)
+    return () => Promise.resolve();
+  const changed = once(async () => filesSince(await open(), sha, branch));
+  return async ({ changes }, source) => {
+    // A pull request's own edits are its own on any base.
+    if (changes.every(({ origin }) => !isPush && origin?.kind === "edit")) return;
+    const all = await changed();
+    const files = all.length >= MAX_FILES ? all : all.filter(bearsOn(source));
+    if (files.length === 0) return;
+    const fix = isPush ? "Use the branch's newest run." : "Update the pull request's branch, which starts a new run.";
+    throw new InputError(
+      `This re-run planned an old commit: ${code(branch)} has since changed ${codeList(files)}, and the plan may undo that. ${fix}`,
+    );
+  };
+}
