@@ -73,7 +73,7 @@ export async function run(settings: Settings, host: Host): Promise<Ending> {
 async function check(settings: Settings, github: Scope | undefined, host: Host): Promise<Report> {
   const config = await loadConfig(settings.configFile, host.cwd, repositoryRoot(host.cwd) ?? host.cwd);
   const team = teamFacts(config ?? {});
-  const own = await reportPlans(settings, team, host, basesFor(settings, github, host));
+  const own = await reportPlans(settings, team, host, basesFor(settings, github, host), github);
   const baselines = settings.baseline && (await readBaselines(settings, settings.baseline, team, host));
   const { plans, notes, errors } = withEvidence(own, baselines, settings.failOn);
   for (const error of errors) host.log("error", plainProse(error));
@@ -116,7 +116,8 @@ async function reportOn(
   { name, plan, surroundings }: Found & PlanInput,
   settings: Settings,
   team: TeamFacts,
-  bases?: Bases,
+  bases: Bases | undefined,
+  github: Scope | undefined,
 ): Promise<PlanReport> {
   // A base that the user named is always looked for, so that a wrong name shows at once.
   const wanted = settings.baseRef !== undefined || hasChanges(plan) ? bases : undefined;
@@ -127,13 +128,16 @@ async function reportOn(
   const report = (comparison?: Comparison): PlanReport =>
     reportPlan(name, explain(judgement, comparison), settings.suggestions);
   if (wanted === undefined) return report();
+  let made: PlanReport;
   try {
     const base = await wanted.of(surroundings.repositoryRoot);
-    return { ...(await base.withFiles(() => report({ base, varFiles }))), base: base.commit };
+    made = { ...(await base.withFiles(() => report({ base, varFiles }))), base: base.commit };
   } catch (error) {
     if (!(error instanceof InputError) || error instanceof NoSuchRef) throw error;
-    return { ...report(), noBase: `${NO_BASE} ${error.message}` };
+    made = { ...report(), noBase: `${NO_BASE} ${error.message}` };
   }
+  await github?.checkAge(made, source);
+  return made;
 }
 
 function hasChanges({ resources }: Plan): boolean {
@@ -146,6 +150,7 @@ export async function reportPlans(
   team: TeamFacts,
   host: Host,
   bases?: Bases,
+  github?: Scope,
 ): Promise<PlanReport[]> {
   const logError = (prose: string): void => {
     host.log("error", plainProse(prose));
@@ -156,7 +161,10 @@ export async function reportPlans(
     let plans: PlanReport[];
     try {
       if ("fault" in input) throw input.fault;
-      plans = "report" in input ? reloadReport(input.report, settings) : [await reportOn(input, settings, team, bases)];
+      plans =
+        "report" in input
+          ? reloadReport(input.report, settings)
+          : [await reportOn(input, settings, team, bases, github)];
       for (const { errored, error, name: own } of plans) if (errored) logError(input.inLog(error ?? ERRORED, own));
     } catch (error) {
       logError(input.inLog(describeFailure(error), name));

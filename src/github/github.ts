@@ -11,6 +11,7 @@ import { triggerOf, type Trigger } from "./event.ts";
 import { publish, type Published } from "./comment/publish.ts";
 import { pullOfHead, pullsOfPush, pullsOfQueue, withPullRequest } from "./pulls.ts";
 import { openRepository, whyUnread, type Repository } from "./api/repository.ts";
+import { ageCheck, type AgeCheck } from "./rerun/outdated.ts";
 import { sourceUrlOf, testMergeOf } from "./source-url.ts";
 import { suggest } from "./suggestions.ts";
 
@@ -19,6 +20,7 @@ export interface Scope {
   /** Where links to the source start. */
   readonly sourceUrl: string | undefined;
   readonly remote: Remote;
+  readonly checkAge: AgeCheck;
   /** `render` gets the settings with the pull request, if there is one. */
   comment(report: Report, render: (settings: Settings) => string): Promise<Published>;
   /** Gives prose on each refusal. It never throws. */
@@ -65,6 +67,7 @@ export function scopeOf(given: Settings, env: Environment): Scope {
   return {
     sourceUrl: sourceUrlOf(settings, env, testMergeOf(settings, trigger, env)),
     remote: remoteOf(open, given.event, unlessBlank(env.GITHUB_SHA), async () => (await forComment()).prNumber),
+    checkAge: ageCheck(open, given.event, env),
     comment: (report, render) =>
       forComment().then(
         (located) => publish(report, render(located), located, open),

@@ -50,6 +50,16 @@ test.each([
   expect(ended.warnings.includes("pull-requests: write")).toBe(message.includes("integration"));
 });
 
+test.each([
+  ["Body is too long (maximum is 65536 characters)", /too long/],
+  ["pull_request_review_thread.line must be part of the diff", /not in the pull request's diff/],
+  ["Validation Failed", /did not accept/],
+])("a 422 that says %j gets its own advice", async (message, advice) => {
+  const github = await startGitHub();
+  github.fail(CREATE, 422, { message });
+  expect(await run(github)).toMatchObject(warned(1, advice));
+});
+
 describe("a rate limit", () => {
   const HOUR = 3_600_000;
   const primary = (until, skew = 0) => ({

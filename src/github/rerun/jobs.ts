@@ -6,6 +6,11 @@ import { textAt, type Repository } from "../api/repository.ts";
 export type WorkflowRun = Awaited<ReturnType<Client["actions"]["getWorkflowRun"]>>["data"];
 export type Job = Awaited<ReturnType<Client["actions"]["getJobForWorkflowRun"]>>["data"];
 
+export interface Run {
+  readonly run: WorkflowRun;
+  readonly jobs: readonly Job[];
+}
+
 /** Whether a name is the gate's. */
 export type IsNamed = (name: string) => boolean;
 
@@ -27,6 +32,13 @@ export const isGate = (job: Job, isNamed: IsNamed): boolean =>
   [job, ...(job.steps ?? [])].some(({ name }) => isNamed(name));
 
 export const hasRun = ({ conclusion }: { conclusion: string | null }): boolean => conclusion !== "skipped";
+
+const hasFailed = ({ conclusion }: Job | WorkflowRun): boolean => ["failure", "timed_out"].includes(conclusion ?? "");
+
+/** If a run failed and no job says that it did, any may have. */
+export function failedIn({ run, jobs }: Run): Job[] {
+  return jobs.filter(hasFailed(run) && !jobs.some(hasFailed) ? hasRun : hasFailed);
+}
 
 /** A step that applied after the gate's own, or anywhere in a job where no step goes by the gate's name. */
 export function applyIn(job: Job, isNamed: IsNamed): string | undefined {
@@ -55,16 +67,20 @@ async function nothingNeedsGate(repository: Repository, run: WorkflowRun, isName
  */
 export async function repeatedWith(
   repository: Repository,
-  { run, jobs }: { readonly run: WorkflowRun; readonly jobs: readonly Job[] },
+  { run, jobs }: Run,
   gate: Job,
   isNamed: IsNamed,
 ): Promise<string | undefined> {
   const own = applyIn(gate, isNamed);
   // What follows a gate that failed was skipped, or runs whatever the gate says.
-  if (own !== undefined || (gate.conclusion ?? run.conclusion) !== "success") return own;
+  if (own !== undefined || failedIn({ run, jobs }).includes(gate)) return own;
   const beganBefore = (job: Job): boolean => Date.parse(job.started_at) < Date.parse(gate.completed_at ?? "");
   const later = jobs.find(
-    (job) => hasRun(job) && !beganBefore(job) && (!isGate(job, isNamed) || applyIn(job, isNamed) !== undefined),
+    (job) =>
+      job !== gate &&
+      hasRun(job) &&
+      !beganBefore(job) &&
+      (!isGate(job, isNamed) || applyIn(job, isNamed) !== undefined),
   );
   return later && !(await nothingNeedsGate(repository, run, isNamed)) ? later.name : undefined;
 }

@@ -31,9 +31,7 @@ function bearsOn({ modules, directory }: Source): (path: string) => boolean {
     if (MODULE_FILE.test(path)) return modules.size === 0 || folders.includes(folder);
     // A var-file may lie anywhere, and Terragrunt includes files from above.
     if (SETTINGS_FILE.test(path))
-      return (
-        folders.length === 0 || path.includes(".tfvars") || folders.some((one) => isIn(folder, `${one}/`))
-      );
+      return folders.length === 0 || path.includes(".tfvars") || folders.some((one) => isIn(folder, `${one}/`));
     return DATA_FILE.test(path) && !path.startsWith(".") && folders.some((one) => isIn(one, path));
   };
 }

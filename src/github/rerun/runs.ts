@@ -3,12 +3,7 @@ import { InputError } from "../../errors.ts";
 import { code } from "../../prose.ts";
 import { statusOf } from "../api/faults.ts";
 import type { Repository } from "../api/repository.ts";
-import { hasRun, type Job, type WorkflowRun } from "./jobs.ts";
-
-export interface Run {
-  readonly run: WorkflowRun;
-  readonly jobs: readonly Job[];
-}
+import { failedIn, hasRun, type Job, type Run, type WorkflowRun } from "./jobs.ts";
 
 export const nameOf = ({ name, path }: WorkflowRun): string => name ?? path;
 
@@ -34,9 +29,6 @@ export function runLister({ client, at }: Repository, prNumber: number): (sha: s
   };
 }
 
-export const hasFailed = (job: Job, run: WorkflowRun): boolean =>
-  ["failure", "timed_out"].includes(job.conclusion ?? run.conclusion ?? "");
-
 function whyRefused(run: WorkflowRun, message: string): string {
   const name = code(nameOf(run));
   const fix = "Push a commit, or close and reopen the pull request, to start a new one.";
@@ -58,7 +50,7 @@ export async function start(
   const areJust = (some: readonly Job[]): boolean =>
     some.length === wanted.length && some.every((job) => wanted.includes(job));
   // GitHub counts a cancelled job among the failed ones.
-  const failed = jobs.filter((job) => hasFailed(job, run) || job.conclusion === "cancelled");
+  const failed = [...failedIn({ run, jobs }), ...jobs.filter(({ conclusion }) => conclusion === "cancelled")];
   try {
     if (areJust(failed)) await client.actions.reRunWorkflowFailedJobs({ ...at, run_id: run.id });
     else if (wanted.length > 1 && areJust(jobs.filter(hasRun)))

@@ -3,8 +3,8 @@ import { cached } from "../../collections.ts";
 import { InputError } from "../../errors.ts";
 import { code, codeList } from "../../prose.ts";
 import { whyUnread, type Repository } from "../api/repository.ts";
-import { applyIn, hasRun, isGate, repeatedWith, type IsNamed, type Job } from "./jobs.ts";
-import { hasFailed, nameOf, runLister, start, type Run } from "./runs.ts";
+import { applyIn, failedIn, hasRun, isGate, repeatedWith, type IsNamed, type Job, type Run } from "./jobs.ts";
+import { nameOf, runLister, start } from "./runs.ts";
 
 interface Request {
   readonly prNumber: number;
@@ -46,7 +46,8 @@ async function waitAndStart(repository: Repository, request: Request): Promise<s
 
   async function choose(one: Run): Promise<Set<string>> {
     const names = new Set<string>();
-    for (const gate of gatesOf(one, isNamed).filter((job) => isWithdrawal || hasFailed(job, one.run))) {
+    const failed = failedIn(one);
+    for (const gate of gatesOf(one, isNamed).filter((job) => isWithdrawal || failed.includes(job))) {
       const other = await repeatedWith(repository, one, gate, isNamed);
       if (other === undefined) names.add(gate.name);
       else repeated.add(other);
@@ -84,7 +85,7 @@ async function waitAndStart(repository: Repository, request: Request): Promise<s
         );
       }
       if (started.size > 0) return `Started ${codeList([...started], Infinity)} again.`;
-      if (!isGuess || (mayStart && all.length > 0)) return "No job has failed that an approval could let pass.";
+      if (!isGuess || (mayStart && all.length > 0)) return "No job has failed at the gate, so none was run again.";
       throw new InputError(
         `No job or step for the head commit has ${code(jobName ?? "plansift")} in its name. Run the job again by hand, and set \`job-name\`.`,
       );

@@ -4,7 +4,7 @@ import { LOSSES, UNNAMED } from "../../catalog/losses.ts";
 import { groupBy } from "../../collections.ts";
 import { formatPath } from "../../plan/path.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
-import { isEmpty } from "../../plan/value.ts";
+import { isEmpty, textOf } from "../../plan/value.ts";
 import { code } from "../../prose.ts";
 import { isProvenReal, type Finding, type Outcome } from "../finding.ts";
 import { isNoise, type Verdict } from "../verdict.ts";
@@ -71,10 +71,21 @@ function riskOfUpdate(findings: readonly Finding[]): Omit<Risk, "stateful"> {
   return { loss: lossOf(noun, [note]), risky: needless !== undefined };
 }
 
+/** A stream has no values, so any update of a type that some updates rebuild may be one of those. */
+function riskOfUnseenUpdate(catalog: Catalog, type: string): Omit<Risk, "stateful"> {
+  const fact = catalog.about(type).find(({ kind }) => kind === "rebuilds");
+  if (fact === undefined) return { risky: false };
+  const note: Words = () =>
+    "Some updates of this type destroy data, and the stream does not show whether this is one. Pass a binary or JSON plan.";
+  return { loss: lossOf(textOf(fact.value) ?? "", [note]), risky: true };
+}
+
 /** What a change destroys, and whether it does so without a proven real cause. */
 export function riskOf(catalog: Catalog, resource: ResourceChange, outcome: Outcome, noun: string | undefined): Risk {
   if (noun === undefined) return { stateful: false, risky: false };
   const { action, forgetsOld, before } = resource;
+  if (action === "update" && outcome.rule === "no-values")
+    return { stateful: true, ...riskOfUnseenUpdate(catalog, resource.type) };
   if (action === "update") return { stateful: true, ...riskOfUpdate(outcome.findings) };
   const destroys =
     action === "delete" || (action === "replace" && !forgetsOld) || (action === "unknown" && before !== null);
