@@ -52,6 +52,7 @@ jobs:
         run: |
           while true; do
             runs=$(curl --fail --silent --show-error --retry 3 --header "Authorization: Bearer $TOKEN" \
+              --header "X-GitHub-Api-Version: 2022-11-28" \
               "$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/actions/runs?event=push&branch=$GITHUB_REF_NAME&per_page=100")
             ahead=$(jq '.workflow_runs | map(select(.name == env.GITHUB_WORKFLOW and .status != "completed"
               and .run_number < (env.GITHUB_RUN_NUMBER | tonumber))) | length' <<<"$runs")

@@ -7,6 +7,7 @@ import { runWorkflow } from "./act.ts";
 import { approvalLine, brokenRoot, example, harmlessRoot, petRoot, pullRequestWith } from "./repository.ts";
 import { terraformEnvironment } from "./terraform.ts";
 
+const RUNS = "GET /repos/{owner}/{repo}/actions/runs";
 const STATUS = "POST /repos/{owner}/{repo}/statuses/{sha}";
 
 function run(github, name, options) {
@@ -37,6 +38,8 @@ test("apply.yml: after the merge, the plan is applied only with the pull request
   expect(review.jobs, review.log).toEqual({ plansift: "failed" });
 
   github.pulls.set(PR, { mergeSha: sha, mergedAt: "2026-01-03T00:00:00Z" });
+  const runs = [bodyOf("workflow-run", { name: "Plan and apply", run_number: 0, status: "completed" })];
+  github.routes[RUNS] = () => ({ status: 200, body: { total_count: 1, workflow_runs: runs } });
   const push = { cwd, event: "push", payload: { ref: "refs/heads/main", after: sha } };
   const stopped = await run(github, "apply.yml", push);
   expect(stopped.jobs, stopped.log).toEqual({ apply: "failed" });

@@ -56,7 +56,7 @@ test.each([
   ["Validation Failed", /did not accept/],
 ])("a 422 that says %j gets its own advice", async (message, advice) => {
   const github = await startGitHub();
-  github.fail(CREATE, 422, { message });
+  github.routes[CREATE] = () => ({ status: 422, body: { message, documentation_url: github.url } });
   expect(await run(github)).toMatchObject(warned(1, advice));
 });
 

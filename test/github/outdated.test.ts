@@ -1,16 +1,17 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { actionStep, SHA } from "../support/action.ts";
-import { COMPARE } from "../support/git.ts";
+import { COMPARE, repositoryWith } from "../support/git.ts";
 import { commitBody, pullRequestEvent } from "../support/github-data.ts";
 import { PR, startGitHub } from "../support/github.ts";
 import { bodyOf, sampleOf } from "../support/openapi.ts";
 import { ROOT } from "../support/process.ts";
 
 const action = actionStep();
-const PLAN = { "plan-file": join(ROOT, "examples/plans/separator.json"), "base-ref": "HEAD" };
+const FILES = ["main.tf", "versions.tf", "separator.json"].map((name) => `examples/plans/${name}`);
 const PULL = pullRequestEvent(PR, SHA);
-PULL.pull_request.base.ref = "main";
+PULL.pull_request.base = { ref: "main", sha: "b".repeat(40) };
 const PUSH = { ref: "refs/heads/main", after: SHA };
 
 async function githubThatChanged(filename) {
@@ -21,8 +22,15 @@ async function githubThatChanged(filename) {
   return github;
 }
 
-const attempt = (github, number, event = PULL) =>
-  action(github, PLAN, { event: JSON.stringify(event), env: { GITHUB_RUN_ATTEMPT: number, GITHUB_SHA: SHA } });
+function attempt(github, number, event = PULL) {
+  const { cwd } = repositoryWith(Object.fromEntries(FILES.map((name) => [name, readFileSync(join(ROOT, name))])));
+  const env = { GITHUB_RUN_ATTEMPT: number, GITHUB_SHA: SHA };
+  return action(
+    github,
+    { "plan-file": join(cwd, FILES[2]), "base-ref": "HEAD" },
+    { event: JSON.stringify(event), env },
+  );
+}
 
 test.each([
   ["a pull request", PULL, "Update the pull request's branch"],

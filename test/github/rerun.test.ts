@@ -44,7 +44,7 @@ async function githubWith(runs, config = undefined) {
       const listed = Object.entries(jobs).map(([name, job], index) => {
         const { steps = [], ...own } = Array.isArray(job) ? { steps: job } : job;
         const named = steps.map((step) => ({ name: step, status: "completed", conclusion: null, number: 1 }));
-        const { conclusion } = { ...usual, ...fields };
+        const conclusion = { ...usual, ...fields }.conclusion ?? "neutral";
         return bodyOf("job", { id: id * 10 + index, name, steps: named, conclusion, ...during(1, 2), ...own });
       });
       return ok({ total_count: listed.length, jobs: listed });

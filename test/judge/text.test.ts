@@ -16,8 +16,7 @@ describe.each(["plan.txt", "plan.stdout.txt", "plan.jsonl"])("%s against the JSO
     expect(report.errored).toBe(json.errored);
     const sure = those(report, (one) => one.verdict === "spurious" && one.confidence === "high");
     expect(sure.filter((label) => expected.resources[label].verdict !== "spurious")).toEqual([]);
-    // A stream does not show what an update does.
-    const risky = those(json, (one) => one.risky && (file !== "plan.jsonl" || one.action !== "update"));
+    const risky = those(json, (one) => one.risky);
     expect(those(report, (one) => one.risky)).toEqual(expect.arrayContaining(risky));
     expect((expected.secrets ?? []).filter((secret) => JSON.stringify(report).includes(secret))).toEqual([]);
   });

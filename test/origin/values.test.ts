@@ -98,6 +98,11 @@ describe("a var-file", () => {
     expect(await originOf(files, edit(files), [lost()], planned)).toBe("pending");
   });
 
+  test("asks for nothing if one that is not edited agrees with the plan too", async () => {
+    const files = { ...root, "prod.tfvars": 'user = "new"\nsize = 2', "dev.tfvars": 'user = "old"\nsize = 2' };
+    expect(await originOf(files, edit(files), [lost()], planned)).toBe("unknown");
+  });
+
   test.each([
     ["prod.tfvars", "pending"],
     ["dev.tfvars", "dev.tfvars:1"],
