@@ -25,7 +25,7 @@ import { Secrets } from "./secrets/secrets.ts";
 import { loadConfig } from "./settings/config/config.ts";
 import { teamFacts, type TeamFacts } from "./settings/config/team.ts";
 import type { Environment, Settings } from "./settings/settings.ts";
-import type { Source } from "./configuration/load/module.ts";
+import { foldersOf, type Source } from "./configuration/load/module.ts";
 import { loadSource } from "./configuration/load/source.ts";
 import { asPlanned } from "./configuration/load/var-files.ts";
 
@@ -136,7 +136,7 @@ async function reportOn(
     if (!(error instanceof InputError) || error instanceof NoSuchRef) throw error;
     made = { ...report(), noBase: `${NO_BASE} ${error.message}` };
   }
-  await github?.checkAge(made, source);
+  await github?.checkAge(made, foldersOf(source));
   return made;
 }
 

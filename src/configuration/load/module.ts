@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { textIn, type Attribute, type Block, type SourceFile } from "../../hcl/hcl.ts";
 import { parseHcl } from "../../hcl/parse/body.ts";
 import { parseTfJson } from "../../hcl/parse/tf-json.ts";
@@ -48,6 +49,13 @@ export interface Source {
   readonly locked?: ReadonlyMap<string, string> | undefined;
   /** Files were found, but they are not the ones that were planned. */
   readonly isStale?: boolean;
+}
+
+/** The repository's folders that hold a plan's modules or its Terragrunt unit. None if the source was not found. */
+export function foldersOf({ modules, directory }: Source): string[] {
+  const files = [...modules.values()].flatMap((module) => [...module.files.values()].map(({ file }) => file));
+  const own = files.filter(({ inRepository }) => inRepository).map(({ path }) => posix.dirname(path));
+  return [...new Set(directory === undefined || modules.size === 0 ? own : [...own, posix.normalize(directory)])];
 }
 
 const isOverride = ({ name }: ModuleFile): boolean => /(^|_)override\.(tf|tofu)(\.json)?$/.test(name);

@@ -1,6 +1,5 @@
 import { posix } from "node:path";
-import { once, unique } from "../../collections.ts";
-import type { Source } from "../../configuration/load/module.ts";
+import { once } from "../../collections.ts";
 import { InputError } from "../../errors.ts";
 import { code, codeList } from "../../prose.ts";
 import type { PlanReport } from "../../report/schema.ts";
@@ -11,7 +10,7 @@ import { triggerOf } from "../event.ts";
 import { targetOfEvent } from "../target.ts";
 
 /** Throws an InputError if the plan was made from a commit that its branch has left behind. */
-export type AgeCheck = (plan: PlanReport, source: Source) => Promise<void>;
+export type AgeCheck = (plan: PlanReport, folders: readonly string[]) => Promise<void>;
 
 /** GitHub lists no more for a comparison. */
 const MAX_FILES = 300;
@@ -22,13 +21,10 @@ const DATA_FILE = /\.(json|ya?ml|csv|tftpl|tpl)$/;
 const isIn = (folder: string, path: string): boolean => folder === "." || path.startsWith(`${folder}/`);
 
 /** A test of whether a file of the repository may bear on a plan. Another root's files do not. */
-function bearsOn({ modules, directory }: Source): (path: string) => boolean {
-  const files = [...modules.values()].flatMap((module) => [...module.files.values()].map(({ file }) => file));
-  const own = files.filter(({ inRepository }) => inRepository).map(({ path }) => posix.dirname(path));
-  const folders = unique(directory === undefined ? own : [...own, posix.normalize(directory)]);
+function bearsOn(folders: readonly string[]): (path: string) => boolean {
   return (path) => {
     const folder = posix.dirname(path);
-    if (MODULE_FILE.test(path)) return modules.size === 0 || folders.includes(folder);
+    if (MODULE_FILE.test(path)) return folders.length === 0 || folders.includes(folder);
     // A var-file may lie anywhere, and Terragrunt includes files from above.
     if (SETTINGS_FILE.test(path))
       return folders.length === 0 || path.includes(".tfvars") || folders.some((one) => isIn(folder, `${one}/`));
@@ -61,11 +57,11 @@ export function ageCheck(open: () => Promise<Repository>, event: unknown, env: E
   if (!(Number(env.GITHUB_RUN_ATTEMPT) > 1) || sha === undefined || branch === undefined)
     return () => Promise.resolve();
   const changed = once(async () => filesSince(await open(), sha, branch));
-  return async ({ changes }, source) => {
+  return async ({ changes }, folders) => {
     // A pull request's own edits are its own on any base.
     if (changes.every(({ origin }) => !isPush && origin?.kind === "edit")) return;
     const all = await changed();
-    const files = all.length >= MAX_FILES ? all : all.filter(bearsOn(source));
+    const files = all.length >= MAX_FILES ? all : all.filter(bearsOn(folders));
     if (files.length === 0) return;
     const fix = isPush ? "Use the branch's newest run." : "Update the pull request's branch, which starts a new run.";
     throw new InputError(
