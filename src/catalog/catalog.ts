@@ -83,6 +83,11 @@ export class Catalog {
     return this.#entry(type).facts;
   }
 
+  /** Whether facts were generated from the schema of a type's provider. */
+  hasSchemaOf(type: string): boolean {
+    return GENERATED.has(type.split("_")[0] ?? "");
+  }
+
   /** Whether any fact of this kind is about a type or its attributes. */
   knows(type: string, kind: FactKind): boolean {
     return this.#entry(type).byKind.has(kind);

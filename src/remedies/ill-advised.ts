@@ -1,12 +1,17 @@
-import { GENERATED } from "../catalog/files.ts";
 import type { Finding } from "../judge/finding.ts";
 import { child, entries, isZero, textOf, UNKNOWN, valueAt, type Maybe } from "../plan/value.ts";
 import { isInState, rightArgument } from "../rules/migration.ts";
-import { providerOf } from "../rules/scope.ts";
 import { inDocument, placeNamed, wasUnset, type Site } from "../rules/site.ts";
 
+interface Level {
+  readonly name: string;
+  readonly prefix: string;
+  readonly before: Maybe;
+  readonly after: Maybe;
+}
+
 /** At each name on a site's path: the attribute's prefix in the catalog, and both sides of the object that has it. */
-function levelsOf({ subject, path, beforePath, documents }: Site) {
+function levelsOf({ subject, path, beforePath, documents }: Site): Level[] {
   const outside = path.slice(0, documents[0]?.depth);
   return outside.flatMap((name, depth) => {
     if (typeof name !== "string") return [];
@@ -23,7 +28,7 @@ export function leavesDeprecated({ site, rule }: Finding): boolean {
   const { subject } = site;
   const isMove = rule === "attribute-migration" && site.kind !== "order" && (isZero(site.before) || isZero(site.after));
   // Without the provider's schema, the argument that a value leaves may well be deprecated.
-  if (isMove && !GENERATED.has(providerOf(subject.type))) return true;
+  if (isMove && !subject.catalog.hasSchemaOf(subject.type)) return true;
   return levelsOf(site).some(({ name, prefix, before, after }) =>
     entries(before).some(([other, stored]) => {
       if (!isDropped(stored, child(after, other))) return false;

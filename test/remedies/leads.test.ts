@@ -7,9 +7,9 @@ const CASES = new Map(reportedCases("reported-advice.jsonl").map(({ name, text }
 const kindsOf = ({ remedies }) => remedies.map(({ kind }) => kind);
 
 /** The report on a case, after an edit of its two sides. */
-function reported(name, edit = (_) => {}) {
+function reported(name, edit = undefined) {
   const plan = JSON.parse(CASES.get(name));
-  edit(plan.resource_changes[0].change);
+  edit?.(plan.resource_changes[0].change);
   return analyseText(JSON.stringify(plan)).changes[0];
 }
 
