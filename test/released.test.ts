@@ -109,9 +109,58 @@ describe("from 9de1d5a", () => {
   test.each(["report.json", "report-of-many.json"])("%s opens whole", async (name) => {
     const saved = JSON.parse(textOf(name));
     const { report } = await plansift([stored(name), `--fail-on=${saved.failOn}`]);
+    // A weakening was a warning then.
+    for (const change of report.plans.flatMap(({ changes }) => changes))
+      change.warnings.push(...(change.weakens ?? []).map(({ summary }) => summary));
     expect(JSON.parse(render(report, "json", {}))).toMatchObject(saved);
     const markdown = render(report, "markdown", {});
     for (const { address } of saved.plans.flatMap(({ changes }) => changes.filter((change) => change.loss)))
       expect(markdown).toContain(address);
+  });
+});
+
+describe("from b31ee4a", () => {
+  const [plan, report] = ["plan.json", "report.json"].map((name) => join(ROOT, "test/fixtures/released/b31ee4a", name));
+  const saved = JSON.parse(readFileSync(report, "utf8")).plans[0].changes;
+  const where = ({ plans }, holds) =>
+    plans[0].changes
+      .filter(holds)
+      .map(({ address }) => address)
+      .sort();
+  const empty = () => join(folderWith({ "empty.json": planText([]) }), "empty.json");
+
+  test.each([
+    [
+      [plan, "--plan-name=prod"],
+      ["aws_db_instance.weakened", "aws_iam_role.trusting", "aws_lightsail_database.unseen"],
+    ],
+    [[report], ["aws_db_instance.weakened"]],
+  ])("approvals hold in %s, but for what their author may not have seen", async (given, refused) => {
+    const github = await startGitHubWithPeople();
+    const args = [...given, "--fail-on=new", `--baseline=${empty()}`];
+    github.approve("writer", saved.map(({ fingerprint }) => fingerprint).join(" "));
+    const { report: now } = await onPullRequest(github, args);
+    expect(where(now, ({ blocking }) => blocking)).toEqual(refused);
+    expect(now.notes.join()).toContain("weakens a safeguard that this fingerprint does not stand for");
+    github.approve("writer", now.plans[0].changes.map(({ fingerprint }) => fingerprint).join(" "));
+    expect((await onPullRequest(github, args)).exitCode).toBe(0);
+  });
+
+  test("a baseline proves the same only what it holds in full", async () => {
+    const changed = async (text) => {
+      const file = join(folderWith({ "plan.json": text }), "plan.json");
+      const { report: now } = await plansift([file, "--plan-name=prod", `--baseline=${report}`]);
+      return where(now, ({ baseline }) => baseline !== "same");
+    };
+    const text = readFileSync(plan, "utf8");
+    const unproven = ["acme_app.url", "aws_db_instance.weakened", "aws_iam_role.trusting"];
+    expect(await changed(text)).toEqual(unproven);
+    const edited = text.replace('"skip_final_snapshot": false', '"skip_final_snapshot": true');
+    expect(await changed(edited)).toEqual([...unproven, "aws_db_instance.deleted"].sort());
+  });
+
+  test("a weakening in a saved report is told once", async () => {
+    const { report: now } = await plansift([report]);
+    expect(render(now, "markdown", {}).match(/`30` → `7`/g)).toHaveLength(1);
   });
 });

@@ -76,7 +76,10 @@ interface Entry {
 export class Catalog {
   readonly #types = new Map<string, Entry>();
 
-  constructor(private readonly own: readonly Fact[] = []) {}
+  constructor(
+    private readonly own: readonly Fact[] = [],
+    private readonly builtIn = builtInFacts,
+  ) {}
 
   /** Every fact about a type and its attributes, whatever its condition. */
   about(type: string): readonly Fact[] {
@@ -123,7 +126,7 @@ export class Catalog {
   #entry(type: string): Entry {
     return cached(this.#types, type, () => {
       const own = this.own.filter((fact) => matches(fact.type, type));
-      const facts = [...own, ...builtInFacts(type).sort((a, b) => specificity(b) - specificity(a))];
+      const facts = [...own, ...this.builtIn(type).sort((a, b) => specificity(b) - specificity(a))];
       const [matching, known] = [indexBy(facts, ({ attribute }) => attribute), new Map<string, Fact[]>()];
       const find = (attribute: string): Fact[] =>
         matching(attribute).filter((fact) => (fact.attribute === "") === (attribute === ""));

@@ -37,9 +37,14 @@ export const FACT_KINDS = {
   safeguard: "The value is a guard from guards.ts, and the value at which it is on: `*` for any but an empty one.",
   expires: "While it is set, data is deleted after a time.",
   "acts-on": "On a type: it is a setting of another object, which the attribute in the value names.",
+  "part-of": "On a type: the object that it acts on has a type that the value matches.",
+  enables: "The expiry rule around it deletes data only while it has this value.",
+  selects:
+    "It filters what its expiry rule deletes: by `prefix`, `suffix`, `tags`, `one-of`, `above`, `below` or `before`.",
   guards: "On a type: it provides the guard from guards.ts that the value names, so deleting it takes that away.",
   serves: "On a type: the object that it acts on is out of service without one of its kind.",
-  retention: "How long data is kept. The value says what 0 means: `forever`, `none`, or nothing if that is not known.",
+  retention:
+    "How long data is kept. The value says what 0 means: `forever`, `none`, `at-once`, or nothing if that is not known.",
   "fixed-in": "The value is a rule's id and the provider release from which that difference no longer appears.",
   "introduced-in": "The value is a rule's id and the provider release from which that difference appears.",
   "text-indexed": "The provider sorts its indexes as text, so from eleven elements on no order matches the state.",

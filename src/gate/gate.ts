@@ -1,5 +1,5 @@
 import { allChanges } from "../report/queries.ts";
-import type { ChangeReport, FailOn, PlanReport, Report } from "../report/schema.ts";
+import type { ActionReport, ChangeReport, FailOn, PlanReport, Report } from "../report/schema.ts";
 import { withAllowances, type Allowances } from "./allow.ts";
 import { blocks } from "./levels.ts";
 import { notesOnBase } from "./no-base.ts";
@@ -14,21 +14,26 @@ export function gate(
   allowances: Allowances = { entries: [], today: "" },
   approvals: ReadonlyMap<string, Approval> = new Map(),
 ): Report {
-  const judged = (change: ChangeReport): ChangeReport => {
-    const fresh = { ...change, blocking: !change.allowed && blocks(failOn, change) };
-    const approved = fresh.blocking && fresh.fingerprint !== undefined && approvals.get(fresh.fingerprint);
-    return approved ? { ...fresh, blocking: false, approved } : fresh;
+  const decided = <T extends ChangeReport | ActionReport>(one: T, blocking: boolean): T => {
+    const approved = blocking && one.fingerprint !== undefined && approvals.get(one.fingerprint);
+    return approved ? { ...one, blocking: false, approved } : { ...one, blocking };
   };
   const plans = withStateMoves(analysed).map((plan) => ({
     ...plan,
-    changes: withAllowances(plan, allowances).map(judged),
+    changes: withAllowances(plan, allowances).map((change) =>
+      decided(change, !change.allowed && blocks(failOn, change)),
+    ),
+    ...(plan.actions &&
+      failOn.includes("new") && { actions: plan.actions.map((one) => decided(one, one.baseline !== "same")) }),
   }));
   const notes = notesOnBase(plans, failOn);
   const changes = allChanges({ plans });
   const count = (test: (change: ChangeReport) => boolean): number => changes.filter(test).length;
   return {
     version: 1,
-    blocked: plans.some((plan) => plan.errored) || changes.some((change) => change.blocking),
+    blocked:
+      plans.some((plan) => plan.errored || plan.actions?.some((one) => one.blocking)) ||
+      changes.some((change) => change.blocking),
     failOn: [...failOn],
     summary: {
       real: count((change) => change.verdict === "real"),

@@ -5,8 +5,8 @@ import { stretched } from "../stretch.ts";
 /** The blocking change that the digits of an approval name. */
 export interface Named {
   readonly fingerprint: string;
-  /** The digits are a former fingerprint that could name another object too. */
-  readonly ambiguous?: boolean | undefined;
+  /** Why the digits do not count: they could name another object too, or they leave out a weakening. */
+  readonly flaw?: "ambiguous" | "outdated" | undefined;
 }
 
 /** What needs an approval. */
@@ -22,13 +22,17 @@ export function wantedBy({ plans }: Report): Wanted {
   const fingerprints: string[] = [];
   const plain = new Map<string, Named>();
   const stretchedByPlan = new Map<string, Map<string, Named>>();
-  for (const { name, changes } of plans) {
-    for (const { blocking, fingerprint, former } of changes) {
+  for (const { name, changes, actions = [] } of plans) {
+    for (const { blocking, fingerprint, former, earlier = [], outdated = [] } of changes) {
       if (!blocking || fingerprint === undefined) continue;
       fingerprints.push(fingerprint);
+      for (const digits of outdated) plain.set(digits, { fingerprint, flaw: "outdated" });
+      for (const digits of earlier) plain.set(digits, { fingerprint });
       const index = former?.stretched ? cached(stretchedByPlan, name, () => new Map<string, Named>()) : plain;
-      if (former) index.set(former.fingerprint, { fingerprint, ambiguous: former.ambiguous });
+      const flaw = former?.outdated ? "outdated" : former?.ambiguous ? "ambiguous" : undefined;
+      if (former) index.set(former.fingerprint, { fingerprint, flaw });
     }
+    for (const { blocking, fingerprint } of actions) if (blocking && fingerprint) fingerprints.push(fingerprint);
   }
   for (const fingerprint of fingerprints) plain.set(fingerprint, { fingerprint });
 

@@ -59,7 +59,7 @@ export function judge(plan: Plan, source: Source, { catalog, isStateful, isSecre
   const evaluation = plannedEvaluation(lookup, moves);
   const replay = new Replay(lookup, evaluation);
   const cascade = new Cascade(lookup, subjects, moves, replay);
-  const weakenings = new Weakenings(lookup, catalog, moves);
+  const weakenings = new Weakenings(lookup, subjects, moves);
   const outcomes = lookup.changes.map((resource) => ({ resource, outcome: cascade.outcomeOf(resource) }));
   const changes = outcomes
     .filter(({ resource }) => resource.managed)

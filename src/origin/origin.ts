@@ -41,13 +41,12 @@ const NO_SOURCE = unknownOrigin(
 const prefixesOf = (path: Path): string[] => path.map((_, index) => dotted(path.slice(0, index + 1)));
 
 function ofWeakenings(tracer: Tracer, change: JudgedChange): Map<Weakening, OriginKind> {
-  const { resource, outcome, weakenings } = change;
-  const at = once(() => groupBy(outcome.findings, ({ site }) => dotted(site.path)));
+  const { weakenings } = change;
+  const { resource, findings } = weakenings[0]?.asUpdate ?? { ...change, ...change.outcome };
+  const at = once(() => groupBy(findings, ({ site }) => dotted(site.path)));
   const inside = once(() =>
     groupBy(
-      outcome.findings.flatMap((finding) =>
-        prefixesOf(finding.site.path.slice(0, -1)).map((path) => ({ path, finding })),
-      ),
+      findings.flatMap((finding) => prefixesOf(finding.site.path.slice(0, -1)).map((path) => ({ path, finding }))),
       ({ path }) => path,
     ),
   );

@@ -12,7 +12,7 @@ export function counted(count: number, noun: string): string {
   return `${number(count)} ${stem}s`;
 }
 
-export function nameOf(change: ChangeReport): string {
+export function nameOf(change: Pick<ChangeReport, "address" | "deposed">): string {
   return change.deposed === undefined ? change.address : `${change.address} (deposed ${change.deposed})`;
 }
 

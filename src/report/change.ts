@@ -11,7 +11,7 @@ import type { Origin } from "../origin/origin.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { codeList } from "../prose.ts";
 import { reasonFor, reportDifferences } from "./differences.ts";
-import type { Digests } from "./digest.ts";
+import { formerDigestOf, type Digests } from "./digest.ts";
 import type { Fingerprints } from "./fingerprint.ts";
 import type { Identities } from "./object-identity.ts";
 import { OLD_OBJECT_STAYS } from "./queries.ts";
@@ -85,10 +85,9 @@ export function reportChange(
     ...(loss && { loss: { ...loss, notes: loss.notes.map((note) => tell(note, redact)) } }),
     risky,
     blocking: false,
-    ...(loss || outcome.verdict === "spurious" || weakens.length > 0
-      ? prints.of(resource, outcome.roots)
-      : prints.ofDigest(digest)),
-    ...(digest && { digest }),
+    ...prints.of(change, digest),
+    ...(digest && { digest: digest.whole }),
+    ...(digest && formerDigestOf(redact.secrets.catalog, resource, digest)),
     ...(origin && { origin: { kind: origin.kind, summary: tell(origin.summary, redact), ...located(origin.span) } }),
     ...(isReplaced && {
       causesShown: isForcedByValues(resource) && !lacksPaths(resource) && explainAll(resource, causes),
@@ -99,7 +98,7 @@ export function reportChange(
     ...(values && { values }),
     weakens,
     ...(change.touchesAccess && { access: true }),
-    warnings: [...(resource.forgetsOld ? [OLD_OBJECT_STAYS] : []), ...weakens.map(({ summary }) => summary)],
+    warnings: resource.forgetsOld ? [OLD_OBJECT_STAYS] : [],
     remedies: [],
     ...located(change.span),
   };

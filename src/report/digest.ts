@@ -1,9 +1,13 @@
 import { createHash } from "node:crypto";
+import { SECOND_CATALOG } from "../judge/risk/released.ts";
 import { cached } from "../collections.ts";
 import { MOST_DOCUMENTS } from "../diff/diff.ts";
-import type { JudgedChange } from "../judge/judge.ts";
+import type { JudgedChange, Knowledge } from "../judge/judge.ts";
+import { switchesOf } from "../judge/risk/safeguards.ts";
+import { storedSettings } from "../judge/risk/settings.ts";
 import { joinAddress, splitAddress } from "../plan/address.ts";
 import { decodeBase64Text } from "../plan/encoding.ts";
+import type { Invocation, ResourceChange } from "../plan/plan.ts";
 import {
   child,
   entries,
@@ -21,14 +25,36 @@ import { isSecretByPlace, PLAIN, within, type Secrecy, type Secrets } from "../s
 import { stretched } from "../stretch.ts";
 import { shownLines } from "./hidden-lines.ts";
 import { HIDDEN, isLong } from "./redactor.ts";
+import type { ChangeReport } from "./schema.ts";
+import { spellExactly } from "./secret-parts.ts";
 import { openDocument } from "./values.ts";
 
 export const hash = (parts: unknown): string => createHash("sha256").update(JSON.stringify(parts)).digest("hex");
 
-/**
- * Makes what tells whether two plans hold the same change. It takes each value in full, but only what the report could
- * show of it, so there is no secret in it to guess.
- */
+export interface Digest {
+  /** As the second release made it, which left out all of a line or a short value that holds a secret. */
+  readonly second: string;
+  /** Of the action and all but the secret parts of the values. It is `second` wherever that left out no more. */
+  readonly values: string;
+  /** Of those and the safeguards. */
+  readonly whole: string;
+}
+
+/** Where the second release's digest lacks only the safeguards, the rest of its report may prove those the same. */
+export function formerDigestOf(
+  catalog: Knowledge["catalog"],
+  resource: ResourceChange,
+  { second, values, whole }: Digest,
+): Pick<ChangeReport, "formerDigest"> {
+  if (second !== values || whole === values) return {};
+  const known = storedSettings(SECOND_CATALOG, resource).filter(
+    (one) => switchesOf(one).length > 0 && !one.facts.has("retention"),
+  );
+  const needsValues = storedSettings(catalog, resource).length > known.length;
+  return { formerDigest: { digest: second, ...(needsValues && { needsValues }) } };
+}
+
+/** Makes what tells whether two plans hold the same change. It takes each value in full, less its secrets. */
 export class Digests {
   readonly #keys = new Map<string, string>();
 
@@ -63,8 +89,11 @@ export class Digests {
     return joinAddress(splitAddress(address).map(({ name, key }) => ({ name, key: sealed(key) })));
   }
 
-  of({ resource, outcome }: JudgedChange): string {
-    const { address, previousAddress = "", deposed, action, reason, importing, forgetsOld, before, after } = resource;
+  #values({ resource, outcome }: JudgedChange, isExact: boolean): [values: string[], policies: string[]] {
+    const { before, after } = resource;
+    const secrets = isExact ? this.secrets.exact() : this.secrets;
+    const spelt = (value: Maybe, secrecy: Secrecy): string =>
+      isExact ? spellExactly(secrets, value, secrecy) : this.#spelt(value, secrecy);
     const masks: Secrecy = { masks: [resource.beforeSensitive, resource.afterSensitive], named: false };
     const names = after === null ? [] : namesIn(before, after);
     const changed = names.filter(
@@ -76,25 +105,45 @@ export class Digests {
       if (fresh === UNKNOWN && name !== "id") return name;
       const secrecy = within(masks, after ?? before, name);
       const isShort = (side: Maybe): boolean => !isLong(textOf(side) ?? "") && !/^\s*[[{]/.test(textOf(side) ?? "");
+      const isHidden = (side: Maybe): boolean => isShort(side) && secrets.covers(side, secrecy);
+      const isBlank = (side: Maybe): boolean => side === UNKNOWN || isEmpty(side) || spelt(side, secrecy) === HIDDEN;
       const isSecret =
-        this.secrets.isListed(resource, [name]) ||
-        [old, fresh].some((side) => isShort(side) && this.secrets.covers(side, secrecy));
-      return `${name}=${isSecret ? HIDDEN : `${this.#spelt(old, secrecy)}>${this.#spelt(fresh, secrecy)}`}`;
+        secrets.isListed(resource, [name]) ||
+        ([old, fresh].some(isHidden) && (!isExact || [old, fresh].every(isBlank)));
+      return `${name}=${isSecret ? HIDDEN : `${spelt(old, secrecy)}>${spelt(fresh, secrecy)}`}`;
     });
     // A policy that is read only during the apply is unknown in both plans, and its arguments tell them apart.
     const policies = outcome.findings.flatMap(({ rule, site }) =>
-      rule === "deferred-policy"
-        ? this.#spelt([site.before ?? null, site.after ?? null], this.secrets.at(resource, site))
-        : [],
+      rule === "deferred-policy" ? spelt([site.before ?? null, site.after ?? null], secrets.at(resource, site)) : [],
     );
+    return [values.sort(), policies.sort()];
+  }
+
+  of(change: JudgedChange): Digest {
+    const { resource } = change;
+    const { address, previousAddress = "", deposed, action, reason, importing, forgetsOld } = resource;
     const how = [action, action === "replace" ? reason : "", importing === true, forgetsOld === true];
-    return hash([
-      this.#address(address),
-      this.#address(previousAddress),
-      deposed,
-      how,
-      values.sort(),
-      policies.sort(),
-    ]).slice(0, 32);
+    const over = (spelt: string[][]): string =>
+      hash([this.#address(address), this.#address(previousAddress), deposed, how, ...spelt]).slice(0, 32);
+    const coarse = this.#values(change, false);
+    const second = over(coarse);
+    const values = coarse.flat().some((one) => one.includes(HIDDEN)) ? over(this.#values(change, true)) : second;
+    const safeguards = this.#safeguards(change);
+    return { second, values, whole: safeguards.length > 0 ? hash([values, safeguards]).slice(0, 32) : values };
+  }
+
+  /** A destroy goes by the old object's safeguards, which no difference shows. */
+  #safeguards({ resource, risk }: JudgedChange): string[] {
+    if (!risk.loss && resource.action !== "delete" && resource.action !== "replace") return [];
+    const spelt = storedSettings(this.secrets.catalog, resource).map((setting) => {
+      const value = spellExactly(this.secrets.exact(), setting.before, PLAIN);
+      return JSON.stringify([setting.path, value, switchesOf(setting).map(({ name }) => name)]);
+    });
+    return spelt.sort();
+  }
+
+  ofAction({ address, trigger = "", after, afterSensitive }: Invocation): string {
+    const values = spellExactly(this.secrets.exact(), after, { masks: [afterSensitive], named: false });
+    return hash([this.#address(address), this.#address(trigger), values]).slice(0, 32);
   }
 }

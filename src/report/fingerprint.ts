@@ -1,23 +1,32 @@
+import { FIRST_CATALOG, SECOND_CATALOG } from "../judge/risk/released.ts";
 import { cached, once } from "../collections.ts";
 import { cursorAt } from "../diff/diff.ts";
+import type { JudgedChange, Knowledge } from "../judge/judge.ts";
 import { lacksPaths } from "../judge/replace-paths.ts";
 import { safeguardsInForce } from "../judge/risk/safeguards.ts";
+import { weakenedSettings } from "../judge/risk/weakenings.ts";
 import { joinAddress, splitAddress } from "../plan/address.ts";
+import { names } from "../plan/path.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { isStandIn, withoutSerials } from "../plan/unshown.ts";
 import { child, entries, equal, isList, isNull, isObject, keyOf, textOf, UNKNOWN, namesIn } from "../plan/value.ts";
 import type { Maybe, Path, Step } from "../plan/value.ts";
 import type { Parted } from "../secrets/parts.ts";
-import { isSecretByPlace, within, type Secrecy, type Secrets } from "../secrets/secrets.ts";
+import { isSecretByPlace, PLAIN, within, type Secrecy, type Secrets } from "../secrets/secrets.ts";
 import { stretched } from "../stretch.ts";
-import { hash } from "./digest.ts";
+import { hash, type Digest } from "./digest.ts";
+import { smallerSets, uncoveredBy } from "./earlier-approvals.ts";
 import { formerFingerprintOf } from "./former-fingerprint.ts";
 import type { Redactor } from "./redactor.ts";
 import type { ChangeReport } from "./schema.ts";
 
 type TakeApart = (text: string) => Parted;
 
+type Codes = Pick<ChangeReport, "fingerprint" | "earlier" | "outdated" | "former">;
+
 const SECRET = "secret";
+
+const short = (parts: unknown): string => hash(parts).slice(0, 16);
 
 const stable = (text: string): string => (isStandIn(text) ? withoutSerials(text) : text);
 
@@ -26,8 +35,9 @@ function causingPaths(resource: ResourceChange): readonly Path[] {
   const { action, before, after, replacePaths } = resource;
   if (action === "delete" || action === "forget") return [];
   if (action === "replace" && !lacksPaths(resource)) return replacePaths;
-  const names = namesIn(before, after);
-  const changed = names.filter((name) => !equal(child(before, name) ?? null, child(after, name) ?? null));
+  const changed = namesIn(before, after).filter(
+    (name) => !equal(child(before, name) ?? null, child(after, name) ?? null),
+  );
   // Every computed attribute of a new object is unknown.
   return changed.filter((name) => action === "update" || child(after, name) !== UNKNOWN).map((name) => [name]);
 }
@@ -62,24 +72,52 @@ export class Fingerprints {
     this.secrets = redact.secrets;
   }
 
-  of(resource: ResourceChange, roots: readonly ResourceChange[]): Pick<ChangeReport, "fingerprint" | "former"> {
-    const apart = this.#takerFor([resource, ...roots]);
-    const causes = roots.map((root) =>
-      cached(this.#roots, root, () => hash(this.#change(root, this.#takerFor([root])))),
-    );
-    const safeguards = safeguardsInForce(this.secrets.catalog, resource).map((path) =>
-      JSON.stringify(this.#at(resource, path, apart).slice(0, 2)),
-    );
-    const parts = [this.planName, this.#change(resource, apart), causes.sort(), safeguards.sort()];
-    return {
-      fingerprint: hash(parts).slice(0, 16),
-      former: formerFingerprintOf(this.redact, this.planName, resource),
-    };
+  of(change: JudgedChange, digest: Digest | undefined): Codes {
+    const { resource, outcome, risk, weakenings } = change;
+    if (risk.loss || outcome.verdict === "spurious" || weakenings.length > 0) return this.#inFull(change);
+    // Only `fail-on: new` can block it. All its values count, so this holds only what its digest does.
+    if (digest === undefined) return {};
+    const [fingerprint, second] = [this.ofDigest(digest.values), this.ofDigest(digest.second)];
+    const wasWeakening = resource.action !== "delete" && weakenedSettings(SECOND_CATALOG, resource).length > 0;
+    // Who gains access is what that release could take for a secret, and so hide from the approver.
+    const earlier = [
+      ...(second === fingerprint || change.touchesAccess ? [] : [second]),
+      ...(wasWeakening ? [this.#inFull(change).fingerprint] : []),
+    ];
+    return { fingerprint, ...(earlier.length > 0 && { earlier }) };
   }
 
-  /** For a change that only `fail-on: new` can block. All its values count, so it holds only what its digest does. */
-  ofDigest(digest: string | undefined): Pick<ChangeReport, "fingerprint"> {
-    return digest === undefined ? {} : { fingerprint: hash([this.planName, digest]).slice(0, 16) };
+  ofDigest(digest: string): string {
+    return short([this.planName, digest]);
+  }
+
+  #inFull(change: JudgedChange): Codes & { fingerprint: string } {
+    const { resource, outcome } = change;
+    const apart = this.#takerFor([resource, ...outcome.roots]);
+    const causes = outcome.roots.map((root) =>
+      cached(this.#roots, root, () => hash(this.#change(root, this.#takerFor([root])))),
+    );
+    const inForce = (catalog: Knowledge["catalog"]): string[] =>
+      safeguardsInForce(catalog, resource).map((path) => JSON.stringify(this.#at(resource, path, apart).slice(0, 2)));
+    const known = inForce(SECOND_CATALOG);
+    const later = inForce(this.secrets.catalog).filter((one) => !known.includes(one));
+    const start = [this.planName, this.#change(resource, apart), causes.sort()];
+    const weakened = uncoveredBy(SECOND_CATALOG, change, causingPaths(resource)).map(({ path, before, after }) =>
+      JSON.stringify([
+        names(path).map((name) => apart(name).rest),
+        ...[before, after].map((side) => spelt(side, PLAIN, apart)),
+      ]),
+    );
+    const codeOf = (added: readonly string[], lost: readonly string[]): string =>
+      short([...start, [...known, ...added].sort(), ...(lost.length > 0 ? [lost.toSorted()] : [])]);
+    const unseen = uncoveredBy(FIRST_CATALOG, change, resource.action === "update" ? causingPaths(resource) : []);
+    const former = formerFingerprintOf(this.redact, this.planName, resource);
+    return {
+      fingerprint: codeOf(later, weakened),
+      earlier: smallerSets(later).map((some) => codeOf(some, weakened)),
+      ...(weakened.length > 0 && { outdated: [later, ...smallerSets(later)].map((some) => codeOf(some, [])) }),
+      former: { ...former, ...(unseen.length > 0 && { outdated: true }) },
+    };
   }
 
   #takerFor(holders: readonly ResourceChange[]): TakeApart {

@@ -6,7 +6,7 @@ import type { Origin } from "../origin/origin.ts";
 import type { FailedCheck, Invocation, ResourceChange } from "../plan/plan.ts";
 import type { Remedy } from "../remedies/remedy.ts";
 import type { Secrets } from "../secrets/secrets.ts";
-import { located, reportChange, withOutputWarnings } from "./change.ts";
+import { located, reportChange, withOutputWarnings, type Reporter } from "./change.ts";
 import { reasonFor, reportDifferences } from "./differences.ts";
 import { Digests } from "./digest.ts";
 import { Fingerprints } from "./fingerprint.ts";
@@ -60,12 +60,15 @@ function reportCheck(redact: Redactor, { address, messages }: FailedCheck): Chec
   return { address: redact.address(address), messages: shown };
 }
 
-function reportAction(redact: Redactor, action: Invocation): ActionReport {
+function reportAction({ redact, digests, prints }: Reporter, action: Invocation): ActionReport {
+  const digest = digests.ofAction(action);
   const { address, trigger } = action;
   return {
     address: redact.address(address),
     ...(trigger !== undefined && { trigger: redact.address(trigger) }),
     values: valuesOfOwner(redact, action),
+    digest,
+    fingerprint: prints.ofDigest(digest),
   };
 }
 
@@ -111,6 +114,6 @@ export function reportPlan(
     swallowed: judged.swallowed.map((swallowed) => reportSwallowed(redact, swallowed)),
     ...(suggests && { suggestions: reportSuggestions(redact, remedies) }),
     checks: plan.checks.map((check) => reportCheck(redact, check)),
-    ...(plan.actions?.length && { actions: plan.actions.map((action) => reportAction(redact, action)) }),
+    ...(plan.actions?.length && { actions: plan.actions.map((action) => reportAction(reporter, action)) }),
   };
 }

@@ -137,19 +137,30 @@ const change = z.object({
   causesShown: z.optional(z.boolean()),
   /** What an approval names. It is on each change that can block. */
   fingerprint: z.optional(z.string()),
+  /** What it was called before plansift knew some of its safeguards, or all that is not secret in it. These count too. */
+  earlier: z.optional(z.array(z.string())),
+  /** What it would be called without some of its `weakens`. These do not count. */
+  outdated: z.optional(z.array(z.string())),
   /**
-   * What the first release called it. That counts too, unless it is `ambiguous`: it could name another object.
-   * Where a secret went into it, it is given only `stretched`.
+   * What the first release called it. That counts too, unless it is `outdated`, or `ambiguous`: it could name another
+   * object. Where a secret went into it, it is given only `stretched`.
    */
   former: z.optional(
-    z.object({ fingerprint: z.string(), ambiguous: z.optional(z.boolean()), stretched: z.optional(z.boolean()) }),
+    z.object({
+      fingerprint: z.string(),
+      ambiguous: z.optional(z.boolean()),
+      outdated: z.optional(z.boolean()),
+      stretched: z.optional(z.boolean()),
+    }),
   ),
   /** Set by the gate: who approved the change, the reason that they gave, and the app that posted it, as plain text. */
   approved: z.optional(z.object({ by: z.string(), reason: z.optional(z.string()), app: z.optional(z.string()) })),
   /** Who asked for it. The summary is prose, and the location is the edited line. Without a base, only drift is told. */
   origin: z.optional(z.object({ kind: originKind, summary: z.string(), location: z.optional(location) })),
-  /** Stands for its action and its values, less their secrets. A text plan gives none. */
+  /** Stands for its action, its safeguards and its values, less their secrets. A text plan gives none. */
   digest: z.optional(z.string()),
+  /** Its digest in the second release, which left out the safeguards. With `needsValues`, its fingerprint lacked some too. */
+  formerDigest: z.optional(z.object({ digest: z.string(), needsValues: z.optional(z.boolean()) })),
   /** Set by this run's `--baseline`. */
   baseline: z.optional(z.enum(["new", "same", "changed"])),
   /** The changes at the top of its cascade. Empty if it is its own cause. */
@@ -160,10 +171,7 @@ const change = z.object({
   differences: z.array(difference),
   /** On a create or a delete: what it sets, or what it was. A text plan gives none. */
   values: z.optional(z.array(value)),
-  /**
-   * The safeguards that it turns off. Each summary is prose, and is among the `warnings` too. One with no origin is not
-   * known to be asked for.
-   */
+  /** The safeguards that it turns off. Each summary is prose. One with no origin is not known to be asked for. */
   weakens: z.optional(z.array(z.object({ path: z.string(), summary: z.string(), origin: z.optional(originKind) }))),
   /** It bears on who or what may reach something. */
   access: z.optional(z.boolean()),
@@ -207,7 +215,14 @@ const swallowed = z.object({
 /** The messages are their author's own, as plain text. */
 const check = z.object({ address: z.string(), messages: z.array(z.string()) });
 
-const action = z.object({ address: z.string(), trigger: z.optional(z.string()), values: z.array(value) });
+const action = z.object({
+  address: z.string(),
+  trigger: z.optional(z.string()),
+  values: z.array(value),
+  /** These are as on a change. */
+  ...z.partial(z.pick(change, { digest: true, fingerprint: true, baseline: true, blocking: true, approved: true }))
+    .shape,
+});
 
 /** Lines of the checkout from `line` on, and what to put in their place. `block` is the first line of their block. */
 const suggestion = z.object({

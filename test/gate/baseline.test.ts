@@ -85,3 +85,52 @@ test.each([
 ])("a digest holds nothing of %s", (_, digest) => {
   expect(digest("hunter2")).toBe(digest("swordfish"));
 });
+
+test.each([
+  ["a URL", (host, secret) => `postgres://app:${secret}@${host}/db`],
+  ["a connection string", (host, secret) => `Password=${secret};Server=${host}`],
+  ["a command", (host, secret) => `#!/bin/sh\nlogin --password ${secret} --host ${host}\n`],
+])("a digest holds all of %s but its secret", (_, text) => {
+  const digest = (...parts) => digestOf(create("a_b.c", { text: text(...parts) }));
+  expect(digest("one", "hunter2")).toBe(digest("one", "swordfish"));
+  expect(digest("one", "hunter2")).not.toBe(digest("two", "hunter2"));
+});
+
+test("a digest holds who may assume a role, and the safeguards of what is destroyed", () => {
+  const trust = (sub) =>
+    JSON.stringify({ Condition: { StringLike: { "token.actions.githubusercontent.com:sub": sub } } });
+  const digests = [
+    ...["repo:acme/infra:*", "repo:*"].map((sub) =>
+      digestOf(create("aws_iam_role.a", { assume_role_policy: trust(sub) })),
+    ),
+    ...[true, false].map((skip) => digestOf(destroy("aws_db_instance.a", { id: "a", skip_final_snapshot: skip }))),
+  ];
+  expect(new Set(digests).size).toBe(4);
+});
+
+test("a provider action that the baseline lacks blocks, with the change that sets it off", async () => {
+  const invoking = (command, changes = [sized("a", 2)]) => {
+    const lifecycle_action_trigger = changes.length > 0 ? { triggering_resource_address: "acme_lb.a" } : undefined;
+    const action = {
+      address: "action.acme_run.a",
+      type: "acme_run",
+      config_values: { command },
+      lifecycle_action_trigger,
+    };
+    return planText(changes, { action_invocations: [action] });
+  };
+  const against = (old, fresh) =>
+    run({ "a.json": old, "b.json": fresh }, "--fail-on=new", "--baseline=a.json", "b.json");
+  const none = planText([sized("a", 2)]);
+  expect(await against(invoking("x"), invoking("x"))).toMatchObject({ code: 0, standings: ["same"] });
+  for (const [old, fresh] of [
+    [none, invoking("x")],
+    [invoking("x"), invoking("y")],
+    [invoking("x"), none],
+  ])
+    expect(await against(old, fresh)).toMatchObject({ code: 1, standings: ["changed"] });
+  expect(await against(planText([]), invoking("x", []))).toMatchObject({
+    code: 1,
+    plans: [{ actions: [{ baseline: "new", blocking: true, fingerprint: expect.any(String) }] }],
+  });
+});

@@ -6,7 +6,8 @@ import { create, destroy, keep, replace, reportOn, UNKNOWN, update } from "../su
 
 const only = (change) => reportOn([change]).changes[0];
 const notes = (type, before) => only(destroy(`${type}.main`, before)).loss.notes;
-const warnings = (type, before, after, more = {}) => only(update(`${type}.main`, before, after, more)).warnings;
+const warnings = (type, before, after, more = {}) =>
+  only(update(`${type}.main`, before, after, more)).weakens.map(({ summary }) => summary);
 
 describe("a destroy", () => {
   test.each([
@@ -183,4 +184,92 @@ describe("`weakens` lists", () => {
   ])("not %s", (_, ...changes) => {
     expect(weakens(...changes)).toEqual([]);
   });
+});
+
+describe("an expiry rule", () => {
+  const weakens = (...changes) => reportOn(changes).changes.flatMap((one) => one.weakens.map(({ summary }) => summary));
+  const S3 = "aws_s3_bucket_lifecycle_configuration";
+  const s3 = (more, days = 1) => ({
+    bucket: "logs",
+    rule: [{ id: "r", status: "Enabled", expiration: [{ days }], ...more }],
+  });
+  const filtered = (filter) => s3({ filter: [filter] });
+  const AZURE = "azurerm_storage_management_policy";
+  const azure = (days, more = {}) => ({
+    rule: [
+      {
+        name: "r",
+        enabled: true,
+        actions: [{ base_blob: [{ delete_after_days_since_creation_greater_than: days }] }],
+        ...more,
+      },
+    ],
+  });
+  const cold = { action: [{ type: "SetStorageClass" }], condition: [{ age: 7 }] };
+  const google = (condition) => ({ lifecycle_rule: [cold, { action: [{ type: "Delete" }], condition: [condition] }] });
+
+  test.each([
+    [S3, s3({ status: "Disabled" }), s3({}), /turns on a rule/],
+    [S3, filtered({ prefix: "tmp/a/" }), filtered({ prefix: "tmp/" }), /delete more/],
+    [S3, filtered({ prefix: "tmp/" }), s3({ filter: [] }), /delete more/],
+    [S3, filtered({ and: [{ prefix: "tmp/", tags: { a: "b" } }] }), filtered({ prefix: "tmp/" }), /delete more/],
+    [
+      S3,
+      filtered({ and: [{ tags: { a: "b", c: "d" } }] }),
+      filtered({ tag: [{ key: "a", value: "b" }] }),
+      /delete more/,
+    ],
+    [S3, filtered({ object_size_greater_than: 900 }), filtered({ object_size_greater_than: 9 }), /delete more/],
+    [AZURE, azure(9, { enabled: false }), azure(9), /turns on a rule/],
+    [AZURE, azure(365), azure(0), /shortens/],
+    [AZURE, azure(-1), azure(0), /shortens/],
+    [
+      AZURE,
+      azure(9, { filters: [{ prefix_match: ["a"] }] }),
+      azure(9, { filters: [{ prefix_match: ["a", "b"] }] }),
+      /delete more/,
+    ],
+    ["google_storage_bucket", google({ age: 365 }), google({ age: 0 }), /delete more/],
+    ["google_storage_bucket", google({ age: 365 }), google({ age: 30 }), /shortens/],
+    [
+      "google_storage_bucket",
+      google({ age: 9, with_state: "ARCHIVED" }),
+      google({ age: 9, with_state: "ANY" }),
+      /delete more/,
+    ],
+  ])("of %s from %j to %j weakens, and its reverse does not", (type, before, after, summary) => {
+    expect(warnings(type, before, after)).toEqual([expect.stringMatching(summary)]);
+    expect(warnings(type, after, before)).toEqual([]);
+  });
+
+  test("weakens nothing while it is off, or if it only moves data", () => {
+    expect(warnings(S3, s3({ status: "Disabled" }, 9), s3({ status: "Disabled" }, 1))).toEqual([]);
+    expect(warnings(S3, s3({ status: "Disabled", expiration: [] }), s3({ expiration: [] }))).toEqual([]);
+  });
+
+  test("is compared across a rename", () => {
+    expect(weakens(destroy(`${S3}.a`, s3({}, 365)), create(`${S3}.b`, s3({})))).toEqual([
+      expect.stringMatching(/`365` → `1`/),
+    ]);
+    expect(weakens(destroy(`${S3}.a`, s3({})), create(`${S3}.b`, s3({})))).toEqual([]);
+  });
+
+  test.each([
+    ["aws_iam_user.a", { name: "logs" }],
+    ["aws_s3_bucket_policy.a", { bucket: "logs" }],
+  ])("is not excused by %s with the bucket's name", (address, values) => {
+    expect(weakens(create(`${S3}.a`, s3({})), create(address, values))).toHaveLength(1);
+    const versioning = { bucket: "logs", versioning_configuration: [{ status: "Enabled" }] };
+    expect(weakens(destroy("aws_s3_bucket_versioning.a", versioning), destroy(address, values))).toHaveLength(1);
+  });
+});
+
+test.each([
+  ["aws_verifiedpermissions_policy_store", { deletion_protection: "ENABLED" }, { deletion_protection: "DISABLED" }],
+  ["aws_lightsail_database", { backup_retention_enabled: true }, { backup_retention_enabled: false }],
+  ["azurerm_backup_protected_vm", { protection_state: "Protected" }, { protection_state: "ProtectionStopped" }],
+  ["google_bigquery_table", { expiration_time: 0 }, { expiration_time: 1800000000000 }],
+  ["google_sql_database_instance", ...[true, false].map((on) => ({ settings: [{ retain_backups_on_delete: on }] }))],
+])("%s is weakened from %j to %j", (type, before, after) => {
+  expect([warnings(type, before, after).length, warnings(type, after, before).length]).toEqual([1, 0]);
 });

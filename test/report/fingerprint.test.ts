@@ -21,7 +21,8 @@ function withRoots(...changes) {
   const plan = readPlan(planText(changes));
   const prints = new Fingerprints(new Redactor(new Secrets(plan, new Catalog([])), false), "prod");
   const roots = plan.resources.slice(0, -1).filter(({ action }) => action !== "no-op");
-  return prints.of(plan.resources.at(-1), roots).fingerprint;
+  const change = { resource: plan.resources.at(-1), outcome: { verdict: "spurious", roots }, risk: {}, weakenings: [] };
+  return prints.of(change, undefined).fingerprint;
 }
 
 const expectDistinct = (all) => expect(all).toEqual([...new Set(all)]);

@@ -40,6 +40,8 @@ interface Tally {
 const NOT_SAID = "the line is in a quote, in code or in HTML. Post it as plain text, on a line of its own.";
 const AMBIGUOUS =
   "an earlier release made that fingerprint without a secret part of the address or id, so it could name another object. Approve again, with the line in this report.";
+const OUTDATED =
+  "the change weakens a safeguard that this fingerprint does not stand for. Approve again, with the line in this report.";
 /** Anyone can comment, so strangers must not be able to fill the report. */
 const MOST_REFUSALS = 5;
 
@@ -71,10 +73,11 @@ async function weigh(comment: Comment, prNumber: number, objectTo: Objector, tal
       refused.push({ by, why: NOT_SAID, claims });
       continue;
     }
-    refused.push({ by, why: AMBIGUOUS, claims: claims.filter(({ ambiguous }) => ambiguous) });
+    refused.push({ by, why: AMBIGUOUS, claims: claims.filter(({ flaw }) => flaw === "ambiguous") });
+    refused.push({ by, why: OUTDATED, claims: claims.filter(({ flaw }) => flaw === "outdated") });
     const approval = { by, reason, ...(via && { app: via.slug ?? via.name }) };
-    for (const { fingerprint, ambiguous } of claims)
-      if (!ambiguous && pending.delete(fingerprint)) granted.set(fingerprint, approval);
+    for (const { fingerprint, flaw } of claims)
+      if (!flaw && pending.delete(fingerprint)) granted.set(fingerprint, approval);
   }
 }
 

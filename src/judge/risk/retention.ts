@@ -19,9 +19,16 @@ function lengthOf(value: Maybe): { length: number; bare: boolean } {
   return { length: seconds(date, CALENDAR) + seconds(time, CLOCK), bare: false };
 }
 
+/** Whether data is deleted after this time. `meaning` is a `retention` fact's value, if there is one. */
+export function isLimit(value: Maybe, meaning: Maybe): boolean {
+  const { length } = lengthOf(value);
+  return meaning !== undefined && !isEmpty(value) && (length > 0 || (length === 0 && meaning === "at-once"));
+}
+
 /** Whether data is kept for less time than before. `meaning` is a `retention` fact's value: what zero stands for. */
 export function isShorter(before: Maybe, after: Maybe, meaning: Value): boolean {
   const [old, next] = [lengthOf(before), lengthOf(after)];
+  if (meaning === "at-once") return isLimit(after, meaning) && (!isLimit(before, meaning) || next.length < old.length);
   // Null may stand for any default, but a block or key that is gone has turned the feature off.
   if (isEmpty(after)) return meaning === "none" && after === undefined && old.length > 0;
   if (next.length === 0) return meaning === "none" && Math.abs(old.length) > 0;

@@ -17,7 +17,7 @@ import {
   UNKNOWN,
   namesIn,
 } from "../../plan/value.ts";
-import type { Maybe, Path } from "../../plan/value.ts";
+import type { Maybe, Path, Value } from "../../plan/value.ts";
 
 /** One scalar of a resource that bears on the safety of its data, on both sides of its change. */
 export interface Setting {
@@ -37,12 +37,26 @@ const BY_NAME = ["id", "name", "rule_name"].map(
       textOf(child(block, name)),
 );
 
+export function isMarked({ beforeSensitive, afterSensitive }: ResourceChange, path: Path): boolean {
+  return (markedDepth(beforeSensitive, path) ?? markedDepth(afterSensitive, path)) !== undefined;
+}
+
+/** Each new block with the old one that it stands for, and then the old ones that go. */
+export function pairedBlocks(
+  before: readonly Value[],
+  after: readonly Value[],
+): { old: Maybe; fresh: Maybe; index: number }[] {
+  const [old, fresh] = [before.filter(isObject), after.filter(isObject)];
+  const { partners, removed } = pair(old, fresh, () => BY_NAME);
+  return [
+    ...partners.map((from, index) => ({ old: old[from ?? -1], fresh: fresh[index], index })),
+    ...removed.map((index) => ({ old: old[index], fresh: undefined, index })),
+  ];
+}
+
 function settingAt(catalog: Catalog, resource: ResourceChange, path: Path, before: Maybe, after: Maybe): Setting[] {
-  const { type, beforeSensitive, afterSensitive } = resource;
-  const facts = catalog.at(type, dotted(path), resource.before ?? resource.after);
-  const isMarked = (): boolean =>
-    (markedDepth(beforeSensitive, path) ?? markedDepth(afterSensitive, path)) !== undefined;
-  return facts.first(GUARDING) && !isMarked() ? [{ path, before, after, facts }] : [];
+  const facts = catalog.at(resource.type, dotted(path), resource.before ?? resource.after);
+  return facts.first(GUARDING) && !isMarked(resource, path) ? [{ path, before, after, facts }] : [];
 }
 
 function findStored(catalog: Catalog, resource: ResourceChange): Setting[] {
@@ -59,11 +73,12 @@ function findStored(catalog: Catalog, resource: ResourceChange): Setting[] {
   return visit(resource.before, resource.after, []);
 }
 
-const stored = new WeakMap<ResourceChange, readonly Setting[]>();
+const stored = new WeakMap<Catalog, WeakMap<ResourceChange, readonly Setting[]>>();
 
 /** Those that the old object has, outside blocks of which there are several. */
 export function storedSettings(catalog: Catalog, resource: ResourceChange): readonly Setting[] {
-  return cached(stored, resource, () => findStored(catalog, resource));
+  const known = cached(stored, catalog, () => new WeakMap<ResourceChange, readonly Setting[]>());
+  return cached(known, resource, () => findStored(catalog, resource));
 }
 
 /** Those that differ. A side is undefined where the block around the setting is not there. */
@@ -71,12 +86,9 @@ export function changedSettings(catalog: Catalog, resource: ResourceChange): Set
   const visit = (before: Maybe, after: Maybe, path: Path): Setting[] => {
     if (path.length > DEEPEST || after === UNKNOWN || equal(before, after)) return [];
     if (isList(before) || isList(after)) {
-      const [old, fresh] = [children(before).filter(isObject), children(after).filter(isObject)];
-      const { partners, removed } = pair(old, fresh, () => BY_NAME);
-      return [
-        ...partners.flatMap((from, to) => visit(old[from ?? -1], fresh[to], [...path, to])),
-        ...removed.flatMap((from) => visit(old[from], undefined, [...path, from])),
-      ];
+      return pairedBlocks(children(before), children(after)).flatMap(({ old, fresh, index }) =>
+        visit(old, fresh, [...path, index]),
+      );
     }
     if (!isObject(before) && !isObject(after))
       return isNull(before) && isNull(after) ? [] : settingAt(catalog, resource, path, before, after);

@@ -1,13 +1,19 @@
 import type { Catalog } from "../../catalog/catalog.ts";
 import { GUARDS } from "../../catalog/guards.ts";
-import { cached, once } from "../../collections.ts";
-import { names } from "../../plan/path.ts";
+import { matches } from "../../catalog/pattern.ts";
+import { cached, groupBy, once } from "../../collections.ts";
+import { formatPath, names } from "../../plan/path.ts";
 import type { Action, ResourceChange } from "../../plan/plan.ts";
 import { child, isNull, isZero, stringAt, UNKNOWN, type Maybe, type Path } from "../../plan/value.ts";
 import { code } from "../../prose.ts";
+import { siteOf } from "../../rules/site.ts";
+import type { Cause, Finding } from "../finding.ts";
 import type { Lookup } from "../lookup.ts";
+import type { Move } from "../moves/compare.ts";
 import type { Moves } from "../moves/moves.ts";
+import { differencesOf, type Subjects } from "../subject.ts";
 import type { Words } from "../words.ts";
+import { expiryRules } from "./expiry-rules.ts";
 import { isShorter } from "./retention.ts";
 import { isOn, switchesOf } from "./safeguards.ts";
 import { changedSettings, type Setting } from "./settings.ts";
@@ -16,11 +22,18 @@ import { changedSettings, type Setting } from "./settings.ts";
 export interface Weakening {
   readonly path: Path;
   readonly summary: Words;
+  readonly before?: Maybe;
+  readonly after?: Maybe;
+  /** On a renamed resource: its delete and its create as one update, and how the two differ. */
+  readonly asUpdate?: { readonly resource: ResourceChange; readonly findings: readonly Finding[] };
 }
 
 /** The attributes by which other resources name one. */
 const NAMES = ["id", "arn", "name", "bucket", "cluster_identifier"];
+const PLACES = ["region", "project", "instance_name"];
+const EDITED: Cause = { verdict: "real", confidence: "high", rule: "edit", roots: [], follows: [] };
 const EXPIRES = "makes data expire";
+const REACHES = { enabled: "turns on a rule that makes data expire", widened: "makes an expiry rule delete more data" };
 
 function effectOf(setting: Setting): string | undefined {
   const { before, after, facts } = setting;
@@ -35,14 +48,44 @@ function effectOf(setting: Setting): string | undefined {
   return isNull(before) ? EXPIRES : "shortens how long data is kept";
 }
 
-function ofSetting(setting: Setting): Weakening[] {
-  const [{ path }, effect] = [setting, effectOf(setting)];
-  if (effect === undefined) return [];
+function weakening(effect: string, { path, before, after }: Pick<Setting, "path" | "before" | "after">): Weakening {
   const summary: Words = (show) => {
-    const [before, after] = show.sides(setting.before, setting.after);
-    return `This ${effect} (${code(show.path(names(path)))}: ${code(before)} → ${code(after)}).`;
+    const [old, fresh] = show.sides(before, after);
+    const values = before === undefined && after === undefined ? "" : `: ${code(old)} → ${code(fresh)}`;
+    return `This ${effect} (${code(show.path(names(path)))}${values}).`;
   };
-  return [{ path, summary }];
+  return { path, summary, before, after };
+}
+
+/** What a change of a resource's values weakens. */
+export function weakenedSettings(catalog: Catalog, resource: ResourceChange): Weakening[] {
+  const { reaches, idle } = expiryRules(catalog, resource);
+  const own = changedSettings(catalog, resource).flatMap((setting) => {
+    const { path, after } = setting;
+    // What a new object leaves unset may well get its old value again.
+    if (resource.action === "replace" && isNull(after)) return [];
+    const effect = idle.some(([name, index]) => name === path[0] && index === path[1]) ? undefined : effectOf(setting);
+    return effect === undefined ? [] : weakening(effect, setting);
+  });
+  const told = new Set(own.map(({ path }) => formatPath(path)));
+  return [
+    ...own,
+    ...reaches.flatMap((one) => (told.has(formatPath(one.path)) ? [] : weakening(REACHES[one.how], one))),
+  ];
+}
+
+interface Named {
+  readonly name: string;
+  readonly owner: ResourceChange;
+}
+
+/** A name is unique only within a type and a place. */
+function isOwner(owner: ResourceChange, setting: ResourceChange, types: string): boolean {
+  const isApart = (key: string): boolean => {
+    const [one, other] = [owner, setting].map(({ before, after }) => stringAt(before ?? after, key));
+    return one !== undefined && other !== undefined && one !== other;
+  };
+  return matches(types, owner.type) && !PLACES.some(isApart);
 }
 
 /** Finds the safeguards that the changes of one plan turn off. */
@@ -51,39 +94,52 @@ export class Weakenings {
 
   constructor(
     private readonly lookup: Lookup,
-    private readonly catalog: Catalog,
+    private readonly subjects: Subjects,
     private readonly moves: Moves,
   ) {}
 
-  readonly #created = once(() => this.#namesOf("create", "after"));
-  readonly #deleted = once(() => this.#namesOf("delete", "before"));
+  readonly #created = once(() => this.#byName("create"));
+  readonly #deleted = once(() => this.#byName("delete"));
 
   of(resource: ResourceChange): Weakening[] {
+    const { catalog } = this.subjects;
     const { action, type, before, after, deposed } = resource;
-    if (action === "update") return changedSettings(this.catalog, resource).flatMap(ofSetting);
-    // What a new object leaves unset may well get its old value again.
-    if (action === "replace")
-      return changedSettings(this.catalog, resource).flatMap((one) => (isNull(one.after) ? [] : ofSetting(one)));
-    if (deposed !== undefined || this.moves.byOrigin.has(resource) || this.moves.byTarget.has(resource)) return [];
-    const facts = this.catalog.at(type, "", before ?? after);
+    if (action === "update" || action === "replace") return weakenedSettings(catalog, resource);
+    if (deposed !== undefined || this.moves.byOrigin.has(resource)) return [];
+    const move = this.moves.byTarget.get(resource);
+    if (move) return this.#ofRename(move);
+    const facts = catalog.at(type, "", before ?? after);
     const link = facts.text("acts-on");
     const target = link === undefined ? undefined : stringAt(before ?? after, link);
-    if (action === "create") {
-      const isOld = target !== undefined && !this.#created().has(target);
-      return isOld ? changedSettings(this.catalog, resource).flatMap(ofSetting) : [];
-    }
-    if (action !== "delete" || this.#deleted().has(target)) return [];
+    const goesWithTarget = (named: ReadonlyMap<Maybe, readonly Named[]>): boolean =>
+      named.get(target)?.some(({ owner }) => isOwner(owner, resource, facts.text("part-of") ?? "")) ?? false;
+    if (action === "create")
+      return target === undefined || goesWithTarget(this.#created()) ? [] : weakenedSettings(catalog, resource);
+    if (action !== "delete" || goesWithTarget(this.#deleted())) return [];
     const isLast = link !== undefined && facts.has("serves") && !this.#isServed(type, link, target);
     const effect = isLast ? "leaves its cluster with no instance" : GUARDS.get(facts.text("guards") ?? "")?.removed;
     return effect === undefined ? [] : [{ path: [], summary: `Deleting it ${effect}.` }];
   }
 
-  /** The names of the objects, as against the settings of others, that have an action. */
-  #namesOf(action: Action, side: "before" | "after"): ReadonlySet<Maybe> {
-    const objects = this.lookup.changes.filter(
-      (one) => one.action === action && !this.catalog.knows(one.type, "acts-on"),
-    );
-    return new Set(objects.flatMap((one) => NAMES.flatMap((name) => stringAt(one[side], name) ?? [])));
+  #ofRename({ from: { address, before, beforeSensitive }, to }: Move): Weakening[] {
+    const resource: ResourceChange = { ...to, action: "replace", previousAddress: address, before, beforeSensitive };
+    const found = weakenedSettings(this.subjects.catalog, resource);
+    if (found.length === 0) return [];
+    const subject = this.subjects.plain(resource);
+    const findings = differencesOf(subject)
+      .filter(({ kind }) => kind !== "unknown")
+      .map((one): Finding => ({ ...EDITED, site: siteOf(subject, one) }));
+    return found.map((one) => ({ ...one, asUpdate: { resource, findings } }));
+  }
+
+  /** The objects, as against the settings of others, that have an action. */
+  #byName(action: Action): ReadonlyMap<Maybe, readonly Named[]> {
+    const named = this.lookup.changes
+      .filter((one) => one.action === action && !this.subjects.catalog.knows(one.type, "acts-on"))
+      .flatMap((owner) =>
+        NAMES.flatMap((key) => stringAt(owner.before ?? owner.after, key) ?? []).map((name) => ({ name, owner })),
+      );
+    return groupBy(named, ({ name }) => name);
   }
 
   #isServed(type: string, link: string, target: string | undefined): boolean {

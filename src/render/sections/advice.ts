@@ -6,12 +6,11 @@ import { inertPreformatted } from "../inert.ts";
 import { at, type ShowPlace } from "../place.ts";
 import { counted, nameOf } from "../words.ts";
 
-/** Each warning once, but for those that the section on safeguards gives. Among several changes, it names those that it is about. */
+/** Each warning once. Among several changes, it names those that it is about. */
 export function warnings(changes: readonly ChangeReport[]): Line[] {
   const about = new Map<string, string[]>();
   for (const change of changes) {
-    const safeguards = new Set(change.weakens?.map(({ summary }) => summary));
-    for (const text of change.warnings.filter((one) => !safeguards.has(one))) {
+    for (const text of change.warnings) {
       const names = about.get(text) ?? [];
       names.push(nameOf(change));
       about.set(text, names);

@@ -1,6 +1,6 @@
 import { groupBy, unique } from "../../collections.ts";
 import { codeList } from "../../prose.ts";
-import type { ChangeReport } from "../../report/schema.ts";
+import type { ActionReport, ChangeReport } from "../../report/schema.ts";
 import { approvalLine, code, join, line, paragraph, points, prose, strong, table } from "../blocks.ts";
 import type { Line, Plain } from "../blocks.ts";
 import { nameOf } from "../words.ts";
@@ -9,7 +9,7 @@ import { nameOf } from "../words.ts";
 const MOST_IN_A_CELL = 3;
 
 /** A saved report may hold anything here, and the line is written unescaped. */
-export function fingerprintsToApprove(changes: readonly ChangeReport[]): string[] {
+export function fingerprintsToApprove(changes: readonly (ChangeReport | ActionReport)[]): string[] {
   return unique(
     changes.flatMap(({ blocking, fingerprint = "" }) =>
       blocking && /^[\da-f]{16}$/.test(fingerprint) ? [fingerprint] : [],
@@ -18,7 +18,7 @@ export function fingerprintsToApprove(changes: readonly ChangeReport[]): string[
 }
 
 /** Who approved what. The login stands in a code span, where it notifies nobody. */
-export function approvedBy(changes: readonly ChangeReport[]): Plain[] {
+export function approvedBy(changes: readonly (ChangeReport | ActionReport)[]): Plain[] {
   const approved = changes.filter((change) => change.approved);
   const items = [...groupBy(approved, (change) => JSON.stringify(change.approved)).values()].map((group) => {
     const { by = "", reason, app } = group[0]?.approved ?? {};
@@ -36,7 +36,7 @@ const intro = (what: Line | string): Line =>
   line`To go ahead anyway, comment ${what} on the pull request and re-run this job:`;
 
 /** One line to paste for all that blocks among changes which are told together. */
-export function oneApproval(changes: readonly ChangeReport[]): Plain[] {
+export function oneApproval(changes: readonly (ChangeReport | ActionReport)[]): Plain[] {
   const fingerprints = fingerprintsToApprove(changes);
   return fingerprints.length > 0 ? [{ kind: "approval", line: intro("this line"), fingerprints }] : [];
 }

@@ -12,11 +12,11 @@ function named(title: string, items: readonly Line[]): Plain[] {
 }
 
 /** What is new, changed and gone since the baseline. The sections below say what each change does. */
-export function againstBaseline({ plan: { changes, gone }, told }: PlanView): Plain[] {
+export function againstBaseline({ plan: { changes, gone, actions = [] }, told }: PlanView): Plain[] {
   if (gone === undefined) return [];
   const those = (standing: string): Line[] =>
-    changes.flatMap((one) => (one.baseline === standing ? [code(nameOf(one))] : []));
-  const same = those("same").length;
+    [...changes, ...actions].flatMap((one) => (one.baseline === standing ? [code(nameOf(one))] : []));
+  const same = changes.filter(({ baseline }) => baseline === "same").length;
   // The others have their line to approve where they are told.
   const own = changes.filter((one) => one.verdict === "real" && !told.has(one) && !one.weakens?.length);
   return [
@@ -33,7 +33,7 @@ export function againstBaseline({ plan: { changes, gone }, told }: PlanView): Pl
       "Gone",
       gone.map(({ address, action }) => line`${code(address)} (${action})`),
     ),
-    ...approvedBy(own),
-    ...oneApproval(own),
+    ...approvedBy([...own, ...actions]),
+    ...oneApproval([...own, ...actions]),
   ];
 }

@@ -41,8 +41,9 @@ function moveClause(losses: readonly ChangeReport[]): string {
   return `${losses.length === 1 ? "it" : `${number(count)} of them`} ${count > 1 ? "seem" : "seems"} to move to another state`;
 }
 
-function baselineClause({ failOn }: Report, changes: readonly ChangeReport[]): string {
-  const count = changes.filter(({ blocking, baseline }) => blocking && baseline && baseline !== "same").length;
+function baselineClause({ failOn, plans }: Report, changes: readonly ChangeReport[]): string {
+  const all = [...changes, ...plans.flatMap(({ actions = [] }) => actions)];
+  const count = all.filter(({ blocking, baseline }) => blocking && baseline && baseline !== "same").length;
   return failOn.includes("new") && count > 0
     ? `${counted(count, "change")} ${count > 1 ? "are" : "is"} not as in the baseline`
     : "";

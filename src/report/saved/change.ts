@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { hash } from "../digest.ts";
 import { ALLOWANCE_REFUSED, MOVES_BETWEEN_STATES, OLD_OBJECT_STAYS } from "../queries.ts";
 import { reportSchema, type ChangeReport, type LossReport } from "../schema.ts";
 import { checked, confidence, ENTRY_DEPTH } from "./fields.ts";
@@ -57,6 +58,23 @@ function weakeningIn(summary: string): NonNullable<ChangeReport["weakens"]> {
   return path === undefined ? [] : [{ path, summary }];
 }
 
+/** In a report with no `earlier`, a replacement's fingerprint stands only for what forces it. */
+function withWeakenings(
+  saved: z.infer<typeof change>,
+  weakens: NonNullable<ChangeReport["weakens"]>,
+): Partial<ChangeReport> {
+  const { action, fingerprint, earlier, former, differences: all } = saved;
+  if (action !== "replace" || fingerprint === undefined || earlier !== undefined) return {};
+  const uncovered = weakens.filter(({ path }) => !all.some((one) => one.forcesReplacement && one.path === path));
+  if (uncovered.length === 0) return {};
+  return {
+    fingerprint: hash([fingerprint, uncovered.map(({ summary }) => summary).sort()]).slice(0, 16),
+    earlier: [],
+    outdated: [fingerprint],
+    ...(former && { former: { ...former, outdated: true } }),
+  };
+}
+
 /** Where a saved change's fields disagree, or one is new, the graver reading holds. */
 export function readSavedChange(raw: unknown, where: string): ChangeReport {
   const saved = checked(change, raw, where, ENTRY_DEPTH);
@@ -72,12 +90,16 @@ export function readSavedChange(raw: unknown, where: string): ChangeReport {
   const weakens = saved.weakens ?? saved.warnings.flatMap(weakeningIn);
   const unapprovable =
     isAmbiguous || (saved.fingerprint === undefined && (risky || loss !== undefined || weakens.length > 0));
+  // Earlier releases repeated each weakening among the warnings.
+  const told = new Set(weakens.map(({ summary }) => summary));
   // What an earlier gate said of its config file and its other plans is for this one to say again.
   const warnings = saved.warnings.filter(
-    (warning) => ![ALLOWANCE_REFUSED, MOVES_BETWEEN_STATES].some((start) => warning.startsWith(start)),
+    (warning) =>
+      !told.has(warning) && ![ALLOWANCE_REFUSED, MOVES_BETWEEN_STATES].some((start) => warning.startsWith(start)),
   );
   return {
     ...saved,
+    ...withWeakenings(saved, weakens),
     action: action ?? "unknown",
     confidence: sureness,
     ...(loss && { loss }),

@@ -26,6 +26,7 @@ const output = z.extend(outputs.def.element, {
   differences,
 });
 const drifted = z.extend(drift.def.element, { action: z.catch(drift.def.element.shape.action, "update"), confidence });
+const invocation = z.omit(actions.def.innerType.def.element, { baseline: true, blocking: true, approved: true });
 const leftOut = z.extend(swallowed.def.element, { confidence });
 
 function readSavedPlan(raw: unknown, where: string): PlanReport {
@@ -40,7 +41,7 @@ function readSavedPlan(raw: unknown, where: string): PlanReport {
     drift: eachOf(drifted, saved.drift, `${where}.drift`),
     swallowed: eachOf(leftOut, saved.swallowed, `${where}.swallowed`),
     ...(failed && { checks: eachOf(checks.def.innerType.def.element, failed, `${where}.checks`) }),
-    ...(invoked && { actions: eachOf(actions.def.innerType.def.element, invoked, `${where}.actions`) }),
+    ...(invoked && { actions: eachOf(invocation, invoked, `${where}.actions`) }),
   };
 }
 
