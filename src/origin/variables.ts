@@ -116,9 +116,7 @@ export class RootVariables {
     const found = [...likely, ...this.#with(name, [])];
     if (found.length === 0) return layered;
     // A file that disagrees with the plan elsewhere is more likely another environment's, so its edit proves nothing.
-    const isEdited = ({ head, base }: Assignment): boolean => identityOf(head) !== identityOf(base);
-    // Nor does the edit of one file among several that fit.
-    const isDoubted = likely.length === 0 ? layered.some(isEdited) : likely.some(isEdited) && !likely.every(isEdited);
+    const isDoubted = likely.length === 0 && layered.some(({ head, base }) => identityOf(head) !== identityOf(base));
     return isDoubted ? found.map(({ head }) => ({ head, base: opaque({ cause: "variable", name }) })) : found;
   }
 

@@ -98,9 +98,9 @@ describe("a var-file", () => {
     expect(await originOf(files, edit(files), [lost()], planned)).toBe("pending");
   });
 
-  test("asks for nothing if one that is not edited agrees with the plan too", async () => {
+  test("that is brought up to another is told by the stored value", async () => {
     const files = { ...root, "prod.tfvars": 'user = "new"\nsize = 2', "dev.tfvars": 'user = "old"\nsize = 2' };
-    expect(await originOf(files, edit(files), [lost()], planned)).toBe("unknown");
+    expect(await originOf(files, edit(files), [lost()], planned)).toBe("dev.tfvars:1");
   });
 
   test.each([
