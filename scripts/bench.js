@@ -97,7 +97,7 @@ const GROUPS = {
     for (const [name, write] of Object.entries(FIXES)) {
       const rows = [300, 3000].map((size) => {
         const cwd = write(join(folder, name + size), size);
-        return [`fix: ${count(size)} ${name}`, { ...cli("fix", "--dry-run", "plan.json"), cwd }];
+        return [`fix: ${count(size)} ${name}`, { ...cli("fix", "--dry-run", "plan.json"), cwd, logs: true }];
       });
       compare(Object.fromEntries(rows), repeats, { time: 12 });
     }

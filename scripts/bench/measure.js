@@ -11,7 +11,7 @@ function cpuTime() {
   return (Number(user) + Number(system)) * 10;
 }
 
-function runOnce({ args, status, cwd, env = {} }, now, withMemory) {
+function runOnce({ logs = false, args, status, cwd, env = {} }, now, withMemory) {
   const started = now();
   const run = spawnSync(process.execPath, [...(withMemory ? ["--require", PEAK] : []), ...args], {
     cwd,
@@ -21,7 +21,7 @@ function runOnce({ args, status, cwd, env = {} }, now, withMemory) {
   });
   const milliseconds = now() - started;
   // A run that fails early would look fast.
-  if (!status.includes(run.status) || run.stderr.length > 0) {
+  if (!status.includes(run.status) || (!logs && run.stderr.length > 0)) {
     throw new Error(`node ${args.join(" ")} ended with ${run.error ?? run.signal ?? run.status}:\n${run.stderr}`);
   }
   return { milliseconds, megabytes: Number(String(run.output[3])) / 1024 };

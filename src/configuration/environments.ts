@@ -3,7 +3,7 @@ import { cached, once } from "../collections.ts";
 import { attributesWithin, referencesOf } from "../hcl/hcl.ts";
 import { fromPlain, toPlain } from "../hcl/values/plain.ts";
 import { unknown } from "../hcl/values/value.ts";
-import { mayBe, Side } from "../origin/assignments.ts";
+import { mayBe, Side } from "./assignments.ts";
 import type { Plan } from "../plan/plan.ts";
 import { code } from "../prose.ts";
 import { Evaluation, type World } from "./evaluate.ts";

@@ -7,7 +7,7 @@ import { readText, unlessRefused } from "./load/text.ts";
 
 const SKIPPED = new Set([".git", ".terraform", ".terragrunt-cache", "node_modules"]);
 const LOCAL_SOURCE = /\bsource"?\s*[=:]\s*"(\.\.?(?:\/[^"]*)?)"/g;
-const BACKEND = /^\s*"?(backend"?[\s:]+["{\w]|cloud"?[\s:]*\{)/m;
+const BACKEND = /^[ \t]*"?(backend"?[\s:]+["{\w]|cloud"?[\s:]*\{)/m;
 
 /** What a folder's text shows. It is not parsed, because most folders of a large repository do not matter. */
 interface Folder {

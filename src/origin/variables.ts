@@ -6,7 +6,7 @@ import { readFrom } from "../configuration/reads.ts";
 import { fromPlain, toPlain } from "../hcl/values/plain.ts";
 import { gapIn, identityOf, opaque, provenanceOf, traced, unknown, type HclValue } from "../hcl/values/value.ts";
 import type { Value } from "../plan/value.ts";
-import { filled, mayBe, Side } from "./assignments.ts";
+import { filled, mayBe, Side } from "../configuration/assignments.ts";
 
 /** One way in which a root variable may have got its value. */
 export interface Assignment {

@@ -66,7 +66,7 @@ function atSource(place: Attribute, planned: Maybe, stored: NonNullable<Maybe> |
   const found: Edit[] = [];
   for (let at = text.indexOf(old); at >= 0 && found.length < MAX_PLACES; at = text.indexOf(old, at + 1)) {
     const start = range.start + at;
-    const key = at === 0 ? name : /([\w-]+)"?\s*[=:]\s*$/.exec(text.slice(Math.max(0, at - 80), at))?.[1];
+    const key = at === 0 ? name : /(?<![\w-])([\w-]+)"?\s*[=:]\s*$/.exec(text.slice(Math.max(0, at - 80), at))?.[1];
     const instead = key === undefined ? fresh : `${key} = ${fresh}`;
     found.push({ range: { ...range, start, end: start + old.length }, form: "inline", text: fresh, heading, instead });
   }
@@ -88,7 +88,7 @@ function wrapsFor(planned: Maybe, stored: Maybe): Wrap[] {
   const wraps: [boolean, Wrap][] = [
     [planned.toUpperCase() === stored, call("upper")],
     [planned.toLowerCase() === stored, call("lower")],
-    [planned.replace(/[\r\n]+$/, "") === stored, call("chomp")],
+    [planned.replace(/(?<![\r\n])[\r\n]+$/, "") === stored, call("chomp")],
     [planned.trim() === stored, call("trimspace")],
     [planned.startsWith(stored) && isMark(extra), call("trimsuffix", quoted(extra))],
     [stored.startsWith(planned) && isMark(lacking), (text) => `"\${${text}}${quoted(lacking).slice(1)}`],

@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import { cached, groupBy, unique } from "../../collections.ts";
 import { assignmentsOf } from "../../configuration/environments.ts";
 import type { Evaluation } from "../../configuration/evaluate.ts";
@@ -9,7 +8,6 @@ import { gapIn, identityOf } from "../../hcl/values/value.ts";
 import type { JudgedPlan } from "../../judge/judge.ts";
 import { withoutKeys } from "../../plan/address.ts";
 import { code } from "../../prose.ts";
-import { isConfigFile } from "../../terraform-cli/folders.ts";
 import type { Splice } from "../patch.ts";
 import { changesOf, type Changed } from "./changes.ts";
 import { editedBlocks, keyOfBlock, realPathOf, spliced, treeWithBlocks, treeWithFiles } from "./edited.ts";
@@ -140,7 +138,7 @@ export class Prover {
     for (const [path, all] of groupBy(splices, ({ file }) => realPathOf(root, file))) {
       const file = all[0]?.file;
       if (file === undefined) continue;
-      if (!isConfigFile(basename(file.path))) {
+      if (/\.(tfvars|hcl)$/.test(file.path)) {
         texts.set(path, spliced({ file, start: 0, end: file.text.length }, all));
         continue;
       }

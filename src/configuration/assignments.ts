@@ -1,7 +1,7 @@
 import { once } from "../collections.ts";
-import type { Evaluation } from "../configuration/evaluate.ts";
-import type { Unit } from "../configuration/load/module-tree.ts";
-import { VarFiles } from "../configuration/load/var-files.ts";
+import type { Evaluation } from "./evaluate.ts";
+import type { Unit } from "./load/module-tree.ts";
+import { VarFiles } from "./load/var-files.ts";
 import { jsonencode } from "../hcl/print.ts";
 import { fromPlain, toPlain } from "../hcl/values/plain.ts";
 import { entriesOf, gapIn, identityOf, isMapping, object, opaque, provenanceOf } from "../hcl/values/value.ts";
