@@ -1,10 +1,8 @@
 import { once } from "../collections.ts";
-import { constantOf } from "../configuration/resolve.ts";
 import type { Lookup } from "../judge/lookup.ts";
-import { providerSetting } from "../judge/moves/identity.ts";
+import { accountsOf, only } from "../judge/moves/account.ts";
 import type { ResourceChange } from "../plan/plan.ts";
-import { child, children, entries, stringAt, textOf, type Maybe } from "../plan/value.ts";
-import { parseArn } from "../rules/forms.ts";
+import { child, entries, textOf, type Maybe } from "../plan/value.ts";
 import { PLAIN, type Secrets } from "../secrets/secrets.ts";
 
 const NAMES_ENVIRONMENT = /^(env|environment|stage)(_?name)?$/i;
@@ -20,14 +18,6 @@ const ENVIRONMENTS: readonly [name: string, spellings: RegExp][] = [
   ["uat", /^uat$/],
   ["sandbox", /^sandbox$/],
 ];
-
-/** The resources of one provider are in one account, so a few of them are enough to show which. */
-const MAX_SAMPLED = 50;
-
-function only(values: readonly (string | undefined)[]): string | undefined {
-  const [first, second] = new Set(values.filter(Boolean));
-  return second === undefined ? first : undefined;
-}
 
 /** The AWS account and the environment of a plan's objects, as far as the plan shows them outside its secrets. */
 export class Places {
@@ -61,29 +51,8 @@ export class Places {
     return this.#environmentAmong(tags) ?? this.#planEnvironment();
   }
 
-  readonly #stateAccount = once(() => {
-    const { plan } = this.lookup;
-    if (plan.providers?.filter(({ name }) => name === "aws").length !== 1) return undefined;
-    const own = plan.state.filter(
-      ({ address, type }) =>
-        type === "aws_caller_identity" || (type.startsWith("aws_") && !/(^|\.)data\./.test(address)),
-    );
-    return only(own.slice(0, MAX_SAMPLED).map(({ values }) => parseArn(this.shown(stringAt(values, "arn")))?.account));
-  });
-
   /** The account that a new object will be in. */
   accountOf(resource: ResourceChange): string | undefined {
-    if (!resource.type.startsWith("aws_")) return undefined;
-    const { plan } = this.lookup;
-    const provider = plan.providers?.find(({ key }) => key === this.lookup.plannedConfig(resource.address)?.provider);
-    const roles = provider?.isRoot ? provider.body.get("assume_role") : undefined;
-    const role = Array.isArray(roles) ? roles.at(-1)?.get("role_arn") : undefined;
-    const arn = role === undefined || Array.isArray(role) ? undefined : constantOf(this.lookup, role, "");
-    const allowed = children(providerSetting(this.lookup, resource, "allowed_account_ids"));
-    return (
-      parseArn(this.shown(arn))?.account ??
-      (allowed.length === 1 ? this.shown(allowed[0]) : undefined) ??
-      this.#stateAccount()
-    );
+    return this.shown(accountsOf(this.lookup).of(resource));
   }
 }

@@ -21,6 +21,8 @@ export interface Move {
   readonly edits: readonly string[];
   /** No name says that the two are one: they are only much alike, and an update could make one the other. */
   readonly isGuess?: boolean;
+  /** The two agree on every configured value, and no other pair could be meant. */
+  readonly isPlain?: boolean;
 }
 
 /** A delete and a create, as if they were the two sides of one update. */
@@ -66,16 +68,31 @@ export class Comparison {
     return { from, to, proven, edits: unique(this.#edits.flatMap(({ path }) => names(path).slice(0, 1))) };
   }
 
+  get #saysSomething(): boolean {
+    const { to } = this;
+    const isEvidence = (name: string): boolean =>
+      isSet(to, [name]) && isDefault(placeNamed(this.#subject, name), child(to.after, name)) !== true;
+    return entries(to.after).some(([name, value]) =>
+      typeof value === "object" && !isZero(value) ? !hasUnknown(value) : name !== "region" && isEvidence(String(name)),
+    );
+  }
+
+  /** Nothing that the plan shows tells the two apart. */
+  get agrees(): boolean {
+    return this.#edits.length === 0 && !isElsewhere(this.lookup, this.from, this.to);
+  }
+
+  /** The move of a pair that has no rival. */
+  plain(): Move | undefined {
+    if (!this.agrees || !isHomeShown(this.lookup, this.from, this.to)) return undefined;
+    return { ...this.#move(false), isPlain: true, isGuess: !this.#saysSomething };
+  }
+
   /** The move, if the two are one object. `alike` if nothing differs, and nothing tells them from any other either. */
   exact(isNamed: boolean): Move | "alike" | undefined {
     const { from, to, lookup } = this;
     if (isElsewhere(lookup, from, to) || this.#telling.some((site) => !isNamed || isFixed(site))) return undefined;
-    const isEvidence = (name: string): boolean =>
-      isSet(to, [name]) && isDefault(placeNamed(this.#subject, name), child(to.after, name)) !== true;
-    const saysSomething = entries(to.after).some(([name, value]) =>
-      typeof value === "object" && !isZero(value) ? !hasUnknown(value) : name !== "region" && isEvidence(String(name)),
-    );
-    if (!isNamed && !saysSomething) return "alike";
+    if (!isNamed && !this.#saysSomething) return "alike";
     const isOpen = (one: Difference): boolean =>
       this.#isUnshown(one) || (one.kind === "unknown" && lookup.setting(to, one.path).state === "set");
     const isWhole = !this.#hidesSome && from.type === to.type && !this.#differences.some(isOpen);

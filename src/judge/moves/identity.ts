@@ -6,6 +6,7 @@ import { parseArn } from "../../rules/forms.ts";
 import { placesAbove, type Place } from "../../rules/site.ts";
 import { constantOf } from "../../configuration/resolve.ts";
 import type { Lookup } from "../lookup.ts";
+import { accountsOf, storedAccount } from "./account.ts";
 
 /** What makes an object the one that it is, whatever its address. */
 
@@ -77,16 +78,24 @@ export function providerSetting(lookup: Lookup, resource: ResourceChange, name: 
   return setting === undefined || Array.isArray(setting) ? undefined : constantOf(lookup, setting, "");
 }
 
-/** Whether the provider of the new object is set up for another region, project or subscription than the old one's. */
+/** Whether the provider of the new object is set up for another account, region, project or subscription than the old one's. */
 export function isElsewhere(lookup: Lookup, from: ResourceChange, to: ResourceChange): boolean {
+  const account = storedAccount(from.before);
+  if (account !== undefined && (accountsOf(lookup).of(to) ?? account) !== account) return true;
   return Object.entries(homeOf(from.before)).some(([name, old]) => {
     const fresh = isSet(to, [name]) ? child(to.after, name) : providerSetting(lookup, to, name);
     return Boolean(old) && typeof fresh === "string" && fresh !== "" && fresh.toLowerCase() !== old?.toLowerCase();
   });
 }
 
-/** Text does not show how the provider is set up, so only the new object's own arguments can say where it will be. */
+/**
+ * Text does not show how the provider is set up, so only the new object's own arguments can say where it will be.
+ * No plan names the provider of what it deletes, so among several accounts only an ARN says where that was.
+ */
 export function isHomeShown(lookup: Lookup, from: ResourceChange, to: ResourceChange): boolean {
+  const accounts = accountsOf(lookup);
+  if (to.type.startsWith("aws_") && accounts.maySpanSeveral())
+    return storedAccount(from.before) !== undefined && accounts.of(to) !== undefined;
   return (
     lookup.plan.format === "json" ||
     Object.entries(homeOf(from.before)).every(([name, old]) => !old || isSet(to, [name]))

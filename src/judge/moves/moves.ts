@@ -10,6 +10,7 @@ import { statefulNoun } from "../risk/risk.ts";
 import type { Subjects } from "../subject.ts";
 import { Comparison, type Move } from "./compare.ts";
 import { familyOf, isElsewhere, isSet, namePathsOf, needsNewObject } from "./identity.ts";
+import { findRenames } from "./renames.ts";
 
 export interface Moves {
   readonly byOrigin: ReadonlyMap<ResourceChange, Move>;
@@ -157,6 +158,19 @@ class Matcher {
     }
   }
 
+  /** Marks the plain renames among the moves, and adds those whose two halves are still free. */
+  matchRenames(): void {
+    const proven = [...this.byOrigin.values()].filter((move) => move.proven);
+    for (const rename of findRenames(this.lookup, this.subjects, proven)) {
+      const { from, to } = rename;
+      const known = this.byOrigin.get(from);
+      if (known ? known.to !== to : this.byTarget.has(to)) continue;
+      const move = known ? { ...known, isPlain: true } : rename;
+      this.byOrigin.set(from, move);
+      this.byTarget.set(to, move);
+    }
+  }
+
   /** One provider's types that hold the same kind of data, such as its two generations of machines, by name alone. */
   doubtAcrossTypes(changes: Changes): void {
     const [deleted, created] = [this.#open(changes, "delete"), this.#open(changes, "create")];
@@ -202,6 +216,7 @@ export function findMoves(lookup: Lookup, subjects: Subjects): Moves {
   );
   for (const changes of families) matcher.matchExactly(changes);
   matcher.matchNeighbours(families);
+  if (lookup.plan.format === "json") matcher.matchRenames();
   for (const changes of families) matcher.matchLoosely(changes);
   matcher.doubtAcrossTypes(current);
   return matcher;

@@ -17,8 +17,10 @@ import {
 import type { Lookup } from "../lookup.ts";
 import type { Moves } from "../moves/moves.ts";
 
+type Renames = Pick<Moves, "byTarget">;
+
 /** What the state has for a resource. A renamed one has it under its old address. */
-export const storedOf = (resource: ResourceChange, moves: Moves): Maybe =>
+export const storedOf = (resource: ResourceChange, moves: Renames): Maybe =>
   resource.action === "create" ? moves.byTarget.get(resource)?.from.before : resource.before;
 
 /** A resource as it is planned, in which each unknown value has the one that it had before. */
@@ -41,7 +43,7 @@ function plannedValue(resource: ResourceChange, stored: Maybe): HclValue {
 const UNKNOWN_WORKSPACE = unknown({ cause: "workspace" }, "terraform.workspace");
 
 /** The plan's own variables, resources and data sources. */
-export function plannedWorld(lookup: Lookup, moves: Moves): World {
+export function plannedWorld(lookup: Lookup, moves: Renames): World {
   const { plan, source } = lookup;
   return {
     workspace: source.workspace === undefined ? UNKNOWN_WORKSPACE : string(source.workspace),
@@ -66,6 +68,6 @@ export function plannedWorld(lookup: Lookup, moves: Moves): World {
 }
 
 /** Undefined if the plan's source was not loaded. */
-export function plannedEvaluation(lookup: Lookup, moves: Moves): Evaluation | undefined {
+export function plannedEvaluation(lookup: Lookup, moves: Renames): Evaluation | undefined {
   return lookup.source.tree && new Evaluation(lookup.source.tree, plannedWorld(lookup, moves));
 }

@@ -89,8 +89,10 @@ function adviceOn(lookup: Lookup, secrets: Secrets, steps: readonly Relocation[]
 
 const blocks = (steps: readonly Relocation[]): string => (steps.length === 1 ? "this block" : "these blocks");
 
+const isSure = ({ proven, isPlain }: Move): boolean => proven || isPlain === true;
+
 function caveat(moves: readonly Move[]): string {
-  if (moves.every(({ proven }) => proven)) return "";
+  if (moves.every(isSure)) return "";
   const edits = unique(moves.flatMap((move) => move.edits));
   const still = edits.length > 0 ? ` The change of ${codeList(edits)} stays in the plan.` : "";
   return `Do so only if ${moves.length === 1 ? "it is meant to be the same object" : "they are meant to be the same objects"}.${still}`;
@@ -146,7 +148,7 @@ export const moved: FindRemedies = (judged, _, secrets) => {
     const summary = sentences(advice.summary, caveat(moves));
     const isFar = advice.edits?.some(({ range }) => isShared(lookup.source, range)) === true;
     const unsure = "the plan does not prove that the old and the new address are one object";
-    const doubt = moves.some(({ proven }) => !proven) ? unsure : isFar ? SHARED : undefined;
+    const doubt = !moves.every(isSure) ? unsure : isFar ? SHARED : undefined;
     given.push({ ...advice, doubt, kind: "moved", mends: moves.map(({ from }) => from), summary });
   };
   for (const move of paired) if (move.from.type !== move.to.type) give([move], handingOver(lookup, secrets, move));
