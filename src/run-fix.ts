@@ -1,11 +1,14 @@
 import { InputError } from "./errors.ts";
+import { remediesBetween } from "./fix/between-states.ts";
 import { fix, type Examined } from "./fix/fix.ts";
+import { stateMoves } from "./gate/state-moves.ts";
 import type { Plan } from "./plan/plan.ts";
 import { code } from "./prose.ts";
 import { repositoryRoot } from "./read/paths.ts";
 import { readPlans } from "./read/read.ts";
 import { plainProse } from "./render/inert.ts";
 import { Redactor } from "./report/redactor.ts";
+import { reportPlan } from "./report/report.ts";
 import { examine, type Host } from "./run.ts";
 import { loadConfig } from "./settings/config/config.ts";
 import { teamFacts, type TeamFacts } from "./settings/config/team.ts";
@@ -32,6 +35,18 @@ function examined(
   return { name, judged, remedies, secrets, show: new Redactor(secrets, plan.format !== "json") };
 }
 
+/** Adds the remedies for moves between states, which are linked as the gate links them. */
+function withStateMoves(plans: readonly Examined[]): readonly Examined[] {
+  if (plans.length < 2) return plans;
+  const reports = plans.map((one) => reportPlan(one.name, { ...one, remedies: [], origins: new Map() }));
+  const departures = stateMoves(reports).map(({ links, ...rest }) => ({
+    ...rest,
+    plan: links[0]?.from.plan.name ?? "",
+    addresses: links.map(({ from }) => from.change.address),
+  }));
+  return plans.map((one) => ({ ...one, remedies: [...remediesBetween(plans, one, departures), ...one.remedies] }));
+}
+
 /** read → load source → judge → remedies → fix. Throws an InputError if it fails. */
 export async function runFix(settings: FixSettings, host: FixHost): Promise<0 | 1> {
   const team = teamFacts((await loadConfig(settings.configFile, host.cwd, repositoryRoot(host.cwd) ?? host.cwd)) ?? {});
@@ -50,7 +65,7 @@ export async function runFix(settings: FixSettings, host: FixHost): Promise<0 | 
     };
     plans.set({ ...examined(name, plan, surroundings, team, settings), ...madeFrom }, surroundings);
   }
-  return fix([...plans.keys()], {
+  return fix(withStateMoves([...plans.keys()]), {
     ...settings,
     ...host,
     terraformCommand: settings.terraformCommand,
@@ -64,7 +79,12 @@ export async function runFix(settings: FixSettings, host: FixHost): Promise<0 | 
       examined(
         old.name,
         plan,
-        { ...host, repositoryRoot: host.cwd, ...plans.get(old), snapshot: undefined },
+        {
+          ...host,
+          repositoryRoot: host.cwd,
+          ...[...plans].find(([{ judged }]) => judged === old.judged)?.[1],
+          snapshot: undefined,
+        },
         team,
         settings,
       ),

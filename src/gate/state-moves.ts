@@ -1,13 +1,8 @@
-import { cached } from "../collections.ts";
+import { cached, groupBy } from "../collections.ts";
 import { code } from "../prose.ts";
 import { MOVES_BETWEEN_STATES } from "../report/queries.ts";
 import type { ChangeReport, IdentityReport, PlanReport } from "../report/schema.ts";
-
-interface End {
-  readonly plan: PlanReport;
-  readonly change: ChangeReport;
-  readonly identity: IdentityReport;
-}
+import { handOvers, remedyOf, type End, type HandOver, type Link } from "./hand-over.ts";
 
 /** The new objects of one family that are known by the same attributes, by their values. */
 interface Shape {
@@ -54,9 +49,7 @@ const linkTo = ({ plan, change }: End): NonNullable<ChangeReport["movesTo"]> => 
 function leaving({ change }: End, to: End): ChangeReport {
   const { imported, address } = to.change;
   const what = imported ? "imports it" : `creates one with the same ${to.identity.named ? "name" : "settings"}`;
-  const warning =
-    `${MOVES_BETWEEN_STATES} this plan destroys the object, and ${code(to.plan.name)} ${what} as ${code(address)}. ` +
-    `To keep it, add a \`removed\` block with \`destroy = false\` here${imported ? "" : ", and an `import` block there"}.`;
+  const warning = `${MOVES_BETWEEN_STATES} this plan destroys the object, and ${code(to.plan.name)} ${what} as ${code(address)}.`;
   return { ...change, movesTo: linkTo(to), warnings: [...change.warnings, warning] };
 }
 
@@ -66,24 +59,41 @@ function arriving({ change }: End, from: End): ChangeReport {
 }
 
 /** Links each object that one plan destroys to the change by which another plan creates or imports it. */
-export function withStateMoves(plans: readonly PlanReport[]): readonly PlanReport[] {
-  if (plans.length < 2) return plans;
+export function stateMoves(plans: readonly PlanReport[]): HandOver[] {
   const ends = plans.flatMap((plan) =>
     plan.changes.flatMap((change): End[] => (change.identity ? [{ plan, change, identity: change.identity }] : [])),
   );
   const families = indexed(ends.filter(({ change }) => change.action !== "delete"));
-  const linked = new Map<ChangeReport, ChangeReport>();
+  const links: Link[] = [];
+  const taken = new Set<End>();
   for (const from of ends.filter(({ change }) => change.action === "delete")) {
     const candidates = [...(families.get(from.identity.family)?.values() ?? [])]
       .flatMap(({ paths, byValues }) => byValues.get(keyAt(from.identity, paths)) ?? [])
       .filter((to) => to.plan.name !== from.plan.name && mayBeOne(from.identity, to.identity));
     const to =
       candidates.find(({ change }) => change.address === from.change.address) ??
-      candidates.find(({ change }) => !linked.has(change)) ??
+      candidates.find((end) => !taken.has(end)) ??
       candidates[0];
     if (to === undefined) continue;
-    linked.set(from.change, leaving(from, to));
-    cached(linked, to.change, () => arriving(to, from));
+    taken.add(to);
+    links.push({ from, to, isAlone: candidates.length === 1 });
   }
+  const claims = groupBy(links, ({ to }) => to);
+  return handOvers(
+    plans,
+    links.map((link) => ({ ...link, isAlone: link.isAlone && claims.get(link.to)?.length === 1 })),
+  );
+}
+
+export function withStateMoves(plans: readonly PlanReport[]): readonly PlanReport[] {
+  if (plans.length < 2) return plans;
+  const linked = new Map<ChangeReport, ChangeReport>();
+  for (const handOver of stateMoves(plans))
+    for (const [index, { from, to }] of handOver.links.entries()) {
+      // One copy is enough for all the instances, and more would grow with the square of the plan.
+      const remedies = index === 0 ? [remedyOf(handOver)] : [];
+      linked.set(from.change, { ...leaving(from, to), remedies: [...remedies, ...from.change.remedies] });
+      cached(linked, to.change, () => arriving(to, from));
+    }
   return plans.map((plan) => ({ ...plan, changes: plan.changes.map((change) => linked.get(change) ?? change) }));
 }

@@ -6,7 +6,8 @@ import { unknown, type HclValue, type Unknown } from "../hcl/values/value.ts";
 import type { Lookup } from "../judge/lookup.ts";
 import { parseAddress } from "../plan/address.ts";
 import type { Maybe } from "../plan/value.ts";
-import { ACCOUNT, providerSetting } from "./providers.ts";
+import { providerSetting } from "../configuration/providers.ts";
+import { ACCOUNT } from "./providers.ts";
 
 export const isDataSource = (address: string): boolean => parseAddress(address).resource.startsWith("data.");
 const typeOf = (address: string): string => parseAddress(address).resource.split(".")[1] ?? "";

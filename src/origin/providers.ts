@@ -1,15 +1,11 @@
 import { join } from "node:path";
 import type { Base } from "../base/base.ts";
 import { cached, once } from "../collections.ts";
-import type { Evaluation } from "../configuration/evaluate.ts";
 import { LOCK_FILE, readLockFile } from "../configuration/load/lock-file.ts";
 import type { ModuleTree } from "../configuration/load/module-tree.ts";
 import { topBlocks, type Source } from "../configuration/load/module.ts";
-import { blocksNamed, referencesOf, textIn, type Expr } from "../hcl/hcl.ts";
-import { NULL, type HclValue } from "../hcl/values/value.ts";
-import { parseAddress } from "../plan/address.ts";
+import { blocksNamed, textIn } from "../hcl/hcl.ts";
 import type { ResourceChange } from "../plan/plan.ts";
-import { textOf } from "../plan/value.ts";
 import { code } from "../prose.ts";
 import { unknownOrigin, type Evidence } from "./evidence.ts";
 
@@ -17,29 +13,6 @@ import { unknownOrigin, type Evidence } from "./evidence.ts";
 export const LOCATION = ["region", "project", "zone", "subscription_id"];
 /** All that say where its objects are. */
 export const ACCOUNT = [...LOCATION, "profile", "assume_role"];
-
-/** `aws` or `aws.east`, which may be quoted. */
-function providerName(expr: Expr): string | undefined {
-  if (expr.kind === "name") return expr.name;
-  return expr.kind === "literal" ? textOf(expr.value) : referencesOf(expr)[0];
-}
-
-function settingIn(evaluation: Evaluation, module: string, provider: string, name: string): HclValue {
-  if (module === "" || evaluation.sourceOf(module)?.providers.get(provider)?.attributes.size)
-    return evaluation.providerArgument(module, provider, name);
-  const passed = evaluation.block(module)?.attributes.get("providers")?.expression;
-  const [, outer] =
-    (passed?.kind === "object" ? passed.entries : []).find(([key]) => providerName(key) === provider) ?? [];
-  return settingIn(evaluation, parseAddress(module).module, (outer && providerName(outer)) ?? provider, name);
-}
-
-/** An argument of the provider that a resource or a data source uses. */
-export function providerSetting(evaluation: Evaluation, address: string, name: string): HclValue {
-  const block = evaluation.block(address);
-  const named = block?.attributes.get("provider")?.expression;
-  const provider = named ? providerName(named) : block?.labels[0]?.split("_")[0];
-  return provider === undefined ? NULL : settingIn(evaluation, parseAddress(address).module, provider, name);
-}
 
 function constraintIn({ root }: ModuleTree, name: string): string | undefined {
   const required = topBlocks(root.module, "terraform").flatMap((block) => blocksNamed(block, "required_providers"));

@@ -14,7 +14,8 @@ import { isDataSource, isLocalOnly, questionOf } from "./data-sources.ts";
 import { ifUndone } from "./drift.ts";
 import { edit, unevaluated, unknownOrigin, unproven, type Evidence } from "./evidence.ts";
 import { disagreement, edited, ifNewlyOutside, unchanged } from "./explain.ts";
-import { LOCATION, providerSetting } from "./providers.ts";
+import { providerSetting } from "../configuration/providers.ts";
+import { LOCATION } from "./providers.ts";
 import type { Sides } from "./sides.ts";
 import type { Instance, Trace } from "./trace.ts";
 

@@ -5,6 +5,7 @@ import { familyOf, homeOf, isParent, namePathsOf, providerSetting } from "../jud
 import { formatPath } from "../plan/path.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { entries, isScalar, isZero, stringAt, textOf, valueAt, type Maybe, type Path } from "../plan/value.ts";
+import { halfOf } from "../remedies/between-states/halves.ts";
 import { parseArn } from "../rules/forms.ts";
 import type { Secrets } from "../secrets/secrets.ts";
 import { Places } from "./places.ts";
@@ -75,6 +76,7 @@ export class Identities {
       values,
       scope: { ...this.#home(resource, shown(HOME)), ...shown([...parents, NAMESPACE]) },
       ...(environment && { environment }),
+      blocks: halfOf(this.lookup, this.secrets, resource),
     };
   }
 

@@ -3,6 +3,7 @@ import type { ChangeReport, PlanReport, Report, ValueReport } from "./schema.ts"
 /** The warnings that reading a saved report has to know again. */
 export const OLD_OBJECT_STAYS = "The old object leaves the state, and is not destroyed.";
 export const ALLOWANCE_REFUSED = "The config file's allowance for";
+export const KEEP_ACROSS_STATES = "To keep the object as it moves between states,";
 export const MOVES_BETWEEN_STATES = "This looks like a move between states:";
 
 export function allChanges(report: Pick<Report, "plans">): ChangeReport[] {

@@ -99,6 +99,10 @@ const identity = z.object({
   /** Its account, project, region and parents, as far as the plan shows them. */
   scope: z.record(z.string(), z.string()),
   environment: z.optional(z.string()),
+  /** HCL for a move between states: a delete's `removed` block and import id, or a create's address. */
+  blocks: z.optional(
+    z.object({ removed: z.optional(z.string()), id: z.optional(z.string()), to: z.optional(z.string()) }),
+  ),
 });
 
 const otherChange = z.object({ plan: z.string(), address: z.string() });

@@ -30,9 +30,10 @@ export function verdictOfMove(moves: Moves, resource: ResourceChange): Cause | u
     const reason = say`${what}: only its ${other.type === resource.type ? "address changes" : "address and the name of its type change"}.${doubtAbout(move)}`;
     return ownCause({ verdict: "spurious", confidence: move.proven ? "high" : "low", rule, reason });
   }
-  const likeness = move && !move.isPlain
-    ? `which differs only in what an update can change${move.edits.length > 0 ? ` (${codeList(move.edits)})` : ""}`
-    : "which may be the same object";
+  const likeness =
+    move && !move.isPlain
+      ? `which differs only in what an update can change${move.edits.length > 0 ? ` (${codeList(move.edits)})` : ""}`
+      : "which may be the same object";
   const reason = say`The plan ${isNew ? "destroys" : "creates"} ${mention(other)}, ${likeness}. ${CHECK}`;
   return ownCause({ verdict: "real", confidence: "low", rule, reason });
 }

@@ -18,7 +18,7 @@ export function asciiQuoted(text: string): string {
 }
 
 /** Older releases print a key in ways that HCL does not read back. */
-function written(address: string): string {
+export function written(address: string): string {
   const segments = splitAddress(address).map(({ name, key }) => {
     const value = keyValue(key);
     return { name, key: typeof value === "string" ? `[${asciiQuoted(value)}]` : key };
@@ -30,9 +30,12 @@ export function movedBlocks(steps: readonly Relocation[]): string {
   return steps.map(({ from, to }) => `moved {\n  from = ${written(from)}\n  to   = ${written(to)}\n}\n`).join("\n");
 }
 
+export function removedBlock(from: string, isBare = false): string {
+  return `removed {\n  from = ${from}\n${isBare ? "" : "\n  lifecycle {\n    destroy = false\n  }\n"}}\n`;
+}
+
 export function handOverBlocks(from: string, to: string, id: string): string {
-  const removed = `removed {\n  from = ${from}\n\n  lifecycle {\n    destroy = false\n  }\n}\n`;
-  return `${removed}\nimport {\n  to = ${written(to)}\n  id = ${asciiQuoted(id)}\n}\n`;
+  return `${removedBlock(from)}\nimport {\n  to = ${written(to)}\n  id = ${asciiQuoted(id)}\n}\n`;
 }
 
 export function stateMove(tool: string, { from, to }: Relocation): string {

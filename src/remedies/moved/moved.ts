@@ -1,10 +1,12 @@
 import { distance } from "fastest-levenshtein";
 import { groupBy, unique } from "../../collections.ts";
+import { topBlocks } from "../../configuration/load/module.ts";
+import { referencesOf } from "../../hcl/hcl.ts";
 import type { JudgedPlan } from "../../judge/judge.ts";
 import type { Lookup } from "../../judge/lookup.ts";
 import type { Move } from "../../judge/moves/compare.ts";
 import { mention, mentionAll, say, sentences, type Words } from "../../judge/words.ts";
-import { parseAddress, withoutKeys } from "../../plan/address.ts";
+import { inModule, parseAddress, withoutKeys } from "../../plan/address.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { stringAt } from "../../plan/value.ts";
 import { code, codeList } from "../../prose.ts";
@@ -12,6 +14,7 @@ import type { Secrets } from "../../secrets/secrets.ts";
 import { isShared, SHARED } from "../reach.ts";
 import type { Edit, FindRemedies, Remedy } from "../remedy.ts";
 import { handOverBlocks, movedBlocks, stateMove, type Relocation } from "./blocks.ts";
+import { Coverage, moduleAround } from "./coverage.ts";
 import { Scopes } from "./scopes.ts";
 import { rekey, shiftedCount } from "./shift.ts";
 
@@ -48,11 +51,55 @@ function guesses({ lookup, moves }: JudgedPlan): Move[] {
       const [best, next] = near;
       if (best === undefined) return [];
       const isTypo = best.typos <= MOST_TYPOS && best.typos !== next?.typos;
-      const isAlone = deleted.length === 1 && next === undefined && moves.doubtful.has(from);
+      const isAlone = deleted.length === 1 && next === undefined && moves.doubtful.get(from) === best.to;
       return isTypo || isAlone ? [{ from, to: best.to, proven: false, edits: [] }] : [];
     });
   });
   return [...groupBy(guessed, ({ to }) => to).values()].flatMap((rivals) => (rivals.length === 1 ? rivals : []));
+}
+
+/**
+ * Drops the unsure moves between two module instances that hold different objects and share none for sure.
+ * Such a move is only a likeness of their parts, such as the settings of two buckets.
+ */
+function withoutStrangers({ lookup, moves }: JudgedPlan, all: readonly Move[]): Move[] {
+  const moduleOf = ({ address }: ResourceChange): string => lookup.parse(address).module;
+  const isLeft = (one: ResourceChange | undefined, action: string): boolean =>
+    one?.action === action && !moves.byOrigin.has(one) && !moves.byTarget.has(one) && !moves.doubtful.has(one);
+  const left = groupBy(
+    lookup.changes.filter((one) => isLeft(one, "delete")),
+    moduleOf,
+  );
+  const areStrangers = ({ from, to }: Move): boolean =>
+    moduleOf(from) !== moduleOf(to) &&
+    (left.get(moduleOf(from)) ?? []).some(({ address }) => {
+      const { resource, key } = lookup.parse(address);
+      return isLeft(lookup.resource(inModule(moduleOf(to), resource) + key), "create");
+    });
+  const groups = groupBy(all, ({ from, to }) => `${moduleOf(from)} ${moduleOf(to)}`);
+  const dropped = [...groups.values()].filter((own) => own[0] && !own.some(isTelling) && areStrangers(own[0]));
+  const without = new Set(dropped.flat());
+  return all.filter((move) => !without.has(move));
+}
+
+/** A block within a module holds for every root, call and instance of it. Undefined if no such block says the same. */
+function withinModule(lookup: Lookup, steps: readonly Relocation[]): Advice | undefined {
+  const inner = steps.map((step) => {
+    const module = moduleAround(step);
+    return { module, from: step.from.slice(module.length + 1), to: step.to.slice(module.length + 1) };
+  });
+  const [first] = inner;
+  if (!first?.module || inner.some(({ from, to }) => from !== first.from || to !== first.to)) return undefined;
+  const range = lookup.blockOrCall(inModule(first.module, first.to.split(".", 2).join(".")))?.range;
+  if (!range?.file.inRepository || (first.from + first.to).includes("[")) return undefined;
+  const isWritten = topBlocks(lookup.sourceOf(first.module), "moved")
+    .flatMap(({ attributes }) => attributes.get("from") ?? [])
+    .some(({ expression }) => referencesOf(expression).includes(first.from));
+  return {
+    summary: `Add this block to ${code(range.file.path)}, so that every user of that module keeps what it has at the new address.`,
+    edits: [{ range: { ...range, end: range.start }, text: movedBlocks([first]), form: "above" }],
+    isPartial: isWritten,
+  };
 }
 
 function commands({ source }: Lookup, steps: readonly Relocation[]): Words {
@@ -66,7 +113,10 @@ function commands({ source }: Lookup, steps: readonly Relocation[]): Words {
   };
 }
 
-type Advice = Pick<Remedy, "summary" | "edits" | "span" | "joins" | "isPartial">;
+type Advice = Pick<Remedy, "summary" | "edits" | "span" | "joins" | "isPartial"> & {
+  /** What its blocks in the root module say. */
+  readonly steps?: readonly Relocation[];
+};
 
 /** New blocks go before the root's block that an address lies in. */
 function aboveRootBlock(lookup: Lookup, address: string, text: string): Edit {
@@ -80,7 +130,7 @@ function adviceOn(lookup: Lookup, secrets: Secrets, steps: readonly Relocation[]
     return { summary: say`Terraform before 1.1 has no ${code("moved")} blocks: run ${commands(lookup, steps)}.` };
   const secret = steps.find(({ from, to }) => secrets.inAddress(from) || secrets.inAddress(to));
   if (secret === undefined)
-    return { summary: lead, edits: [aboveRootBlock(lookup, steps[0]?.to ?? "", movedBlocks(steps))] };
+    return { steps, summary: lead, edits: [aboveRootBlock(lookup, steps[0]?.to ?? "", movedBlocks(steps))] };
   const [from, to] = [mention({ address: secret.from }), mention({ address: secret.to })];
   return {
     summary: say`A key is secret, so no blocks are given. Write a ${code("moved")} block for each instance, as from ${from} to ${to}.`,
@@ -91,6 +141,8 @@ const blocks = (steps: readonly Relocation[]): string => (steps.length === 1 ? "
 
 const isSure = ({ proven, isPlain }: Move): boolean => proven || isPlain === true;
 
+const isTelling = (move: Move): boolean => isSure(move) && move.isGuess !== true;
+
 function caveat(moves: readonly Move[]): string {
   if (moves.every(isSure)) return "";
   const edits = unique(moves.flatMap((move) => move.edits));
@@ -98,7 +150,12 @@ function caveat(moves: readonly Move[]): string {
   return `Do so only if ${moves.length === 1 ? "it is meant to be the same object" : "they are meant to be the same objects"}.${still}`;
 }
 
-function renaming(lookup: Lookup, secrets: Secrets, group: readonly { move: Move; step: Relocation }[]): Advice {
+function renaming(
+  lookup: Lookup,
+  secrets: Secrets,
+  coverage: Coverage,
+  group: readonly { move: Move; step: Relocation }[],
+): Advice {
   const misled = group.filter(({ move }) => isMisled(move));
   const all = group.map(({ move, step }): Relocation => {
     const { address, previousAddress } = move.from;
@@ -109,6 +166,8 @@ function renaming(lookup: Lookup, secrets: Secrets, group: readonly { move: Move
     return { from: previousAddress.slice(0, previousAddress.length - rest.length), to: step.to };
   });
   const steps = [...new Map(all.map((step) => [step.from, step])).values()];
+  const inModuleItself = misled.length === 0 && coverage.missedBy(steps) ? withinModule(lookup, steps) : undefined;
+  if (inModuleItself) return inModuleItself;
   const wrong = mentionAll(misled.map(({ step }) => step.from));
   const lead =
     misled.length > 0
@@ -143,13 +202,23 @@ export const moved: FindRemedies = (judged, _, secrets) => {
   const { lookup } = judged;
   const given: Remedy[] = [];
   const paired = lookup.changes.flatMap((one) => judged.moves.byOrigin.get(one) ?? []);
-  const all = [...paired.filter(({ from, to }) => from.type === to.type), ...guesses(judged)];
-  const give = (moves: readonly Move[], advice: Advice): void => {
-    const summary = sentences(advice.summary, caveat(moves));
-    const isFar = advice.edits?.some(({ range }) => isShared(lookup.source, range)) === true;
+  const all = withoutStrangers(judged, [...paired.filter(({ from, to }) => from.type === to.type), ...guesses(judged)]);
+  const coverage = new Coverage(judged);
+  const give = (moves: readonly Move[], { steps = [], ...advice }: Advice): void => {
+    const missed = coverage.missedBy(steps);
+    const gap = missed && `The same code is planned with ${missed}, which may need other blocks.`;
+    const summary = sentences(advice.summary, caveat(moves), gap);
+    const isFar = advice.edits?.some(({ range, form }) => form !== "above" && isShared(lookup.source, range)) === true;
     const unsure = "the plan does not prove that the old and the new address are one object";
-    const doubt = !moves.every(isSure) ? unsure : isFar ? SHARED : undefined;
-    given.push({ ...advice, doubt, kind: "moved", mends: moves.map(({ from }) => from), summary });
+    const doubt = !moves.every(isSure) ? unsure : isFar ? SHARED : missed && `the blocks may not cover ${missed}`;
+    given.push({
+      ...advice,
+      ...(missed && { joins: false }),
+      doubt,
+      kind: "moved",
+      mends: moves.map(({ from }) => from),
+      summary,
+    });
   };
   for (const move of paired) if (move.from.type !== move.to.type) give([move], handingOver(lookup, secrets, move));
   const scopes = new Scopes(
@@ -169,7 +238,13 @@ export const moved: FindRemedies = (judged, _, secrets) => {
     }
     const advice = adviceOn(lookup, secrets, shift.steps, `Then add ${blocks(shift.steps)} to the root module.`);
     const edits = advice.edits && [...advice.edits, ...(shift.edits ?? [])];
-    give(moves, { edits, isPartial: !shift.edits, summary: sentences(shift.advice, advice.summary), span: shift.span });
+    give(moves, {
+      edits,
+      steps: shift.steps,
+      isPartial: !shift.edits,
+      summary: sentences(shift.advice, advice.summary),
+      span: shift.span,
+    });
   }
   const stuck = others.filter((move) => !isFree(move));
   for (const moves of groupBy(stuck, ({ from }) => withoutKeys(from.address)).values())
@@ -177,7 +252,7 @@ export const moved: FindRemedies = (judged, _, secrets) => {
   const free = others.filter(isFree).map((move) => ({ move, step: scopes.widest(move) }));
   for (const group of groupBy(free, ({ step }) => withoutKeys(step.from)).values()) {
     const moves = group.map(({ move }) => move);
-    give(moves, renaming(lookup, secrets, group));
+    give(moves, renaming(lookup, secrets, coverage, group));
   }
   return given;
 };

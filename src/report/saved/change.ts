@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { hash } from "../digest.ts";
-import { ALLOWANCE_REFUSED, MOVES_BETWEEN_STATES, OLD_OBJECT_STAYS } from "../queries.ts";
+import { ALLOWANCE_REFUSED, KEEP_ACROSS_STATES, MOVES_BETWEEN_STATES, OLD_OBJECT_STAYS } from "../queries.ts";
 import { reportSchema, type ChangeReport, type LossReport } from "../schema.ts";
 import { checked, confidence, ENTRY_DEPTH } from "./fields.ts";
 
@@ -107,6 +107,8 @@ export function readSavedChange(raw: unknown, where: string): ChangeReport {
     risky,
     blocking: false,
     warnings: [...new Set([...warnings, ...(unapprovable ? [NO_FINGERPRINT] : [])])],
-    remedies: saved.remedies.flatMap((each) => remedy.safeParse(each).data ?? []),
+    remedies: saved.remedies
+      .filter(({ summary }) => !summary.startsWith(KEEP_ACROSS_STATES))
+      .flatMap((each) => remedy.safeParse(each).data ?? []),
   };
 }

@@ -81,6 +81,7 @@ const NO_SNIPPET = "The snippet is left out, since this report may come from a f
 function withoutSnippets(saved: PlanReport): PlanReport {
   const changes = saved.changes.map((change) => ({
     ...change,
+    ...(change.identity && { identity: { ...change.identity, blocks: undefined } }),
     remedies: change.remedies.map(({ snippet, ...remedy }) =>
       snippet === undefined ? remedy : { ...remedy, summary: `${remedy.summary} ${NO_SNIPPET}` },
     ),

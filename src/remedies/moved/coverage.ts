@@ -1,0 +1,98 @@
+import { join } from "node:path";
+import { cached, once } from "../../collections.ts";
+import { environmentsOf, evaluationOf, fitting, repositoryOf } from "../../configuration/environments.ts";
+import type { Environment } from "../../configuration/environments.ts";
+import type { Evaluation } from "../../configuration/evaluate.ts";
+import type { JudgedPlan } from "../../judge/judge.ts";
+import { joinAddress, moduleAddress, moduleCalls, parseAddress, splitAddress } from "../../plan/address.ts";
+import { isList } from "../../plan/value.ts";
+import { code } from "../../prose.ts";
+import type { Relocation } from "./blocks.ts";
+
+/** The innermost module instance that holds both ends of a move. */
+export function moduleAround({ from, to }: Relocation): string {
+  const [old, fresh] = [moduleCalls(parseAddress(from).module), moduleCalls(parseAddress(to).module)];
+  const apart = old.findIndex(({ name, key }, at) => name !== fresh[at]?.name || key !== fresh[at].key);
+  return moduleAddress(apart < 0 ? old : old.slice(0, apart));
+}
+
+/** The blocks and calls of which an address names one instance. */
+function repeatedIn(address: string): string[] {
+  const segments = splitAddress(address);
+  return segments.flatMap(({ name, key }, at) =>
+    key ? joinAddress([...segments.slice(0, at), { name, key: "" }]) : [],
+  );
+}
+
+function keysIn(evaluation: Evaluation | undefined, block: string): string[] | undefined {
+  const found = evaluation?.instances(block);
+  return found?.kind === "instances" ? [...found.values.keys()] : undefined;
+}
+
+/** Who else plans the code that a plan's blocks are for. Each answer is prose. */
+export class Coverage {
+  readonly #roots = new Map<string, string | null>();
+  readonly #unlike = new Map<string, boolean>();
+
+  constructor(private readonly judged: JudgedPlan) {}
+
+  readonly #others = once(() => {
+    const { source, plan } = this.judged.lookup;
+    return environmentsOf(source, plan).others.map((one) => ({ ...one, evaluation: evaluationOf(one) }));
+  });
+
+  /** Another root that calls a module. */
+  otherRoot(module: string): string | undefined {
+    const { source } = this.judged.lookup;
+    const { tree, folder } = source;
+    const [first] = this.judged.lookup.sourceOf(module)?.files.values() ?? [];
+    if (!tree || !first?.file.inRepository) return undefined;
+    const find = (path: string): string | null => {
+      const roots = repositoryOf(source).rootsUsing(join(tree.repositoryRoot, path));
+      const other = roots.find((root) => root.path !== folder && root.path !== tree.root.folder);
+      return other ? `the root ${code(tree.fileAt(other.path).path || ".")}` : null;
+    };
+    return cached(this.#roots, first.file.path, find) ?? undefined;
+  }
+
+  /** A unit's inputs may be anything, and it may run any root of the repository. */
+  readonly #otherUnit = once(() => {
+    const { source } = this.judged.lookup;
+    return source.tree?.unit && repositoryOf(source).units().length > 1 ? "another Terragrunt unit" : undefined;
+  });
+
+  /** Any other environment of the plan's root. */
+  anyOther(): string | undefined {
+    return this.#others()[0]?.title ?? this.#otherUnit() ?? this.otherRoot("");
+  }
+
+  /** The same keys in another order would send each index to another object's key. */
+  #hasSameLists({ tree, varFiles }: Environment): boolean {
+    const { plan } = this.judged.lookup;
+    const fits = fitting(tree, plan);
+    return [...plan.variables].every(([name, value]) => !isList(value) || fits(name, varFiles));
+  }
+
+  /** An environment that these blocks of the root may leave out, or mislead. */
+  missedBy(steps: readonly Relocation[]): string | undefined {
+    for (const step of steps) {
+      const [module, blocks] = [moduleAround(step), repeatedIn(step.to)];
+      const isIndexed = /\[\d+\]/.test(step.from);
+      const isUnlike = (other: Environment & { evaluation: Evaluation }, block: string): boolean =>
+        cached(this.#unlike, `${other.title} ${block} ${String(isIndexed)}`, () => {
+          const [own, theirs] = [new Set(keysIn(this.judged.evaluation, block)), keysIn(other.evaluation, block)];
+          if (!theirs?.every((key) => own.has(key))) return true;
+          return isIndexed && theirs.length > 0 && !(theirs.length === own.size && this.#hasSameLists(other));
+        });
+      const missed =
+        (module === "" ? undefined : this.otherRoot(module)) ??
+        (blocks.length === 0
+          ? undefined
+          : (this.#others().find((other) => blocks.some((block) => isUnlike(other, block)))?.title ??
+            this.#otherUnit() ??
+            this.otherRoot("")));
+      if (missed !== undefined) return missed;
+    }
+    return undefined;
+  }
+}
