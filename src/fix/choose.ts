@@ -76,7 +76,10 @@ function bestOf(plan: Examined, wishes: Wishes): Remedy[] {
     const ignoring = remedies.find((one) => one.kind === "ignore-changes" && isNamed(wishes.ignoreChanges, plan, one));
     const isOpen = (one: Remedy): boolean =>
       isApplicable(one) && (one.doubt === undefined || isNamed(wishes.address, plan, one));
-    return ignoring ?? remedies.find((one) => one.isStale === true || isOpen(one)) ?? remedies.slice(0, 1);
+    // The command that the report gives for a repair has to make that repair.
+    const mayRepair = wishes.state && !remedies.some((one) => one.isStale === true);
+    const repair = mayRepair ? remedies.find((one) => one.command && isOpen(one)) : undefined;
+    return ignoring ?? repair ?? remedies.find((one) => one.isStale === true || isOpen(one)) ?? remedies.slice(0, 1);
   });
   return unique(best);
 }
