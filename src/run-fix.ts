@@ -31,8 +31,8 @@ function examined(
   settings: FixSettings,
 ): Examined {
   const source = asPlanned(loadSource(plan, surroundings, true), settings, surroundings.cwd);
-  const { judged, remedies, secrets } = examine(plan, source, team);
-  return { name, judged, remedies, secrets, show: new Redactor(secrets, plan.format !== "json") };
+  const { judged, remedies, secrets, display } = examine(plan, source, team);
+  return { name, judged, remedies, secrets: display, show: new Redactor(secrets, plan.format !== "json", display) };
 }
 
 /** Adds the remedies for moves between states, which are linked as the gate links them. */

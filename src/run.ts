@@ -17,10 +17,12 @@ import { readPlans, type Found, type PlanInput } from "./read/read.ts";
 import { findRemedies } from "./remedies/remedies.ts";
 import { plainProse } from "./render/inert.ts";
 import { renderMarkdown } from "./render/markdown.ts";
+import { hideAttributes, hidePatterns } from "./report/hide.ts";
 import { unreadablePlan } from "./report/queries.ts";
 import { reportPlan, type Findings } from "./report/report.ts";
 import { reloadReport } from "./report/saved/saved.ts";
 import type { PlanReport, Report } from "./report/schema.ts";
+import { DisplaySecrets } from "./secrets/display.ts";
 import { Secrets } from "./secrets/secrets.ts";
 import { loadConfig } from "./settings/config/config.ts";
 import { teamFacts, type TeamFacts } from "./settings/config/team.ts";
@@ -88,6 +90,7 @@ async function check(settings: Settings, github: Scope | undefined, host: Host):
     notes.push(...approvals.notes);
   }
   if (notes.length > 0) report = { ...report, notes: [...(report.notes ?? []), ...notes] };
+  report = hidePatterns(team.hide, report);
   await host.show(report, github?.sourceUrl);
   return report;
 }
@@ -163,7 +166,7 @@ export async function reportPlans(
       if ("fault" in input) throw input.fault;
       plans =
         "report" in input
-          ? reloadReport(input.report, settings)
+          ? hideAttributes(team.hide, reloadReport(input.report, settings))
           : [await reportOn(input, settings, team, bases, github)];
       for (const { errored, error, name: own } of plans) if (errored) logError(input.inLog(error ?? ERRORED, own));
     } catch (error) {
@@ -175,19 +178,19 @@ export async function reportPlans(
   return callRoster(entries, settings.expectedPlans ?? [], logError);
 }
 
-type Judgement = Pick<Findings, "judged" | "secrets">;
+type Judgement = Pick<Findings, "judged" | "secrets" | "display">;
 
-function judgePlan(plan: Plan, source: Source, { facts, isStateful }: TeamFacts): Judgement {
+function judgePlan(plan: Plan, source: Source, { facts, isStateful, hide }: TeamFacts): Judgement {
   const catalog = new Catalog(facts);
   const secrets = new Secrets(plan, catalog);
   const judged = judge(plan, source, { catalog, isStateful, isSecret: (owner, at) => secrets.at(owner, at).named });
-  return { judged, secrets };
+  return { judged, secrets, display: new DisplaySecrets(secrets, hide) };
 }
 
 /** With a base, it may run more than once, so it must keep nothing that it learnt from the base's files. */
-function explain({ judged, secrets }: Judgement, comparison: Comparison | undefined): Findings {
+function explain({ judged, secrets, display }: Judgement, comparison: Comparison | undefined): Findings {
   const origins = findOrigins(judged, comparison);
-  return { judged, origins, remedies: findRemedies(judged, secrets, origins), secrets };
+  return { judged, origins, remedies: findRemedies(judged, display, origins), secrets, display };
 }
 
 /** From a plan to its remedies, without a base. The result holds true values. */

@@ -5,8 +5,9 @@ import { tell } from "../judge/words.ts";
 import { formatPath } from "../plan/path.ts";
 import { children, keyOf, UNKNOWN, type Maybe } from "../plan/value.ts";
 import { code } from "../prose.ts";
-import { placeNamed } from "../rules/site.ts";
-import type { Redactor } from "./redactor.ts";
+import { placeNamed, type Site } from "../rules/site.ts";
+import { isSecretByPlace } from "../secrets/secrets.ts";
+import { encodedAround, HIDDEN, sizeOf, type Redactor } from "./redactor.ts";
 import type { DifferenceReport } from "./schema.ts";
 import { asWritten } from "./spelling.ts";
 import { linesOf, placeOf } from "./telling.ts";
@@ -49,27 +50,40 @@ export interface Telling {
   readonly isNew?: boolean;
 }
 
+/** The sizes of the base64 that a difference lies in. Undefined if it lies in none. */
+function encodedSides(redact: Redactor, site: Site, { isReversed }: Telling): [string, string] | undefined {
+  const encoded = encodedAround(site);
+  if (encoded === undefined) return undefined;
+  const secrecy = redact.display.at(site.subject, site);
+  const texts = [encoded.before, encoded.after];
+  if (texts.some((text) => isSecretByPlace(text, secrecy) || redact.display.isOne(text))) return [HIDDEN, HIDDEN];
+  const [before, after] = [sizeOf(encoded.before), sizeOf(encoded.after)];
+  return isReversed ? [after, before] : [before, after];
+}
+
 function reportDifference(redact: Redactor, finding: Finding, telling: Telling): DifferenceReport {
   const { site, verdict, confidence, rule, reason, follows } = finding;
   const document = site.kind === "format" ? undefined : site.documents.at(-1);
   const [old, fresh] = [asWritten(site.before, document, "before"), asWritten(site.after, document, "after")];
   const sides: [Maybe, Maybe] = telling.isReversed ? [fresh, old] : [telling.isNew ? (old ?? undefined) : old, fresh];
-  const own = redact.secrets.at(site.subject, site);
-  const lines = verdict === "spurious" && confidence === "high" ? undefined : linesOf(redact, site, sides, own);
+  const own = redact.display.at(site.subject, site);
+  const sizes = encodedSides(redact, site, telling);
+  const lines =
+    sizes || (verdict === "spurious" && confidence === "high") ? undefined : linesOf(redact, site, sides, own);
   const kind = sides[0] === undefined ? "added" : sides[1] === undefined ? "removed" : undefined;
   const isEvidence = telling.supportsVerdict?.(finding) === true && restsOnValues(finding);
   const secrecy = redact.ofBoth(...sides, own);
   const isBare = site.path.length > 0 && sides.every((one) => redact.stateOf(one, secrecy, isEvidence) === "withheld");
-  const [before, after] = redact.sides(...sides, secrecy, isEvidence);
+  const [before, after] = sizes ?? redact.sides(...sides, secrecy, isEvidence);
   return {
     path: redact.site(site),
-    ...placeOf(redact, site),
+    ...(!sizes && placeOf(redact, site)),
     verdict,
     confidence,
     rule,
     forcesReplacement: telling.isCause?.(finding) ?? false,
     ...(!isBare && { before, after }),
-    ...(kind && { kind }),
+    ...(kind && !sizes && { kind }),
     ...(lines && { lines }),
     ...(site.after === UNKNOWN && { unknown: true }),
     ...(reason && { reason: tell(reason, redact) }),

@@ -1,6 +1,6 @@
 import { child, children, entries, isList, isScalar, isZero, textOf, type Maybe, type Step } from "../plan/value.ts";
 import { code, codeList } from "../prose.ts";
-import { within, type Secrecy, type Secrets } from "../secrets/secrets.ts";
+import type { Secrecy, Secrets } from "../secrets/secrets.ts";
 
 /** How a person tells one block of a list from the others. */
 
@@ -8,10 +8,10 @@ const NAMES = ["Sid", "sid", "name", "Name", "id", "key", "Key", "device_name", 
 const LONGEST = 60;
 
 function wordsAt(secrets: Secrets, block: Maybe, secrecy: Secrecy, name: Step): string[] {
-  const [value, inner] = [child(block, name), within(secrecy, block, name)];
+  const [value, inner] = [child(block, name), secrets.within(secrecy, block, name)];
   if (secrets.covers(block, secrecy) || secrets.covers(value, inner)) return [];
   return (isList(value) ? value : [value]).flatMap((one, index) =>
-    isScalar(one) && one !== "" && !secrets.covers(one, within(inner, value, index)) ? (textOf(one) ?? []) : [],
+    isScalar(one) && one !== "" && !secrets.covers(one, secrets.within(inner, value, index)) ? (textOf(one) ?? []) : [],
   );
 }
 
@@ -33,7 +33,9 @@ export function identityOf(secrets: Secrets, block: Maybe, secrecy: Secrecy): st
   if (settings.length > 0) return settings.slice(0, 2).join(" ");
   return entries(block)
     .filter(([, value]) => isList(value) && !secrets.covers(block, secrecy))
-    .map(([step, value]) => identityOf(secrets, children(value)[0], within(within(secrecy, block, step), value, 0)))
+    .map(([step, value]) =>
+      identityOf(secrets, children(value)[0], secrets.within(secrets.within(secrecy, block, step), value, 0)),
+    )
     .find((text) => text !== undefined);
 }
 

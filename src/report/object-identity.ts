@@ -7,7 +7,9 @@ import type { ResourceChange } from "../plan/plan.ts";
 import { entries, isScalar, isZero, stringAt, textOf, valueAt, type Maybe, type Path } from "../plan/value.ts";
 import { halfOf } from "../remedies/between-states/halves.ts";
 import { parseArn } from "../rules/forms.ts";
+import { isFreeText, textKindOfType, textKindWithin } from "../secrets/free-text.ts";
 import type { Secrets } from "../secrets/secrets.ts";
+import { opensDocument } from "../secrets/sieve.ts";
 import { Places } from "./places.ts";
 import { HIDDEN, isLong } from "./redactor.ts";
 import type { IdentityReport } from "./schema.ts";
@@ -85,7 +87,10 @@ export class Identities {
     if (!isScalar(value) || isZero(value)) return undefined;
     if (this.secrets.inValue(resource, cursorAt(resource, path))) return HIDDEN;
     const text = textOf(value);
-    return text === undefined || isLong(text) ? undefined : text;
+    if (text === undefined || isLong(text)) return undefined;
+    // A document may hold free text.
+    const kind = textKindWithin(textKindOfType(resource.type), object, path.at(-1) ?? "", value);
+    return isFreeText(kind, text) || opensDocument(text) ? undefined : text;
   }
 
   /** A default or a flag is the same on many objects, and so tells nothing. */

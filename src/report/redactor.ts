@@ -1,11 +1,14 @@
 import { cached } from "../collections.ts";
+import type { Cursor, Document } from "../diff/diff.ts";
 import type { Show } from "../judge/words.ts";
 import { joinAddress, splitAddress } from "../plan/address.ts";
 import { formatPath } from "../plan/path.ts";
 import { isStandIn, UNCHANGED } from "../plan/unshown.ts";
 import { entries, isEmpty, isList, isNull, isObject, textOf, UNKNOWN, type Maybe, type Path } from "../plan/value.ts";
+import { number } from "../prose.ts";
 import type { Site } from "../rules/site.ts";
-import { MARKED, PLAIN, within, type Secrecy, type Secrets } from "../secrets/secrets.ts";
+import { DisplaySecrets } from "../secrets/display.ts";
+import { MARKED, PLAIN, type Secrecy, type Secrets } from "../secrets/secrets.ts";
 
 export const HIDDEN = "(sensitive)";
 const MOST_SHOWN = 160;
@@ -24,6 +27,14 @@ const STAND_INS: Record<Exclude<State, "known">, string> = {
 
 /** Whether a text needs more than the one line that `Redactor.value` gives it. */
 export const isLong = (text: string): boolean => text.length > MOST_SHOWN || text.trim().includes("\n");
+
+/** What stands for a text that is not shown. */
+export const sizeOf = ({ length }: string): string =>
+  `(${number(length)} ${length === 1 ? "character" : "characters"})`;
+
+/** The base64 that a place lies in. Terraform leaves it encoded, so nothing inside it is shown. */
+export const encodedAround = ({ documents }: Cursor): Document | undefined =>
+  documents.find(({ format }) => format === "encoding-or-hash");
 
 function cut(text: string, from: number): string {
   const end = from + MOST_SHOWN;
@@ -50,9 +61,11 @@ export class Redactor implements Show {
   readonly formerKeys = new Map<string, string>();
 
   constructor(
+    /** For hashes only. */
     readonly secrets: Secrets,
     /** The plan does not show its secrets, so any of its values may be a copy of one. */
     readonly isWary: boolean,
+    readonly display = new DisplaySecrets(secrets),
   ) {}
 
   /** Instance keys are numbered as they are hidden, so that addresses stay distinct. */
@@ -63,7 +76,7 @@ export class Redactor implements Show {
       if (this.secrets.wasInKey(key)) this.formerKeys.set(key, next(this.formerKeys));
       return next(this.#hiddenKeys);
     };
-    const shown = (key: string): string => (this.secrets.inKey(key) ? cached(this.#hiddenKeys, key, hide) : key);
+    const shown = (key: string): string => (this.display.inKey(key) ? cached(this.#hiddenKeys, key, hide) : key);
     return cached(this.#addresses, address, () =>
       joinAddress(splitAddress(address).map(({ name, key }) => ({ name, key: shown(key) }))),
     );
@@ -72,15 +85,18 @@ export class Redactor implements Show {
   /** The first step of a resource's path is an attribute, which the schema names. */
   path(path: Path, firstIsAttribute = true): string {
     const isSecret = (key: string, index: number): boolean =>
-      (index > 0 || !firstIsAttribute) && this.secrets.inText(key);
+      (index > 0 || !firstIsAttribute) && this.display.inText(key);
     return formatPath(path.map((step, index) => (typeof step === "string" && isSecret(step, index) ? HIDDEN : step)));
   }
 
   /** A difference's path, cut short where the keys themselves are secret. */
   site(site: Site): string {
-    const depth = this.secrets.depth(site.subject, site) ?? (this.isWary ? plainDepth(site) : undefined);
+    const depth = this.display.depth(site.subject, site) ?? (this.isWary ? plainDepth(site) : undefined);
     const isResource = site.subject.type !== "";
-    return this.path(site.path.slice(0, Math.max(depth ?? Infinity, Number(isResource))), isResource);
+    return this.path(
+      site.path.slice(0, encodedAround(site)?.depth).slice(0, Math.max(depth ?? Infinity, Number(isResource))),
+      isResource,
+    );
   }
 
   /** `isEvidence`: a spurious verdict rests on the value, which is the only reason to show one from text. */
@@ -89,7 +105,7 @@ export class Redactor implements Show {
     if (value === UNKNOWN) return "unknown";
     if (value === null) return "known";
     if (this.isWary && typeof value === "string" && isStandIn(value)) return "withheld";
-    if (this.secrets.covers(value, secrecy)) return "hidden";
+    if (this.display.covers(value, secrecy)) return "hidden";
     if (!this.isWary || typeof value === "boolean" || isEmpty(value)) return "known";
     return isEvidence && !(typeof value === "string" && value.includes("\n")) ? "known" : "withheld";
   }
@@ -105,7 +121,7 @@ export class Redactor implements Show {
 
   /** If either side of a difference is a secret, so is the other. */
   ofBoth(before: Maybe, after: Maybe, secrecy: Secrecy): Secrecy {
-    return this.secrets.covers(before, secrecy) || this.secrets.covers(after, secrecy) ? MARKED : secrecy;
+    return this.display.covers(before, secrecy) || this.display.covers(after, secrecy) ? MARKED : secrecy;
   }
 
   sides(before: Maybe, after: Maybe, secrecy = PLAIN, isEvidence = false): [before: string, after: string] {
@@ -128,8 +144,8 @@ export class Redactor implements Show {
         shown.push("…");
         break;
       }
-      const label = typeof step === "string" ? `${this.secrets.inText(step) ? HIDDEN : cut(step, 0)}: ` : "";
-      const text = label + this.value(inner, within(secrecy, value, step), isEvidence);
+      const label = typeof step === "string" ? `${this.display.inText(step) ? HIDDEN : cut(step, 0)}: ` : "";
+      const text = label + this.value(inner, this.display.within(secrecy, value, step), isEvidence);
       shown.push(text);
       length += text.length + 2;
     }

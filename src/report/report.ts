@@ -5,6 +5,7 @@ import type { Swallowed } from "../judge/swallowed.ts";
 import type { Origin } from "../origin/origin.ts";
 import type { FailedCheck, Invocation, ResourceChange } from "../plan/plan.ts";
 import type { Remedy } from "../remedies/remedy.ts";
+import type { DisplaySecrets } from "../secrets/display.ts";
 import type { Secrets } from "../secrets/secrets.ts";
 import { located, reportChange, withOutputWarnings, type Reporter } from "./change.ts";
 import { reasonFor, reportDifferences } from "./differences.ts";
@@ -48,7 +49,7 @@ function reportSwallowed(redact: Redactor, { resource, at, span, confidence, rea
   return {
     address: redact.address(resource.address),
     path: redact.path(at.path),
-    kept: redact.value(at.after, redact.secrets.at(resource, at)),
+    kept: redact.value(at.after, redact.display.at(resource, at)),
     confidence,
     ...located(span),
     reason,
@@ -56,7 +57,7 @@ function reportSwallowed(redact: Redactor, { resource, at, span, confidence, rea
 }
 
 function reportCheck(redact: Redactor, { address, messages }: FailedCheck): CheckReport {
-  const shown = messages.map((message) => shownLines(redact.secrets, message)?.join("\n") ?? HIDDEN);
+  const shown = messages.map((message) => shownLines(redact.display, message)?.join("\n") ?? HIDDEN);
   return { address: redact.address(address), messages: shown };
 }
 
@@ -77,22 +78,24 @@ export interface Findings {
   readonly judged: JudgedPlan;
   readonly origins: ReadonlyMap<ResourceChange, Origin>;
   readonly remedies: readonly Remedy[];
+  /** For hashes. What is printed or written goes by `display`. */
   readonly secrets: Secrets;
+  readonly display: DisplaySecrets;
 }
 
 /** Turns a judged plan, which holds true values, into plain data that holds no secret. */
 export function reportPlan(
   name: string,
-  { judged, origins, remedies, secrets }: Findings,
+  { judged, origins, remedies, secrets, display }: Findings,
   suggests = false,
 ): PlanReport {
   const { plan, source } = judged.lookup;
-  const redact = new Redactor(secrets, plan.format !== "json");
+  const redact = new Redactor(secrets, plan.format !== "json", display);
   const reporter = {
     redact,
     prints: new Fingerprints(redact, name),
     digests: new Digests(secrets),
-    identities: new Identities(judged.lookup, secrets, name),
+    identities: new Identities(judged.lookup, display, name),
     lookup: judged.lookup,
   };
   const remediesOf = reportRemedies(redact, remedies);

@@ -10,7 +10,7 @@ const COMPUTED = /^(arn|self_link|etag|unique_id|owner_id|\w*fingerprint|creat(e
 
 export function valuesOfOwner(redact: Redactor, owner: Owner, listing: Listing = {}): ValueReport[] {
   const secrecy = { masks: [owner.beforeSensitive, owner.afterSensitive], named: false };
-  return listValues(redact, owner.after ?? owner.before, secrecy, { ...listing, owner });
+  return listValues(redact, owner.after ?? owner.before, secrecy, { ...listing, owner, hidesFreeText: true });
 }
 
 /** What a create sets, or what a delete was. Any value of a text plan may be a secret, so that has none. */
@@ -18,7 +18,7 @@ export function valuesOf(redact: Redactor, lookup: Lookup, resource: ResourceCha
   const { action, type, before } = resource;
   if (redact.isWary || (action !== "create" && action !== "delete")) return undefined;
   const isLeftOut = (path: Path, value: Value): boolean => {
-    const facts = path.length === 1 ? redact.secrets.catalog.at(type, String(path[0]), before) : undefined;
+    const facts = path.length === 1 ? redact.display.catalog.at(type, String(path[0]), before) : undefined;
     if (facts?.first(["mirrors", "volatile"])) return true;
     if (action === "create") return isZero(value) && lookup.setting(resource, path).state === "unset";
     return path.length === 1 && COMPUTED.test(String(path[0]));

@@ -39,7 +39,7 @@ export function reportSuggestions(redact: Redactor, remedies: readonly Remedy[])
   return best.slice(0, MOST_REMEDIES).flatMap(({ edits = [], summary }) => {
     const hunks = patch(edits.flatMap((edit) => spliceOf(edit) ?? [])).map(hunkOf);
     const isSecret = hunks.some((hunk) =>
-      [hunk.block, ...hunk.old, ...hunk.new].some((line) => redact.secrets.inText(line)),
+      [hunk.block, ...hunk.old, ...hunk.new].some((line) => redact.display.inText(line)),
     );
     return isSecret || hunks.length > 1 ? [] : hunks.map((hunk) => ({ ...hunk, summary: tell(summary, redact) }));
   });

@@ -22,7 +22,7 @@ function trailTo(site: Site): Map<number, Cursor> {
 
 /** The path, with each block by what identifies it. */
 export function placeOf(redact: Redactor, site: Site): Pick<DifferenceReport, "label" | "context"> {
-  const { secrets } = redact;
+  const secrets = redact.display;
   const { path, subject, documents } = site;
   if (redact.isWary || !path.some((step) => typeof step === "number")) return {};
   const trail = trailTo(site);
@@ -63,7 +63,7 @@ export function linesOf(redact: Redactor, site: Site, sides: [Maybe, Maybe], sec
   if (redact.isWary || isHidden || after === UNKNOWN || site.kind === "order") return undefined;
   if (typeof before === "string" && typeof after === "string" && before !== "" && after !== "") {
     return (isLong(before) || isLong(after)) && site.kind !== "format"
-      ? lineDiff(redact.secrets, before, after)
+      ? lineDiff(redact.display, before, after)
       : undefined;
   }
   const isLarge = (side: Maybe): boolean =>
@@ -73,7 +73,7 @@ export function linesOf(redact: Redactor, site: Site, sides: [Maybe, Maybe], sec
   // A value that gives way to a secret, or takes its place, is hidden like it.
   if (
     !sides.some(isLarge) ||
-    (sides.every((side) => !isEmpty(side)) && sides.some((side) => redact.secrets.covers(side, secrecy)))
+    (sides.every((side) => !isEmpty(side)) && sides.some((side) => redact.display.covers(side, secrecy)))
   )
     return undefined;
   const inDocument = site.documents.length > 0;

@@ -1,6 +1,6 @@
 import { decodeBase64Text } from "../plan/encoding.ts";
 import { snakeCase } from "../plan/path.ts";
-import { child, type Maybe, type ValueObject } from "../plan/value.ts";
+import { child, type Maybe, type Step, type ValueObject } from "../plan/value.ts";
 
 const SECRET = new RegExp(
   "password|passwd|passphrase|(^|_)(pass|pwd|pw|psk|secrets?|tokens?|credentials?|apikey|sas|kube_?config|auth_string|connection_strings?" +
@@ -97,7 +97,28 @@ export function showsCredential(text: string): boolean {
   return holdsCredential(text) || holdsCredential(decodeBase64Text(text) ?? "");
 }
 
-/** The same for an instance key, in which a bare colon mostly joins names: `api-key:group:ops@example.com`. */
+/** A URL's password may hold a slash, and Go's drivers write their URL with no scheme. */
+const LOOSE_URL = /:\/\/[^\s/:@"]{0,200}:(?!\d{1,5}[/?#])[^\s@"]{1,500}@|@(?:tcp|unix)\(/;
+/** What stands between the arguments of a command that is written as a list, in JSON or YAML. */
+const BETWEEN_ARGUMENTS = /(?:\n *- |[\s"',[\\]){1,80}/g;
+
+/** The spellings of those same forms that `showsCredential` misses. Stored hashes keep it from learning them. */
+export function showsCredentialLoosely(text: string): boolean {
+  if (text.includes("@") && LOOSE_URL.test(text)) return true;
+  if (!text.includes("--")) return false;
+  const words = text.replace(BETWEEN_ARGUMENTS, " ").split(" ");
+  return words.some((_, index) => followsSecretFlag(words, index));
+}
+
+/** Whether a list's element is the argument of a flag such as `--password`. */
+export function followsSecretFlag(list: Maybe, step: Step | undefined): boolean {
+  if (typeof step !== "number" || step === 0) return false;
+  const [flag, argument] = [child(list, step - 1), child(list, step)];
+  const isFlag = typeof flag === "string" && /^--[\w.-]{1,78}$/.test(flag) && kindOfName(flag) === "secret";
+  return isFlag && typeof argument === "string" && /^(?!--)./.test(argument);
+}
+
+/** Like `showsCredential`, for an instance key, in which a bare colon mostly joins names: `api-key:group:ops@example.com`. */
 export function keyShowsCredential(key: string): boolean {
   return CREDENTIAL.test(key) || showsCredential(LABELLED.test(key) ? key : key.replace(/\b:\b/g, "/"));
 }

@@ -33,7 +33,7 @@ export const PLAIN: Secrecy = { masks: [], named: false };
 export const MARKED: Secrecy = { masks: [true], named: true };
 
 /** An instance key is secret for a short secret only if it is that secret: addresses must stay usable. */
-const SHORTEST_IN_ADDRESS = 8;
+export const SHORTEST_IN_ADDRESS = 8;
 
 /** The secrecy of a member of a list or an object, as stored hashes have it. See `Secrets.within`. */
 export function within({ masks, named }: Secrecy, parent: Maybe, step: Step): Secrecy {
@@ -63,7 +63,7 @@ function hasSecretName(owner: Owner, at: Cursor, knowsClaims: boolean): boolean 
   return named;
 }
 
-const documentIn = (text: string): Maybe =>
+export const documentIn = (text: string): Maybe =>
   parseJsonDocument(text) ?? decodeBase64Text(text) ?? (/:\s/.test(text) ? parseYamlDocuments(text) : undefined);
 
 /** Says what is secret in one plan. It hides nothing: only `report/redactor.ts` does. */

@@ -47,5 +47,5 @@ test.each([
   const text = JSON.stringify({ resource_changes: [...others, entry(300, { ...PLAIN, ...own }, mask)] });
   const plan = readJsonPlan(parsePlanJson(text + " ".repeat(LARGE)));
   expect(plan.resources.at(-1).beforeJson).toContain(SECRET);
-  expect(harvestSecrets(plan, new Catalog([PIN])).has(SECRET)).toBe(true);
+  expect(harvestSecrets(plan, new Catalog([PIN])).exact.has(SECRET)).toBe(true);
 });

@@ -1,3 +1,4 @@
+import { RE2JS, RE2JSSyntaxException } from "re2js";
 import * as z from "zod/mini";
 import { LOSSES } from "../../catalog/losses.ts";
 import { RULES } from "../../rules/rules.ts";
@@ -138,6 +139,37 @@ const allowance = needing(
   }),
 );
 
+function isPattern(text: string): boolean {
+  try {
+    return !RE2JS.compile(text).matcher("").find();
+  } catch (error) {
+    if (error instanceof RE2JSSyntaxException) return false;
+    throw error;
+  }
+}
+
+const NO_PATTERN = "must be a regular expression in RE2's syntax that does not match empty text";
+
+const hidden = needing(
+  "anyOf",
+  ["attributes", "patterns"],
+  entry({
+    type: z.optional(type),
+    attributes: z.optional(attributes("The attributes, with all that is inside them.")),
+    patterns: z.optional(
+      described(
+        "Regular expressions in RE2's syntax. They apply to every text.",
+        listOf(z.string(NO_PATTERN).check(z.refine(isPattern, NO_PATTERN)), 1),
+      ),
+    ),
+  }).check(
+    z.refine((one) => one.type === undefined || one.attributes !== undefined, {
+      path: ["type"],
+      error: "narrows only `attributes`, since patterns apply everywhere. Remove it",
+    }),
+  ),
+);
+
 const approvals = entry({
   approvers: z.optional(
     described(
@@ -168,6 +200,7 @@ export const fileSchema = described(
     equivalent: section("Differences that mean nothing.", equivalence),
     distrust: section("Rules that misjudge an attribute.", distrust),
     allow: section("Recurring changes that neither block nor start a comment.", allowance),
+    hide: section("Attributes and patterns whose values are never printed.", hidden),
     approvals: z.optional(described("Who may approve a blocked change.", approvals)),
   }),
   { title: "plansift config file" },

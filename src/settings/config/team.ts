@@ -1,6 +1,7 @@
 import type { Fact, FactKind } from "../../catalog/fact.ts";
 import { parseAddress } from "../../plan/address.ts";
 import type { Value } from "../../plan/value.ts";
+import { Hide } from "../../secrets/hide.ts";
 import type { ConfigFile } from "./schema.ts";
 import { catalogPath, selects, type Selector } from "./select.ts";
 
@@ -41,6 +42,7 @@ function attributeFacts({ equivalent = [], distrust = [] }: Partial<ConfigFile>)
 /** What a team's config file adds to the catalog. */
 export interface TeamFacts {
   readonly facts: readonly Fact[];
+  readonly hide: Hide;
   /** Undefined where the team says nothing about the address. */
   readonly isStateful: (address: string) => boolean | undefined;
 }
@@ -58,6 +60,7 @@ export function teamFacts(config: Partial<ConfigFile>): TeamFacts {
   );
   return {
     facts: [...typeFacts, ...attributeFacts(config)],
+    hide: new Hide(config.hide),
     isStateful(address) {
       const type = parseAddress(address).resource.split(".")[0] ?? "";
       return byAddress.find((claim) => selects(claim, { type, address }))?.stateful;
