@@ -21,7 +21,8 @@ type Finder = Pick<Hide, "replaceIn">;
 function withoutMatches(hide: Finder, part: unknown, field: string): unknown {
   if (typeof part === "string") {
     if (!TEXTS.has(field)) return part;
-    const shown = hide.replaceIn(part, () => HIDDEN);
+    const sign = field === "lines" && /^[-+ ] /.test(part) ? part.slice(0, 2) : "";
+    const shown = sign + hide.replaceIn(part.slice(sign.length), () => HIDDEN);
     return field === "snippet" && shown !== part ? undefined : shown;
   }
   if (Array.isArray(part)) return part.map((one) => withoutMatches(hide, one, field));

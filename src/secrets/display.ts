@@ -4,17 +4,29 @@ import { decodeBase64Text } from "../plan/encoding.ts";
 import { parseJsonDocument } from "../plan/json.ts";
 import { formatPath } from "../plan/path.ts";
 import { unlistedIn, type Owner } from "../plan/plan.ts";
-import { eachLeaf, textOf, type Maybe, type Path, type Step } from "../plan/value.ts";
+import { child, eachLeaf, entries, stringAt, textOf, type Maybe, type Path, type Step } from "../plan/value.ts";
 import { Hide } from "./hide.ts";
 import { followsSecretFlag, showsCredentialLoosely } from "./names.ts";
 import { holdsKnownToken } from "./rule-set.ts";
 import { SecretSet } from "./secret-set.ts";
-import { documentIn, Secrets, SHORTEST_IN_ADDRESS, type Secrecy } from "./secrets.ts";
+import { documentIn, MARKED, Secrets, SHORTEST_IN_ADDRESS, type Secrecy } from "./secrets.ts";
 
 /** Nobody can review JSON in base64, and it is what a JWT and many other tokens are made of. */
 const holdsEncodedJson = (text: string): boolean =>
   text.includes("ey") &&
   text.split(/[^\w+-]/).some((word) => word.startsWith("ey") && parseJsonDocument(decodeBase64Text(word) ?? ""));
+
+/** Providers mark nothing in a Kubernetes manifest, which may be an object or a text. */
+const isSecretData = (parent: Maybe, step: Step | undefined): boolean =>
+  (step === "data" || step === "stringData") && stringAt(parent, "kind") === "Secret";
+const holdsSecretManifest = (text: string): boolean =>
+  /\bkind"?: ?["']?Secret\b/.test(text) && /\b(stringData|data)"?:/.test(text);
+
+function liesInSecretData(at: Cursor["parent"]): boolean {
+  if (!("path" in at)) return false;
+  const { parent, path } = at;
+  return [parent.before, parent.after].some((side) => isSecretData(side, path.at(-1))) || liesInSecretData(parent);
+}
 
 /** What must not be printed. No hash may depend on it, since the rule set and the config file change. */
 export class DisplaySecrets extends Secrets {
@@ -51,7 +63,11 @@ export class DisplaySecrets extends Secrets {
 
   #hasForm(text: string): boolean {
     const tells = (one: string): boolean =>
-      this.hide.matches(one) || showsCredentialLoosely(one) || holdsEncodedJson(one) || holdsKnownToken(one);
+      this.hide.matches(one) ||
+      holdsSecretManifest(one) ||
+      showsCredentialLoosely(one) ||
+      holdsEncodedJson(one) ||
+      holdsKnownToken(one);
     return cached(this.#forms, text, () => {
       const decoded = decodeBase64Text(text);
       return tells(text) || (decoded !== undefined && tells(decoded));
@@ -73,7 +89,7 @@ export class DisplaySecrets extends Secrets {
   }
 
   override isCopiedIn(text: string): boolean {
-    return super.isCopiedIn(text) || this.#hidden().isIn(text) || this.hide.matches(text);
+    return super.isCopiedIn(text) || this.#hidden().isIn(text) || this.hide.matches(text) || holdsSecretManifest(text);
   }
 
   override replaceIn(text: string, replace: (secret: string) => string): string {
@@ -82,11 +98,16 @@ export class DisplaySecrets extends Secrets {
   }
 
   override within(secrecy: Secrecy, parent: Maybe, step: Step): Secrecy {
+    if (isSecretData(parent, step)) {
+      const keys = Object.fromEntries(entries(child(parent, step)).map(([key]) => [key, true]));
+      return { masks: [...secrecy.masks.map((mask) => child(mask, step)), keys], named: true };
+    }
     const inner = super.within(secrecy, parent, step);
     return followsSecretFlag(parent, step) ? { ...inner, named: true } : inner;
   }
 
   override at(owner: Owner, at: Cursor): Secrecy {
+    if (liesInSecretData(at)) return MARKED;
     const secrecy = super.at(owner, at);
     const isArgument =
       followsSecretFlag(at.parent.before, at.beforePath.at(-1)) || followsSecretFlag(at.parent.after, at.path.at(-1));

@@ -82,6 +82,6 @@ test.each([
   ["in quotes that run on", 'TOKEN="first\nZq81xVt4"'],
   ["in a URL", "connect postgres://app:Zq81xVt4@db.example.com"],
 ])("a secret that only its form gives away is hidden %s, and the rest is shown", (_, lines) => {
-  const output = printed([create("acme_a.b", { script: `#!/bin/sh\nstart-up\n${lines}\n` })]);
+  const output = printed([update("acme_a.b", { script: null }, { script: `#!/bin/sh\nstart-up\n${lines}\n` })]);
   expect([output.includes("Zq81xVt4"), output.includes("start-up")]).toEqual([false, true]);
 });
