@@ -45,7 +45,7 @@ describe("a create or a delete", () => {
     for (const text of [
       'policy.Statement[Read].Action = ["s3:GetObject"]',
       "ingress[tcp 443].to_port = 443",
-      "\n    start\n",
+      "script = (16 characters)",
     ])
       expect(markdown).toContain(text);
     expect(markdown).not.toContain("arn:aws");
