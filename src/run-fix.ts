@@ -38,7 +38,9 @@ function examined(
 /** Adds the remedies for moves between states, which are linked as the gate links them. */
 function withStateMoves(plans: readonly Examined[]): readonly Examined[] {
   if (plans.length < 2) return plans;
-  const reports = plans.map((one) => reportPlan(one.name, { ...one, remedies: [], origins: new Map() }));
+  const reports = plans.map((one) =>
+    reportPlan(one.name, { ...one, display: one.secrets, remedies: [], origins: new Map() }),
+  );
   const departures = stateMoves(reports).map(({ links, ...rest }) => ({
     ...rest,
     plan: links[0]?.from.plan.name ?? "",

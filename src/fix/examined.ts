@@ -4,7 +4,7 @@ import type { JudgedPlan } from "../judge/judge.ts";
 import type { Show } from "../judge/words.ts";
 import { code } from "../prose.ts";
 import type { Remedy } from "../remedies/remedy.ts";
-import type { Secrets } from "../secrets/secrets.ts";
+import type { DisplaySecrets } from "../secrets/display.ts";
 import { runWithArguments, type Verb } from "../terraform-cli/arguments.ts";
 import type { StateVersion } from "../terraform-cli/folders.ts";
 import type { Ending } from "../terraform-cli/process.ts";
@@ -15,7 +15,7 @@ export interface Examined {
   readonly name: string;
   readonly judged: JudgedPlan;
   readonly remedies: readonly Remedy[];
-  readonly secrets: Secrets;
+  readonly secrets: DisplaySecrets;
   readonly show: Show;
   /** The one that the plan or the user names. Its commands are run there, whichever is selected. */
   readonly workspace?: string | undefined;
