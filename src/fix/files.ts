@@ -1,10 +1,10 @@
 import { chmodSync, readFileSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { InputError } from "../errors.ts";
 import { code } from "../prose.ts";
 import type { Patched } from "../remedies/patch.ts";
 import { onDisk, writeNew } from "./disk.ts";
+import { hunksOf, signedLines } from "./hunks.ts";
 
 /** A file to write, with its links followed. */
 export interface Target {
@@ -31,12 +31,8 @@ export function targetOf(root: string, { file, text }: Patched): Target {
 
 /** What `git apply` takes. It has less context where more would show a secret. */
 export function patchOf({ name, before, after }: Target, holdsSecret: (line: string) => boolean): string {
-  const patches = [3, 2, 1].map((context) =>
-    createTwoFilesPatch(`a/${name}`, `b/${name}`, before, after, undefined, undefined, {
-      context,
-      headerOptions: FILE_HEADERS_ONLY,
-    }),
-  );
+  const signed = signedLines(before, after);
+  const patches = [3, 2, 1].map((context) => `--- a/${name}\n+++ b/${name}\n${hunksOf(signed, context)}`);
   const text = patches.find((one) => !one.split("\n").some(holdsSecret));
   if (text === undefined)
     throw new InputError(
