@@ -1,7 +1,6 @@
 import { parseAddress } from "../plan/address.ts";
 import type { Hide } from "../secrets/hide.ts";
 import { SecretSet } from "../secrets/secret-set.ts";
-import { coversPath } from "../settings/config/select.ts";
 import { HIDDEN } from "./redactor.ts";
 import type { ChangeReport, DifferenceReport, PlanReport, Report, ValueReport } from "./schema.ts";
 
@@ -37,8 +36,7 @@ const typeOf = (address: string): string => parseAddress(address).resource.split
 
 /** A saved report has only the paths of its values. One that may hold a hidden attribute is hidden whole. */
 function withoutAttributes(hide: Hide, plan: PlanReport): PlanReport {
-  const mayHold = (type: string, path: string): boolean =>
-    hide.covers(type, path) || hide.attributesOf(type).some((attribute) => coversPath(path, attribute));
+  const mayHold = (type: string, path: string): boolean => hide.covers(type, path) || hide.liesIn(type, path);
   // Prose, and other resources, may repeat a hidden value.
   const copies = new SecretSet();
   const hidden = (...texts: (string | undefined)[]): string => {

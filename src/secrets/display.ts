@@ -5,7 +5,7 @@ import { parseJsonDocument } from "../plan/json.ts";
 import { formatPath } from "../plan/path.ts";
 import { unlistedIn, type Owner } from "../plan/plan.ts";
 import { child, eachLeaf, entries, stringAt, textOf, type Maybe, type Path, type Step } from "../plan/value.ts";
-import { Hide } from "./hide.ts";
+import { HIDE_NOTHING } from "./hide.ts";
 import { followsSecretFlag, showsCredentialLoosely } from "./names.ts";
 import { holdsKnownToken } from "./rule-set.ts";
 import { SecretSet } from "./secret-set.ts";
@@ -34,7 +34,7 @@ export class DisplaySecrets extends Secrets {
 
   constructor(
     base: Secrets,
-    private readonly hide = new Hide(),
+    private readonly hide = HIDE_NOTHING,
   ) {
     super(base.plan, base.catalog, base);
   }

@@ -18,7 +18,7 @@ const LONG_WORD = /[\w+/=-]{20}/;
 
 const scanner = once(() => {
   let reports = 0;
-  const context = { createTranslator: () => () => undefined, report: () => void reports++ };
+  const context = { createTranslator: () => () => undefined, report: () => reports++ };
   // One rule obeys `secretlint-disable` comments, and a plan's text gives no orders.
   const handlers = (rules as readonly Scanner[])
     .filter(({ meta }) => !meta.id.endsWith("-filter-comments"))

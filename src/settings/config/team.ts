@@ -1,7 +1,7 @@
 import type { Fact, FactKind } from "../../catalog/fact.ts";
 import { parseAddress } from "../../plan/address.ts";
 import type { Value } from "../../plan/value.ts";
-import { Hide } from "../../secrets/hide.ts";
+import { Hide } from "./hide.ts";
 import type { ConfigFile } from "./schema.ts";
 import { catalogPath, selects, type Selector } from "./select.ts";
 
