@@ -20,7 +20,7 @@ const MAY_IMPORT = {
   secrets: ["diff", "catalog"],
   judge: ["hcl", "catalog", "diff", "rules", "configuration"],
   origin: ["hcl", "diff", "configuration", "base", "rules", "judge"],
-  remedies: ["hcl", "diff", "rules", "configuration", "secrets", "judge", "origin"],
+  remedies: ["hcl", "catalog", "diff", "rules", "configuration", "secrets", "judge", "origin"],
   report: ["hcl", "diff", "read", "rules", "configuration", "secrets", "judge", "origin", "remedies"],
   fix: ["hcl", "terraform-cli", "read", "configuration", "secrets", "judge", "remedies"],
   gate: ["settings", "report"],

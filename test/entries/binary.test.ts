@@ -129,7 +129,7 @@ describe("the folder", () => {
     const calls = install(command);
     const { stdout } = await cli(["--terraform-command", command, "--format", "json", "unit/tfplan"]);
     expect(calls()[0].cwd).toBe(join(cwd, expected));
-    expect(stdout).toContain('execFileSync(\\"terragrunt\\"');
+    expect(stdout).toContain("terragrunt init -upgrade");
   });
 });
 

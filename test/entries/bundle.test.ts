@@ -41,8 +41,10 @@ test.each(["cli.js", "action.js"])("%s can be read: it has our comments, and one
   const facts = (text) => factLines(text).map((line) => ({ ...parseFact(line), source: "" }));
   const [, data] = /^\/\/ src\/catalog\/data\/others\.tsv.*\n.*?`([^`]*)`/m.exec(bundle);
   expect(facts(data)).toEqual(facts(source("src/catalog/data/others.tsv")));
-  // A class of re2js has a method of that name.
-  expect(bundle.match(/(?<![.\w])eval\((?!input, pos\) \{)|\bFunction\(|require\("(node:)?vm"\)/g)).toBeNull();
+  // re2js has a method that is named eval. lodash looks for the global object, and finds it before that call.
+  expect(
+    bundle.match(/(?<![.\w])eval\((?!input, pos\) \{)|\bFunction\((?!"return this"\))|require\("(node:)?vm"\)/g),
+  ).toBeNull();
 });
 
 test("the licences of the bundled libraries are shipped, and no others", () => {
