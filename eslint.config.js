@@ -5,12 +5,14 @@ import * as regexp from "eslint-plugin-regexp";
 import globals from "globals";
 import tseslint from "typescript-eslint";
 
-/** Each folder of src/ may import `plan`, and the folders listed for it. These must stand above it, so there is no cycle. */
+/** Each folder of src/ may import `common`, `plan` and `messages`, and the folders listed for it. These must stand above it, so there is no cycle. */
 const MAY_IMPORT = {
+  common: [],
   plan: [],
   hcl: [],
   catalog: [],
   diff: [],
+  messages: ["diff"],
   "terraform-cli": [],
   read: ["terraform-cli"],
   configuration: ["hcl", "terraform-cli"],
@@ -32,6 +34,8 @@ const MAY_IMPORT = {
 const AFTER_REDACTION = ["gate", "render", "github"];
 /** The steps between reading and publishing do no I/O. */
 const PURE = [
+  "common",
+  "messages",
   "plan",
   "hcl",
   "catalog",
@@ -54,7 +58,7 @@ const folders = readdirSync(new URL("src", import.meta.url), { withFileTypes: tr
 const layers = Object.entries(MAY_IMPORT).map(([folder, listed], rank) => {
   const below = listed.find((other) => Object.keys(MAY_IMPORT).indexOf(other) >= rank);
   if (below) throw new Error(`${folder}/ may not import ${below}/, which stands below it.`);
-  const allowed = ["plan", ...listed];
+  const allowed = ["common", "plan", "messages", ...listed];
   const banned = [...new Set([...folders, ...Object.keys(MAY_IMPORT)])].filter(
     (other) => other !== folder && !allowed.includes(other),
   );

@@ -3,7 +3,7 @@ import { withEvent } from "./github/job/context.ts";
 import { JobLog } from "./github/job/log.ts";
 import { publishToJob } from "./github/job/outputs.ts";
 import { answerComment } from "./github/rerun/rerun.ts";
-import { plainProse } from "./render/inert.ts";
+import { plainProse } from "./render/escape.ts";
 import { failureLine, run, type Host } from "./run.ts";
 import { readInputs, readRerunInputs } from "./settings/inputs.ts";
 

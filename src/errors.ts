@@ -1,9 +1,15 @@
+import { format, type Message } from "./messages/message.ts";
+
 /**
  * A fault in what the user gave us. Its message says the cause and the fix, and never quotes a plan's content,
  * so it is safe to print. Whoever knows the file's name puts that in front.
  */
 export class InputError extends Error {
   override name = "InputError";
+
+  constructor(message: Message | string) {
+    super(typeof message === "string" ? message : format(message));
+  }
 }
 
 /** Prose that says why something failed. The message of an error that is not ours may quote a plan, so it is left out. */

@@ -4,7 +4,7 @@ import { Catalog } from "./catalog/catalog.ts";
 import { describeFailure, InputError } from "./errors.ts";
 import { withEvidence } from "./gate/evidence.ts";
 import { exitCode, gate } from "./gate/gate.ts";
-import { callRoster, type RosterEntry } from "./gate/roster.ts";
+import { checkExpectedPlans, type PlanEntry } from "./gate/expected-plans.ts";
 import { wantedBy } from "./gate/wanted.ts";
 import type { Scope } from "./github/github.ts";
 import { targetOfJob } from "./github/target.ts";
@@ -15,7 +15,7 @@ import type { Workspace } from "./read/files.ts";
 import { repositoryRoot } from "./read/paths.ts";
 import { readPlans, type Found, type PlanInput } from "./read/read.ts";
 import { findRemedies } from "./remedies/remedies.ts";
-import { plainProse } from "./render/inert.ts";
+import { plainProse } from "./render/escape.ts";
 import { renderMarkdown } from "./render/markdown.ts";
 import { hideAttributes, hidePatterns } from "./report/hide.ts";
 import { unreadablePlan } from "./report/queries.ts";
@@ -158,7 +158,7 @@ export async function reportPlans(
   const logError = (prose: string): void => {
     host.log("error", plainProse(prose));
   };
-  const entries: RosterEntry[] = [];
+  const entries: PlanEntry[] = [];
   for await (const input of readPlans({ ...settings, ...host, mayBeNone: settings.expectedPlans?.length === 0 })) {
     const { name, file, label, isNamedAfterFile } = input;
     let plans: PlanReport[];
@@ -175,7 +175,7 @@ export async function reportPlans(
     }
     for (const plan of plans) entries.push({ plan, name: plan.name, file, label, isNamedAfterFile });
   }
-  return callRoster(entries, settings.expectedPlans ?? [], logError);
+  return checkExpectedPlans(entries, settings.expectedPlans ?? [], logError);
 }
 
 type Judgement = Pick<Findings, "judged" | "secrets" | "display">;

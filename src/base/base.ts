@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { cached, once } from "../collections.ts";
+import { cached, once } from "../common/collections.ts";
 import type { Files } from "../configuration/load/files.ts";
 import { BaseFiles } from "./files.ts";
 import { openBase, type Opened, type Request } from "./open.ts";

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { posix } from "node:path";
-import { cached, unique } from "../collections.ts";
+import { cached, unique } from "../common/collections.ts";
 import { diskFiles, MAX_FILE_BYTES } from "../configuration/load/disk.ts";
 import { Refused } from "../configuration/load/failure.ts";
 import type { Conversion } from "./git.ts";

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readlinkSync } from "node:fs";
 import { basename, dirname, join, posix, resolve } from "node:path";
-import { byText, cached } from "../collections.ts";
+import { byText, cached } from "../common/collections.ts";
 import { diskFiles } from "../configuration/load/disk.ts";
 import { Refused } from "../configuration/load/failure.ts";
 import type { Files, FolderEntry } from "../configuration/load/files.ts";

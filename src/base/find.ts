@@ -1,6 +1,6 @@
-import { unique } from "../collections.ts";
+import { unique } from "../common/collections.ts";
 import { InputError } from "../errors.ts";
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import type { Commit, Git } from "./git.ts";
 import type { Remote, Target } from "./remote.ts";
 

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { dirname, join } from "node:path";
 import { diskFiles } from "../configuration/load/disk.ts";
 import { InputError } from "../errors.ts";
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import { programEnvironment, type Variables } from "../terraform-cli/environment.ts";
 import { findProgram, localSystem } from "../terraform-cli/program.ts";
 import { entryOf, type Entry, type Tree } from "./tree.ts";

@@ -1,4 +1,4 @@
-import { unique } from "../collections.ts";
+import { unique } from "../common/collections.ts";
 import { InputError } from "../errors.ts";
 import type { Git } from "./git.ts";
 import type { Remote } from "./remote.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { InputError } from "../errors.ts";
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import type { Variables } from "../terraform-cli/environment.ts";
 import { Finder, NoSuchRef, type Found } from "./find.ts";
 import { Git } from "./git.ts";

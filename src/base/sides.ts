@@ -1,5 +1,5 @@
 import { isAbsolute, join, posix, relative, sep } from "node:path";
-import { cached, once, unique } from "../collections.ts";
+import { cached, once, unique } from "../common/collections.ts";
 import type { IndexEntry } from "./git.ts";
 import type { Tree } from "./tree.ts";
 

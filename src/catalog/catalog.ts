@@ -1,4 +1,4 @@
-import { cached, groupBy, unique } from "../collections.ts";
+import { cached, groupBy, unique } from "../common/collections.ts";
 import { textOf, valueAt, type Maybe, type Value } from "../plan/value.ts";
 import { factLines, parseFact, type Fact, type FactKind } from "./fact.ts";
 import { CURATED, DEPRECATED, GENERATED } from "./files.ts";

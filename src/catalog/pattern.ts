@@ -1,4 +1,4 @@
-import { cached, groupBy, unique } from "../collections.ts";
+import { cached, groupBy, unique } from "../common/collections.ts";
 
 /** `a_{b,c}` stands for `a_b` and `a_c`. */
 export function alternatives(pattern: string): string[] {

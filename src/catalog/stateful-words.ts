@@ -1,4 +1,4 @@
-import { once } from "../collections.ts";
+import { once } from "../common/collections.ts";
 import { alternatives } from "./pattern.ts";
 
 /** The vocabulary of resource types' names. Phrases are separated by white space, and take braces. */

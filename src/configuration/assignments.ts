@@ -1,4 +1,4 @@
-import { once } from "../collections.ts";
+import { once } from "../common/collections.ts";
 import type { Evaluation } from "./evaluate.ts";
 import type { Unit } from "./load/module-tree.ts";
 import { VarFiles } from "./load/var-files.ts";

@@ -1,11 +1,11 @@
 import { basename, join, resolve } from "node:path";
-import { cached, once } from "../collections.ts";
+import { cached, once } from "../common/collections.ts";
 import { attributesWithin, referencesOf } from "../hcl/hcl.ts";
 import { fromPlain, toPlain } from "../hcl/values/plain.ts";
 import { unknown } from "../hcl/values/value.ts";
 import { mayBe, Side } from "./assignments.ts";
 import type { Plan } from "../plan/plan.ts";
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import { Evaluation, type World } from "./evaluate.ts";
 import { diskFiles } from "./load/disk.ts";
 import type { ModuleTree } from "./load/module-tree.ts";

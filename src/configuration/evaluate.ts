@@ -1,5 +1,5 @@
 import { relative, sep } from "node:path";
-import { cached, once } from "../collections.ts";
+import { cached, once } from "../common/collections.ts";
 import { bodyOf, memberOfBody } from "../hcl/expressions/body.ts";
 import { applyConstraint } from "../hcl/expressions/constraint.ts";
 import { evaluate } from "../hcl/expressions/evaluate.ts";
@@ -8,7 +8,7 @@ import { withNames, type Namespace, type Scope } from "../hcl/scope.ts";
 import { Invalid, NULL, object, opaque, string, traced } from "../hcl/values/value.ts";
 import type { Gap, HclValue, Unknown } from "../hcl/values/value.ts";
 import { inModule, moduleAddress, moduleCalls, parseAddress, withoutKeys } from "../plan/address.ts";
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import { fileAccess } from "./file-access.ts";
 import { collectionOf, instancesOf, namesOfInstance, repetitionOf, type Instances } from "./instances.ts";
 import type { LoadedModule, ModuleTree } from "./load/module-tree.ts";

@@ -1,8 +1,8 @@
 import { join, resolve } from "node:path";
-import { cached } from "../collections.ts";
+import { cached } from "../common/collections.ts";
 import type { Span } from "../hcl/hcl.ts";
 import type { FileAccess } from "../hcl/scope.ts";
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import { causeOf } from "./load/failure.ts";
 import type { ModuleTree } from "./load/module-tree.ts";
 import { readFrom } from "./reads.ts";

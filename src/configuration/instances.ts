@@ -1,4 +1,4 @@
-import { once } from "../collections.ts";
+import { once } from "../common/collections.ts";
 import type { Block } from "../hcl/hcl.ts";
 import type { Namespace } from "../hcl/scope.ts";
 import { integerOf, stringOf } from "../hcl/values/convert.ts";

@@ -1,4 +1,4 @@
-import { cached } from "../collections.ts";
+import { cached } from "../common/collections.ts";
 import type { Span } from "../hcl/hcl.ts";
 import type { Provenance } from "../hcl/values/provenance.ts";
 import type { HclValue } from "../hcl/values/value.ts";

@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { cached, groupBy, once } from "../collections.ts";
+import { cached, groupBy, once } from "../common/collections.ts";
 import { isConfigFile } from "../terraform-cli/folders.ts";
 import { diskFiles } from "./load/disk.ts";
 import { Refused } from "./load/failure.ts";

@@ -3,7 +3,7 @@ import { moduleAddress, moduleCalls, type Segment } from "../plan/address.ts";
 import type { Expression, ModuleConfig } from "../plan/configuration.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Maybe } from "../plan/value.ts";
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import type { SourceModule } from "./load/module.ts";
 
 /** A configuration as its source has it, as a plan has it, or both. Each takes the address of a module instance. */

@@ -45,7 +45,7 @@ export interface Guide {
 }
 
 /** How many documents, one inside another, are opened. */
-export const MOST_DOCUMENTS = 4;
+export const MAX_DOCUMENTS = 4;
 
 /** The cursor at a path that leads into no document. */
 export function cursorAt({ before, after }: Both, path: Path, beforePath = path): Cursor {
@@ -134,7 +134,7 @@ class Differ {
   }
 
   private strings(at: Cursor, before: string, after: string): void {
-    const opened = at.documents.length < MOST_DOCUMENTS ? this.guide.open(at) : undefined;
+    const opened = at.documents.length < MAX_DOCUMENTS ? this.guide.open(at) : undefined;
     if (opened === undefined) return;
     const count = this.found.length;
     const documents = [...at.documents, { format: opened.format, depth: at.path.length, before, after }];

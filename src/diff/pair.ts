@@ -1,4 +1,4 @@
-import { groupBy } from "../collections.ts";
+import { groupBy } from "../common/collections.ts";
 import { child, entries, equal, hasUnknown, isObject, isZero, keyOf, UNKNOWN } from "../plan/value.ts";
 import type { Maybe, Value } from "../plan/value.ts";
 
@@ -6,7 +6,7 @@ import type { Maybe, Value } from "../plan/value.ts";
 export type Key = (element: Value) => string | undefined;
 
 /** Comparing every element with every other is kept to short lists. */
-const MOST_COMPARISONS = 2500;
+const MAX_COMPARISONS = 2500;
 
 /** The share of their attributes that two blocks have in common, leaving out those that tell nothing. */
 function similarity(before: Maybe, after: Maybe): number {
@@ -58,7 +58,7 @@ class Pairing {
   }
 
   bySimilarity(): (readonly [number, number])[] {
-    if (this.lonelyBefore.length * this.lonelyAfter.length > MOST_COMPARISONS) return [];
+    if (this.lonelyBefore.length * this.lonelyAfter.length > MAX_COMPARISONS) return [];
     return this.lonelyAfter
       .flatMap((to) =>
         this.lonelyBefore.map((from) => ({ from, to, score: similarity(this.before[from], this.after[to]) })),

@@ -1,5 +1,5 @@
-import { groupBy } from "../collections.ts";
-import { code } from "../prose.ts";
+import { groupBy } from "../common/collections.ts";
+import { code } from "../messages/prose.ts";
 import { Coverage } from "../remedies/moved/coverage.ts";
 import type { Edit, Remedy } from "../remedies/remedy.ts";
 import type { Examined } from "./examined.ts";

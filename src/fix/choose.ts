@@ -1,8 +1,8 @@
-import { cached, unique } from "../collections.ts";
+import { cached, unique } from "../common/collections.ts";
 import { referencesOf } from "../hcl/hcl.ts";
 import { withoutKeys } from "../plan/address.ts";
 import type { ResourceChange } from "../plan/plan.ts";
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import { overlap, spliceOf, type Splice } from "../remedies/patch.ts";
 import { isApplicable, type Remedy } from "../remedies/remedy.ts";
 import { topBlocks } from "../configuration/load/module.ts";

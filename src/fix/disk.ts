@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { InputError } from "../errors.ts";
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import { inPrivateFolder } from "../terraform-cli/private-folder.ts";
 
 /** Turns a failure of the file system into an error that names the file. */

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { InputError } from "../errors.ts";
 import type { JudgedPlan } from "../judge/judge.ts";
-import type { Show } from "../judge/words.ts";
-import { code } from "../prose.ts";
+import type { Display } from "../judge/words.ts";
+import { code } from "../messages/prose.ts";
 import type { Remedy } from "../remedies/remedy.ts";
 import type { DisplaySecrets } from "../secrets/display.ts";
 import { runWithArguments, type Verb } from "../terraform-cli/arguments.ts";
@@ -16,7 +16,7 @@ export interface Examined {
   readonly judged: JudgedPlan;
   readonly remedies: readonly Remedy[];
   readonly secrets: DisplaySecrets;
-  readonly show: Show;
+  readonly show: Display;
   /** The one that the plan or the user names. Its commands are run there, whichever is selected. */
   readonly workspace?: string | undefined;
   readonly stateVersion?: StateVersion | undefined;

@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { InputError } from "../errors.ts";
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import type { Patched } from "../remedies/patch.ts";
 import { onDisk, writeNew } from "./disk.ts";
 import { hunksOf, signedLines } from "./hunks.ts";

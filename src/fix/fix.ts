@@ -1,8 +1,8 @@
-import { groupBy } from "../collections.ts";
+import { groupBy } from "../common/collections.ts";
 import { InputError } from "../errors.ts";
 import { mentionAll, tell } from "../judge/words.ts";
 import type { Plan } from "../plan/plan.ts";
-import { code, codeList } from "../prose.ts";
+import { code, codeList } from "../messages/prose.ts";
 import { patch } from "../remedies/patch.ts";
 import { undoIfInterrupted } from "../terraform-cli/interrupt.ts";
 import { choose, covers, type Choice, type Wishes } from "./choose.ts";

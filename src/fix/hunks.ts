@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import { groupBy } from "../collections.ts";
+import { groupBy } from "../common/collections.ts";
 
 /**
  * Each line with its sign. A diff takes time with the square of its changes, so the texts are first cut at the lines

@@ -3,7 +3,7 @@ import { InputError } from "../errors.ts";
 import { jsonencode } from "../hcl/print.ts";
 import { parseJson } from "../plan/json.ts";
 import { child, equal, isObject, stringAt, valueAt, type Maybe, type Step, type Value } from "../plan/value.ts";
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import type { StoredInstance } from "../remedies/repair-state/command.ts";
 import { jsonIn } from "../terraform-cli/output.ts";
 import { OWNER_ONLY, saveBackup } from "./backup.ts";

@@ -2,13 +2,13 @@ import { join } from "node:path";
 import { InputError } from "../errors.ts";
 import type { JudgedChange } from "../judge/judge.ts";
 import type { Plan } from "../plan/plan.ts";
-import { code, codeList } from "../prose.ts";
+import { code, codeList } from "../messages/prose.ts";
 import { readDocument } from "../read/item.ts";
 import { jsonIn } from "../terraform-cli/output.ts";
 import { withPrivateFolder } from "./disk.ts";
 import { runTool, type Examined, type Runner } from "./examined.ts";
 
-const MOST_NAMED = 20;
+const MAX_NAMED = 20;
 
 export async function planAgain(plan: Examined, runner: Runner, args: readonly string[]): Promise<Plan> {
   const shown = await withPrivateFolder(async (folder) => {
@@ -30,7 +30,7 @@ const destroys = ({ resource, risk }: JudgedChange): boolean =>
 function named(plan: Examined, changes: readonly JudgedChange[]): string {
   return codeList(
     changes.map(({ resource }) => `${plan.show.address(resource.address)} (${resource.action})`),
-    MOST_NAMED,
+    MAX_NAMED,
   );
 }
 

@@ -1,4 +1,4 @@
-import { code, codeList } from "../prose.ts";
+import { code, codeList } from "../messages/prose.ts";
 import { ALLOWANCE_REFUSED } from "../report/queries.ts";
 import type { ChangeReport, DifferenceReport, PlanReport } from "../report/schema.ts";
 import type { Allowance } from "../settings/config/schema.ts";
@@ -17,7 +17,7 @@ interface Ruling {
 }
 
 /** A report lists no more of a change's upstream than this, so a list this long may leave a cause out. */
-const MOST_UPSTREAM = 20;
+const MAX_UPSTREAM = 20;
 
 /** Only a replacement and an update have attributes as their cause. */
 function causesOf({ action, differences }: ChangeReport): DifferenceReport[] {
@@ -42,7 +42,7 @@ function obstacleTo(entry: Allowance, change: ChangeReport, today: string): stri
   if (change.action === "replace" && change.causesShown !== true) return "the replacement may have another cause";
   const untraced = causes.find(({ unknown, upstream }) => unknown === true && !upstream?.length);
   if (untraced && change.loss) return `the plan does not show why ${code(untraced.path)} is unknown`;
-  if (upstreamOf(change).length >= MOST_UPSTREAM) return "this follows too many other changes to check them all";
+  if (upstreamOf(change).length >= MAX_UPSTREAM) return "this follows too many other changes to check them all";
   return undefined;
 }
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { groupBy } from "../collections.ts";
-import { code } from "../prose.ts";
+import { groupBy } from "../common/collections.ts";
+import { code } from "../messages/prose.ts";
 import type { ActionReport, ChangeReport, PlanReport, ValueReport } from "../report/schema.ts";
 
 const nameOf = ({ address, deposed = "" }: ChangeReport): string => `${address} ${deposed}`;

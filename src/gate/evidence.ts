@@ -1,4 +1,4 @@
-import { unique } from "../collections.ts";
+import { unique } from "../common/collections.ts";
 import type { FailOn, PlanReport } from "../report/schema.ts";
 import { withBaselines } from "./baseline.ts";
 

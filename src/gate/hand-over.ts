@@ -1,6 +1,6 @@
-import { groupBy, unique } from "../collections.ts";
+import { groupBy, unique } from "../common/collections.ts";
 import { withoutKeys } from "../plan/address.ts";
-import { code, codeList } from "../prose.ts";
+import { code, codeList } from "../messages/prose.ts";
 import { KEEP_ACROSS_STATES } from "../report/queries.ts";
 import type { ChangeReport, IdentityReport, PlanReport, RemedyReport } from "../report/schema.ts";
 

@@ -1,5 +1,5 @@
-import { groupBy } from "../collections.ts";
-import { codeList } from "../prose.ts";
+import { groupBy } from "../common/collections.ts";
+import { codeList } from "../messages/prose.ts";
 import type { ChangeReport, FailOn, PlanReport } from "../report/schema.ts";
 import { blocks } from "./levels.ts";
 

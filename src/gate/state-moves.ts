@@ -1,5 +1,5 @@
-import { cached, groupBy } from "../collections.ts";
-import { code } from "../prose.ts";
+import { cached, groupBy } from "../common/collections.ts";
+import { code } from "../messages/prose.ts";
 import { MOVES_BETWEEN_STATES } from "../report/queries.ts";
 import type { ChangeReport, IdentityReport, PlanReport } from "../report/schema.ts";
 import { handOvers, remedyOf, type End, type HandOver, type Link } from "./hand-over.ts";

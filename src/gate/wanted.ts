@@ -1,6 +1,6 @@
-import { cached } from "../collections.ts";
+import { cached } from "../common/collections.ts";
 import type { Report } from "../report/schema.ts";
-import { stretched } from "../stretch.ts";
+import { scryptHash } from "../common/scrypt.ts";
 
 /** The blocking change that the digits of an approval name. */
 export interface Named {
@@ -16,7 +16,7 @@ export interface Wanted {
 }
 
 /** Anyone can post digits, and each try takes milliseconds. */
-const MOST_STRETCHED = 1000;
+const MAX_STRETCHED = 1000;
 
 export function wantedBy({ plans }: Report): Wanted {
   const fingerprints: string[] = [];
@@ -39,7 +39,7 @@ export function wantedBy({ plans }: Report): Wanted {
   let tries = 0;
   function namedWhenStretched(digits: string): Named | undefined {
     for (const [name, index] of stretchedByPlan) {
-      const named = tries++ < MOST_STRETCHED ? index.get(stretched(digits, name)) : undefined;
+      const named = tries++ < MAX_STRETCHED ? index.get(scryptHash(digits, name)) : undefined;
       if (named) return named;
     }
     return undefined;

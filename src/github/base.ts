@@ -1,6 +1,6 @@
 import type { Remote, Target } from "../base/remote.ts";
 import { entryOf } from "../base/tree.ts";
-import { once } from "../collections.ts";
+import { once } from "../common/collections.ts";
 import { InputError } from "../errors.ts";
 import { statusOf } from "./api/faults.ts";
 import { whyUnread, type Repository } from "./api/repository.ts";

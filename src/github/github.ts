@@ -3,7 +3,7 @@ import type { ApprovalPolicy } from "../settings/config/schema.ts";
 import { unlessBlank, type Environment, type Settings } from "../settings/settings.ts";
 import type { Approval } from "../gate/gate.ts";
 import type { Wanted } from "../gate/wanted.ts";
-import { codeList } from "../prose.ts";
+import { codeList } from "../messages/prose.ts";
 import type { Report } from "../report/schema.ts";
 import { readApprovals } from "./approvals/approvals.ts";
 import { remoteOf } from "./base.ts";

@@ -7,7 +7,7 @@ type Of<Kind> = Extract<Trigger, { kind: Kind }>;
 
 const QUEUE_REF = /^(?:refs\/heads\/)?gh-readonly-queue\/(.+)\/pr-(\d+)-([\da-f]+)$/;
 /** Each costs a request, and a workflow's token has 1,000 an hour. */
-const MOST_COMMITS = 100;
+const MAX_COMMITS = 100;
 
 /** The settings, with the pull request that the event names unless they name another. */
 export function withPullRequest(settings: Settings, trigger: Trigger | undefined): Settings {
@@ -25,7 +25,7 @@ export async function pullOfHead({ client, at }: Repository, head: Of<"head">): 
 
 /** A merge queue can push several pull requests at once. */
 export async function* pullsOfPush({ client, at }: Repository, push: Of<"push">): AsyncGenerator<number> {
-  for (const sha of push.commits.slice(0, MOST_COMMITS)) {
+  for (const sha of push.commits.slice(0, MAX_COMMITS)) {
     const query = { ...at, commit_sha: sha, per_page: 100 };
     for (const pull of await client.paginate(client.repos.listPullRequestsAssociatedWithCommit, query)) {
       // Anyone can open a pull request that holds the same commit.

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { cached, unique } from "../collections.ts";
-import { code } from "../prose.ts";
+import { cached, unique } from "../common/collections.ts";
+import { code } from "../messages/prose.ts";
 import { renderSuggestion } from "../render/markdown.ts";
 import { blockAround } from "../report/queries.ts";
 import type { Report, SuggestionReport } from "../report/schema.ts";

@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import type { Target } from "../base/remote.ts";
 import { branchName } from "../base/targets.ts";
 import { InputError } from "../errors.ts";
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import { unlessBlank, type Environment } from "../settings/settings.ts";
 
 const commit = z.string().check(z.regex(/^(?!0+$)[\da-f]{7,64}$/i));

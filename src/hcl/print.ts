@@ -3,7 +3,7 @@ import { IDENTIFIER } from "../plan/path.ts";
 import { isList, isObject, textOf, type Path, type Value } from "../plan/value.ts";
 
 const INDENT = "  ";
-const MOST_ON_A_LINE = 80;
+const MAX_ON_A_LINE = 80;
 const KEYWORDS = new Set(["for", "null", "true", "false"]);
 const ESCAPES: Readonly<Record<string, string>> = { "\n": "\\n", "\r": "\\r", "\t": "\\t", '"': '\\"', "\\": "\\\\" };
 
@@ -107,7 +107,7 @@ export function hclValue(value: Value): string {
   if (!isList(value)) return textOf(value) ?? "null";
   const texts = value.map(hclValue);
   const line = `[${texts.join(", ")}]`;
-  if (line.length <= MOST_ON_A_LINE && !line.includes("\n")) return line;
+  if (line.length <= MAX_ON_A_LINE && !line.includes("\n")) return line;
   return `[\n${indented(texts.map((text) => `${text},`).join("\n"))}\n]`;
 }
 

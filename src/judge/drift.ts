@@ -1,4 +1,4 @@
-import { byText } from "../collections.ts";
+import { byText } from "../common/collections.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { child, children, isNull, stringAt, valueAt } from "../plan/value.ts";
 import { parseArn } from "../rules/forms.ts";

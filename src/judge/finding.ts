@@ -1,4 +1,4 @@
-import { unique } from "../collections.ts";
+import { unique } from "../common/collections.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import type { Site } from "../rules/site.ts";
 import { weighDifference, type Judgement } from "../rules/weigh.ts";
@@ -28,7 +28,7 @@ export interface Outcome extends Cause {
 }
 
 /** A change that follows thousands names a few, or the report would grow with the square of the plan. */
-const MOST_NAMED = 20;
+const MAX_NAMED = 20;
 
 const NONE: readonly ResourceChange[] = [];
 
@@ -62,7 +62,7 @@ export function allOf<T extends Cause>(causes: readonly T[]): T | undefined {
   if (lead === undefined || causes.length === 1) return lead;
   const agreeing = [lead, ...causes.filter((cause) => cause.verdict === lead.verdict)];
   const gather = (field: "follows" | "roots"): ResourceChange[] =>
-    unique(agreeing.flatMap((cause) => cause[field])).slice(0, MOST_NAMED);
+    unique(agreeing.flatMap((cause) => cause[field])).slice(0, MAX_NAMED);
   return { ...lead, follows: gather("follows"), roots: gather("roots") };
 }
 

@@ -1,4 +1,4 @@
-import { byText, cached, groupBy, once, unique } from "../collections.ts";
+import { byText, cached, groupBy, once, unique } from "../common/collections.ts";
 import type { Block } from "../hcl/hcl.ts";
 import { inModule, moduleAddress, moduleCalls, parseAddress, withoutKeys } from "../plan/address.ts";
 import type { ResourceAddress } from "../plan/address.ts";

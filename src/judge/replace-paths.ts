@@ -1,4 +1,4 @@
-import { cached, unique } from "../collections.ts";
+import { cached, unique } from "../common/collections.ts";
 import type { Cursor } from "../diff/diff.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import type { Path, Step } from "../plan/value.ts";

@@ -1,5 +1,5 @@
 import type { Catalog } from "../catalog/catalog.ts";
-import { byText } from "../collections.ts";
+import { byText } from "../common/collections.ts";
 import { constantOf } from "../configuration/resolve.ts";
 import { cursorAt, type Cursor } from "../diff/diff.ts";
 import type { Span } from "../hcl/hcl.ts";
@@ -7,7 +7,7 @@ import type { Body, Expression } from "../plan/configuration.ts";
 import { dotted, formatPath } from "../plan/path.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { valueAt, type Path } from "../plan/value.ts";
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import { isIgnored, spanAt } from "./location.ts";
 import type { Lookup } from "./lookup.ts";
 import type { Replay } from "./replay/replay.ts";

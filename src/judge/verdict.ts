@@ -1,4 +1,4 @@
-import { cached } from "../collections.ts";
+import { cached } from "../common/collections.ts";
 import { formatPath, startsWith } from "../plan/path.ts";
 import type { Mask, ResourceChange, Sides } from "../plan/plan.ts";
 import { eachLeaf, hasUnknown, isEmpty, isZero, type Path } from "../plan/value.ts";

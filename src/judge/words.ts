@@ -1,21 +1,14 @@
-import { unique } from "../collections.ts";
-import type { Maybe, Path } from "../plan/value.ts";
-import { code, codeList } from "../prose.ts";
-import type { Site } from "../rules/site.ts";
+import { unique } from "../common/collections.ts";
+import { format, type Display, type Message } from "../messages/message.ts";
+import { code, codeList } from "../messages/prose.ts";
 
-/** How the parts of a plan are written. The report supplies it, and hides what is secret. */
-export interface Show {
-  address(address: string): string;
-  path(path: Path): string;
-  site(site: Site): string;
-  value(value: Maybe): string;
-  sides(before: Maybe, after: Maybe): [before: string, after: string];
-}
+export type { Display };
 
 /** Prose that refers to the values and addresses of a plan, and quotes none until the report tells it. */
-export type Words = string | ((show: Show) => string);
+export type Words = Message | string | ((show: Display) => string);
 
-export const tell = (words: Words, show: Show): string => (typeof words === "string" ? words : words(show));
+export const tell = (words: Words, show: Display): string =>
+  typeof words === "string" ? words : typeof words === "function" ? words(show) : format(words, show);
 
 /** A template tag: say`It comes from ${mention(resource)}.` */
 export function say(texts: TemplateStringsArray, ...parts: Words[]): Words {

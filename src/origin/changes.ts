@@ -1,5 +1,5 @@
 import type { Base } from "../base/base.ts";
-import { cached, groupBy } from "../collections.ts";
+import { cached, groupBy } from "../common/collections.ts";
 import { Memo } from "../configuration/resolve.ts";
 import { blocksNamed } from "../hcl/hcl.ts";
 import { provenanceOf } from "../hcl/values/value.ts";
@@ -8,7 +8,7 @@ import type { JudgedChange, JudgedPlan } from "../judge/judge.ts";
 import type { Lookup } from "../judge/lookup.ts";
 import { mention, say } from "../judge/words.ts";
 import type { ResourceChange } from "../plan/plan.ts";
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import { causesOf, surelyForces } from "./causes.ts";
 import { isIdentical } from "./compare.ts";
 import { MAX_CHANGES, type Dependencies } from "./dependencies.ts";

@@ -1,4 +1,4 @@
-import { cached, groupBy } from "../collections.ts";
+import { cached, groupBy } from "../common/collections.ts";
 import { gapIn, identityOf, isMapping, isSequence, NULL, traced, tuple } from "../hcl/values/value.ts";
 import type { Gap, HclValue, Sequence } from "../hcl/values/value.ts";
 import { isSameValue } from "../judge/replay/replay.ts";

@@ -1,4 +1,4 @@
-import { cached, groupBy, once } from "../collections.ts";
+import { cached, groupBy, once } from "../common/collections.ts";
 import type { Evaluation } from "../configuration/evaluate.ts";
 import { readFrom } from "../configuration/reads.ts";
 import { fromPlain } from "../hcl/values/plain.ts";

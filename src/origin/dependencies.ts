@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Base } from "../base/base.ts";
-import { cached, unique } from "../collections.ts";
+import { cached, unique } from "../common/collections.ts";
 import type { Evaluation } from "../configuration/evaluate.ts";
 import { summarizer, type Read } from "../configuration/reads.ts";
 import type { Span } from "../hcl/hcl.ts";

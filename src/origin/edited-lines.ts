@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { cached, once } from "../collections.ts";
+import { cached, once } from "../common/collections.ts";
 import { causeOf } from "../configuration/load/failure.ts";
 import type { Files } from "../configuration/load/files.ts";
 import type { SourceFile, Span } from "../hcl/hcl.ts";

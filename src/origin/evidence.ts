@@ -1,7 +1,7 @@
 import type { Span } from "../hcl/hcl.ts";
 import type { Gap } from "../hcl/values/value.ts";
 import { mention, say, sentences, type Words } from "../judge/words.ts";
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 
 /** After an edit, in the order in which they count. */
 const OTHER_KINDS = ["module-upgrade", "drift", "provider-upgrade", "unknown", "lookup", "pending"] as const;

@@ -3,7 +3,7 @@ import type { Span } from "../hcl/hcl.ts";
 import { mention, say, sentences, type Words } from "../judge/words.ts";
 import { markedDepth } from "../plan/plan.ts";
 import { isScalar, textOf, type Maybe } from "../plan/value.ts";
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import type { Site } from "../rules/site.ts";
 import type { Outcome } from "./compare.ts";
 import type { Dependencies } from "./dependencies.ts";

@@ -1,4 +1,4 @@
-import { cached } from "../collections.ts";
+import { cached } from "../common/collections.ts";
 import { diff } from "../diff/diff.ts";
 import { toPlain } from "../hcl/values/plain.ts";
 import type { HclValue } from "../hcl/values/value.ts";

@@ -1,6 +1,6 @@
 import { mention, say } from "../judge/words.ts";
 import { parseAddress } from "../plan/address.ts";
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import { isIdentical } from "./compare.ts";
 import { ifGone } from "./drift.ts";
 import { edit, unknownOrigin, unproven, type Evidence } from "./evidence.ts";

@@ -1,11 +1,11 @@
 import { posix, resolve } from "node:path";
-import { cached } from "../collections.ts";
+import { cached } from "../common/collections.ts";
 import type { Evaluation } from "../configuration/evaluate.ts";
 import type { LoadedModule, ModuleTree } from "../configuration/load/module-tree.ts";
 import { identityOf, NULL, type HclValue } from "../hcl/values/value.ts";
 import type { Words } from "../judge/words.ts";
 import { inModule, parseAddress, withoutKeys } from "../plan/address.ts";
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import type { Evidence } from "./evidence.ts";
 
 const textOf = (value: HclValue): string | undefined => (value.kind === "string" ? value.value : undefined);

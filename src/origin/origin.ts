@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Base } from "../base/base.ts";
-import { groupBy, once } from "../collections.ts";
+import { groupBy, once } from "../common/collections.ts";
 import { isRootFile } from "../configuration/load/var-files.ts";
 import { treeIn } from "../configuration/load/source.ts";
 import type { Finding } from "../judge/finding.ts";
@@ -9,7 +9,7 @@ import type { Weakening } from "../judge/risk/weakenings.ts";
 import { dotted } from "../plan/path.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import type { Path } from "../plan/value.ts";
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import { causesOf } from "./causes.ts";
 import { Tracer } from "./changes.ts";
 import { ifOnlyDrift } from "./drift.ts";

@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import type { Base } from "../base/base.ts";
-import { cached, once } from "../collections.ts";
+import { cached, once } from "../common/collections.ts";
 import { LOCK_FILE, readLockFile } from "../configuration/load/lock-file.ts";
 import type { ModuleTree } from "../configuration/load/module-tree.ts";
 import { topBlocks, type Source } from "../configuration/load/module.ts";
 import { blocksNamed, textIn } from "../hcl/hcl.ts";
 import type { ResourceChange } from "../plan/plan.ts";
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import { unknownOrigin, type Evidence } from "./evidence.ts";
 
 /** The arguments of a provider that a resource takes if it has none of its own. */

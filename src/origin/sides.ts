@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { Base } from "../base/base.ts";
-import { cached, once } from "../collections.ts";
+import { cached, once } from "../common/collections.ts";
 import { Evaluation, type World } from "../configuration/evaluate.ts";
 import { diskFiles } from "../configuration/load/disk.ts";
 import type { ModuleTree } from "../configuration/load/module-tree.ts";

@@ -1,4 +1,4 @@
-import { cached } from "../collections.ts";
+import { cached } from "../common/collections.ts";
 import type { Evaluation } from "../configuration/evaluate.ts";
 import { topBlocks } from "../configuration/load/module.ts";
 import { referencesOf, type Block } from "../hcl/hcl.ts";

@@ -1,4 +1,4 @@
-import { cached } from "../collections.ts";
+import { cached } from "../common/collections.ts";
 import type { Evaluation } from "../configuration/evaluate.ts";
 import { entriesOf, gapIn, isMapping, isSequence, object, provenanceOf, traced, unknown } from "../hcl/values/value.ts";
 import type { Gap, HclValue } from "../hcl/values/value.ts";
@@ -7,7 +7,7 @@ import { isIgnored, spanAt } from "../judge/location.ts";
 import { mention, say, tell } from "../judge/words.ts";
 import { withoutKeys } from "../plan/address.ts";
 import { hasUnknown, isNull, keyOf, textOf } from "../plan/value.ts";
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import { placeNamed, type Site, type Subject } from "../rules/site.ts";
 import { compare, isIdentical, type Context, type Outcome, type Written } from "./compare.ts";
 import { isDataSource, isLocalOnly, questionOf } from "./data-sources.ts";

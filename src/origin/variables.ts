@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { cached, groupBy, once, uniqueBy } from "../collections.ts";
+import { cached, groupBy, once, uniqueBy } from "../common/collections.ts";
 import type { Evaluation } from "../configuration/evaluate.ts";
 import type { Unit } from "../configuration/load/module-tree.ts";
 import { readFrom } from "../configuration/reads.ts";

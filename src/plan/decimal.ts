@@ -4,7 +4,7 @@ export class Decimal {
 }
 
 const NUMBER = /^([+-]?)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d{1,9}))?$/;
-const MOST_PADDING = 400;
+const MAX_PADDING = 400;
 
 /** One spelling for each decimal value, or undefined if the text is no number. */
 export function canonicalDecimal(text: string): string | undefined {
@@ -18,7 +18,7 @@ export function canonicalDecimal(text: string): string | undefined {
   const digits = all.slice(start, end);
   const point = whole.length - start + Number(exponent);
   const minus = sign === "-" ? "-" : "";
-  if (point < -MOST_PADDING || point > digits.length + MOST_PADDING) return `${minus}0.${digits}e${point}`;
+  if (point < -MAX_PADDING || point > digits.length + MAX_PADDING) return `${minus}0.${digits}e${point}`;
   if (point <= 0) return `${minus}0.${"0".repeat(-point)}${digits}`;
   if (point >= digits.length) return minus + digits.padEnd(point, "0");
   return `${minus}${digits.slice(0, point)}.${digits.slice(point)}`;

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { gunzipSync, inflateRawSync } from "node:zlib";
 
 /** No provider takes a compressed value that is larger, and a small one may expand without end. */
-const MOST_UNZIPPED = 4 * 1024 * 1024;
+const MAX_UNZIPPED = 4 * 1024 * 1024;
 const GZIP_HEADER = 10;
 
 /** The bytes of base64 text, which may be wrapped, unzipped if they are gzip. Undefined for any other text. */
@@ -14,7 +14,7 @@ export function decodeBase64(text: string): Buffer | undefined {
   if (bytes.toString("base64url") !== plain.replaceAll("+", "-").replaceAll("/", "_")) return undefined;
   if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
   try {
-    return gunzipSync(bytes, { maxOutputLength: MOST_UNZIPPED });
+    return gunzipSync(bytes, { maxOutputLength: MAX_UNZIPPED });
   } catch {
     return bytes;
   }
@@ -33,7 +33,7 @@ export function decodeBase64Text(text: string): string | undefined {
 /** What gzip with a plain header holds, whatever follows it. */
 export function unzipStart(bytes: Buffer): Buffer | undefined {
   try {
-    return inflateRawSync(bytes.subarray(GZIP_HEADER), { maxOutputLength: MOST_UNZIPPED });
+    return inflateRawSync(bytes.subarray(GZIP_HEADER), { maxOutputLength: MAX_UNZIPPED });
   } catch {
     return undefined;
   }

@@ -3,7 +3,7 @@ import { exactNumber } from "./decimal.ts";
 import type { Value } from "./value.ts";
 
 /** Deeper values are refused, so that everything else may recurse. */
-export const MOST_DEPTH = 256;
+export const MAX_DEPTH = 256;
 /** A number of fewer characters always survives a float64. */
 export const LONG_NUMBER = 16;
 
@@ -16,7 +16,7 @@ export interface ParsedJson {
 
 export function tooDeep(): InputError {
   return new InputError(
-    `It nests values more than ${MOST_DEPTH} levels deep. Flatten that value, or store it as a string.`,
+    `It nests values more than ${MAX_DEPTH} levels deep. Flatten that value, or store it as a string.`,
   );
 }
 
@@ -77,7 +77,7 @@ export function parseJson(text: string, standsFor?: (part: string) => Value | un
     if (typeof part === "string")
       return part.startsWith(tag) ? exactNumber(part.slice(tag.length)) : (standsFor?.(part) ?? part);
     if (typeof part !== "object" || part === null) return part ?? null;
-    if (depth > MOST_DEPTH) throw tooDeep();
+    if (depth > MAX_DEPTH) throw tooDeep();
     const container = part as Record<string, unknown>;
     for (const key of Array.isArray(part) ? part.keys() : Object.keys(part)) {
       const inner = container[key];

@@ -1,4 +1,4 @@
-import { cached } from "../collections.ts";
+import { cached } from "../common/collections.ts";
 import type { Body, ModuleConfig } from "./configuration.ts";
 import { child, children, type Maybe, type Path, type Value } from "./value.ts";
 

@@ -1,9 +1,9 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, parseAllDocuments, type Node, type Scalar } from "yaml";
 import { exactNumber } from "./decimal.ts";
-import { MOST_DEPTH } from "./json.ts";
+import { MAX_DEPTH } from "./json.ts";
 import type { Value } from "./value.ts";
 
-const MOST_LENGTH = 1_000_000;
+const MAX_LENGTH = 1_000_000;
 /** Plain scalars that YAML 1.1 and 1.2 read differently. They equal only themselves. */
 const AMBIGUOUS =
   /^(y|n|yes|no|on|off|[-+]?0[\dxob][\da-f_]*|[-+]?\d[\d.]*[_:][\d_:.]*|\d{4}-\d\d?-\d\d?([Tt ].*)?|[-+]?\.(inf|nan))$/i;
@@ -39,7 +39,7 @@ class Converter {
   }
 
   #reach(depth: number): void {
-    if (depth > MOST_DEPTH) throw new RangeError("The document is too deep.");
+    if (depth > MAX_DEPTH) throw new RangeError("The document is too deep.");
     this.#deepest = Math.max(this.#deepest, depth);
   }
 
@@ -66,7 +66,7 @@ class Converter {
 
 /** The documents of a YAML text, with exact numbers, or undefined if it is not plain, valid YAML. */
 export function parseYamlDocuments(text: string): Value[] | undefined {
-  if (text.length > MOST_LENGTH) return undefined;
+  if (text.length > MAX_LENGTH) return undefined;
   try {
     // The library's own check for repeated keys takes quadratic time.
     const documents = parseAllDocuments(text, { uniqueKeys: false, prettyErrors: false, logLevel: "silent" });

@@ -3,18 +3,18 @@ import { gunzipSync } from "node:zlib";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { InputError } from "../errors.ts";
 
-const MOST_MIB = 511;
+const MAX_MIB = 511;
 /** V8's longest string is a little under 512 MiB. */
-export const MOST_BYTES = MOST_MIB * 2 ** 20;
+export const MAX_BYTES = MAX_MIB * 2 ** 20;
 const CHUNK = 2 ** 20;
 const SMALLER = "Split the configuration into smaller roots, or save one plan a file.";
 
 function tooLarge(when = ""): InputError {
-  return new InputError(`It is larger${when} than the ${MOST_MIB} MiB that can be read. ${SMALLER}`);
+  return new InputError(`It is larger${when} than the ${MAX_MIB} MiB that can be read. ${SMALLER}`);
 }
 
 /** A pipe or a device states no size and may never end, so the bytes are counted as they come. */
-export async function drain(stream: AsyncIterable<Buffer>, most = MOST_BYTES): Promise<Buffer> {
+export async function drain(stream: AsyncIterable<Buffer>, most = MAX_BYTES): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let total = 0;
   for await (const chunk of stream) {
@@ -24,7 +24,7 @@ export async function drain(stream: AsyncIterable<Buffer>, most = MOST_BYTES): P
   return chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks);
 }
 
-export async function readFile(path: string, most = MOST_BYTES): Promise<Buffer> {
+export async function readFile(path: string, most = MAX_BYTES): Promise<Buffer> {
   const { size } = statSync(path);
   if (size > most) throw tooLarge();
   // As one chunk, a large file is not held twice.
@@ -35,7 +35,7 @@ export async function readFile(path: string, most = MOST_BYTES): Promise<Buffer>
 export function unpacked(bytes: Buffer): Buffer {
   if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
   try {
-    return gunzipSync(bytes, { maxOutputLength: MOST_BYTES, chunkSize: CHUNK });
+    return gunzipSync(bytes, { maxOutputLength: MAX_BYTES, chunkSize: CHUNK });
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE") throw tooLarge(", once unpacked,");
     throw new InputError("Its gzip data is cut off or damaged. Check that the step that writes it finished.");

@@ -1,6 +1,6 @@
-import { groupBy } from "../collections.ts";
+import { groupBy } from "../common/collections.ts";
 import { InputError } from "../errors.ts";
-import { code, codeList } from "../prose.ts";
+import { code, codeList } from "../messages/prose.ts";
 import type { Disk } from "./disk.ts";
 import { expand } from "./paths.ts";
 

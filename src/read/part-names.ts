@@ -1,4 +1,4 @@
-const LONGEST_LABEL = 200;
+const MAX_LABEL_LENGTH = 200;
 
 /** Names each of a file's plans by its label or its position. One that is alone has the file's name. */
 export function withNames<T extends { readonly label?: string | undefined }>(
@@ -8,7 +8,7 @@ export function withNames<T extends { readonly label?: string | undefined }>(
   const named = new Map<string, T>();
   for (const part of parts) {
     const { label } = part;
-    const stem = label === undefined ? fileName : `${fileName}#${label.slice(0, LONGEST_LABEL)}`;
+    const stem = label === undefined ? fileName : `${fileName}#${label.slice(0, MAX_LABEL_LENGTH)}`;
     let name = parts.length === 1 ? fileName : label === undefined ? `${stem}#1` : stem;
     for (let position = 2; named.has(name); position++) name = `${stem}#${position}`;
     named.set(name, part);

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, isAbsolute, resolve } from "node:path";
 import { InputError } from "../errors.ts";
 import type { Plan } from "../plan/plan.ts";
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import { isUnit, type Surroundings } from "../terraform-cli/folders.ts";
 import type { ShowRequest } from "./binary/show.ts";
 import { findPlanFiles, type PlanFile, type Workspace } from "./files.ts";

@@ -4,10 +4,10 @@ import { isObject } from "../plan/value.ts";
 export const MAKE_A_REPORT = "Run the job that saves it again, with the same release of plansift as this one.";
 
 /** In one saved report, and so in one log. */
-export const MOST_PLANS = 2000;
-const MOST_MIB = 64;
+export const MAX_PLANS = 2000;
+const MAX_MIB = 64;
 /** About what a real report of that size holds. Tiny values cost far more to check than their bytes suggest. */
-const MOST_MILLIONS = 2;
+const MAX_MILLIONS = 2;
 
 /** Whether a text starts as plansift writes a report, so that a huge or damaged one is known without parsing it. */
 export function startsLikeReport(text: string): boolean {
@@ -22,14 +22,14 @@ export function isSavedReport(root: unknown): boolean {
 function hasTooManyValues(text: string): boolean {
   const opensValue = /[,[{]/g;
   let count = 0;
-  while (count <= MOST_MILLIONS * 1e6 && opensValue.test(text)) count++;
-  return count > MOST_MILLIONS * 1e6;
+  while (count <= MAX_MILLIONS * 1e6 && opensValue.test(text)) count++;
+  return count > MAX_MILLIONS * 1e6;
 }
 
 export function checkReportSize(text: string): void {
-  if (text.length <= MOST_MIB * 2 ** 20 && !hasTooManyValues(text)) return;
+  if (text.length <= MAX_MIB * 2 ** 20 && !hasTooManyValues(text)) return;
   throw new InputError(
-    `It is a saved report of more than ${MOST_MIB} MiB or ${MOST_MILLIONS} million values. Save one report for each plan.`,
+    `It is a saved report of more than ${MAX_MIB} MiB or ${MAX_MILLIONS} million values. Save one report for each plan.`,
   );
 }
 

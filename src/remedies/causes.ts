@@ -1,4 +1,4 @@
-import { groupBy, unique } from "../collections.ts";
+import { groupBy, unique } from "../common/collections.ts";
 import { isProvenReal, type Finding, type Outcome } from "../judge/finding.ts";
 import type { JudgedPlan } from "../judge/judge.ts";
 import { isForcedByValues, lacksPaths } from "../judge/replace-paths.ts";
@@ -9,18 +9,18 @@ import type { ResourceChange } from "../plan/plan.ts";
 import { isLegacy, placeNamed } from "../rules/site.ts";
 
 /** A change that nobody is known to have asked for, with those of its causes that follow no other change. */
-export interface Ailing {
+export interface FixCandidate {
   readonly resource: ResourceChange;
   readonly outcome: Outcome;
   readonly causes: readonly Finding[];
 }
 
 /** The ailing instances of one resource block. */
-export interface AilingBlock {
+export interface CandidateBlock {
   /** Without keys. */
   readonly address: string;
-  readonly first: Ailing;
-  readonly all: readonly Ailing[];
+  readonly first: FixCandidate;
+  readonly all: readonly FixCandidate[];
 }
 
 function isDerived({ site }: Finding): boolean {
@@ -43,11 +43,11 @@ function causesOf(resource: ResourceChange, outcome: Outcome): Finding[] {
   return telling.length > 0 ? telling : causes;
 }
 
-export function findAiling({ changes, moves }: JudgedPlan): AilingBlock[] {
+export function findCandidates({ changes, moves }: JudgedPlan): CandidateBlock[] {
   const atStake = new Set(
     changes.flatMap(({ resource, outcome, risk }) => (risk.risky ? [resource, ...outcome.roots] : [])),
   );
-  const ailing = changes.flatMap(({ resource, outcome }): Ailing[] => {
+  const ailing = changes.flatMap(({ resource, outcome }): FixCandidate[] => {
     const isEdited = resource.action === "replace" || resource.action === "update";
     if (!isEdited || outcome.rule === "action" || moves.byOrigin.has(resource) || moves.byTarget.has(resource))
       return [];
@@ -58,8 +58,8 @@ export function findAiling({ changes, moves }: JudgedPlan): AilingBlock[] {
 }
 
 /** The replacements that values of their own force, meant or not, each with all that forces it. */
-export function findReplaced({ changes }: JudgedPlan): AilingBlock[] {
-  const replaced = changes.flatMap(({ resource, outcome }): Ailing[] => {
+export function findReplaced({ changes }: JudgedPlan): CandidateBlock[] {
+  const replaced = changes.flatMap(({ resource, outcome }): FixCandidate[] => {
     if (resource.action !== "replace" || outcome.rule === "action" || !isForcedByValues(resource)) return [];
     const causes = outcome.findings.filter((one) => one.site.forces && !one.doubtOnly && !isNoise(one));
     return causes.length > 0 && causes.every(({ roots }) => roots.length === 0) ? [{ resource, outcome, causes }] : [];
@@ -67,7 +67,7 @@ export function findReplaced({ changes }: JudgedPlan): AilingBlock[] {
   return byBlock(replaced);
 }
 
-function byBlock(ailing: readonly Ailing[]): AilingBlock[] {
+function byBlock(ailing: readonly FixCandidate[]): CandidateBlock[] {
   return [...groupBy(ailing, ({ resource }) => withoutKeys(resource.address))].flatMap(([address, all]) =>
     all[0] ? [{ address, first: all[0], all }] : [],
   );

@@ -1,5 +1,5 @@
-import { unique } from "../collections.ts";
-import { code, codeList } from "../prose.ts";
+import { unique } from "../common/collections.ts";
+import { code, codeList } from "../messages/prose.ts";
 import { attributesOf, findReplaced } from "./causes.ts";
 import { BY_HAND, type FindRemedies } from "./remedy.ts";
 

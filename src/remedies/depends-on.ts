@@ -1,8 +1,8 @@
-import { groupBy, unique } from "../collections.ts";
+import { groupBy, unique } from "../common/collections.ts";
 import type { Lookup } from "../judge/lookup.ts";
 import { withoutKeys } from "../plan/address.ts";
 import type { ResourceChange } from "../plan/plan.ts";
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import type { FindRemedies, Remedy } from "./remedy.ts";
 
 function remedyFor(lookup: Lookup, owner: string, mends: readonly ResourceChange[]): Remedy {

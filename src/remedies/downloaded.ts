@@ -1,9 +1,9 @@
-import { groupBy } from "../collections.ts";
+import { groupBy } from "../common/collections.ts";
 import type { Lookup } from "../judge/lookup.ts";
 import { inModule, moduleCalls, withoutKeys } from "../plan/address.ts";
 import type { ResourceChange } from "../plan/plan.ts";
-import { code, codeList } from "../prose.ts";
-import { advise, attributesOf, type AilingBlock } from "./causes.ts";
+import { code, codeList } from "../messages/prose.ts";
+import { advise, attributesOf, type CandidateBlock } from "./causes.ts";
 import { isDownloaded } from "./edit-config/home.ts";
 import { BY_HAND, type Remedy } from "./remedy.ts";
 
@@ -27,7 +27,7 @@ function editsDownloaded(lookup: Lookup, { kind, span, edits = [], mends: [first
 /** `init` would undo an edit of a downloaded module. Such remedies come last, after advice for the module's caller. */
 export function outsideDownloaded(
   lookup: Lookup,
-  ailing: readonly AilingBlock[],
+  ailing: readonly CandidateBlock[],
   remedies: readonly Remedy[],
 ): Remedy[] {
   const inside = new Set(remedies.filter((remedy) => editsDownloaded(lookup, remedy)));

@@ -1,4 +1,4 @@
-import { unique } from "../collections.ts";
+import { unique } from "../common/collections.ts";
 import { blocksNamed, elementsOf, endOf, rangeOfMember, traversalOf, type Block, type Expr } from "../hcl/hcl.ts";
 import { hclBlock, hclPath } from "../hcl/print.ts";
 import { isProvenReal, type Finding } from "../judge/finding.ts";
@@ -6,16 +6,16 @@ import { isIgnored } from "../judge/location.ts";
 import { isNamedBy } from "../judge/replace-paths.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { isObject, textOf, valueAt, type Path } from "../plan/value.ts";
-import { code, codeList } from "../prose.ts";
+import { code, codeList } from "../messages/prose.ts";
 import { isLegacy, placeOf, type Site } from "../rules/site.ts";
 import type { Secrets } from "../secrets/secrets.ts";
-import { advise, attributesOf, type Ailing, type AilingBlock } from "./causes.ts";
+import { advise, attributesOf, type FixCandidate, type CandidateBlock } from "./causes.ts";
 import { isDownloaded } from "./edit-config/home.ts";
 import { canMatch, isRecompressed } from "./matchable.ts";
 import type { FindRemedies, Remedy } from "./remedy.ts";
 
 /** With more paths than this, their attributes are ignored whole. */
-const MOST_PATHS = 10;
+const MAX_PATHS = 10;
 const RECOMPRESSED =
   "Only the compression differs, as it does since OpenTofu 1.13 changed `base64gzip`. " +
   "Planning with the release that made the stored value also ends the change.";
@@ -68,15 +68,15 @@ function entryOf(expression: Expr): string | undefined {
   return traversal && steps?.every((step) => step !== undefined) ? traversal.name + steps.join("") : undefined;
 }
 
-function pathsIn(secrets: Secrets, all: readonly Ailing[]): Map<string, Path> {
+function pathsIn(secrets: Secrets, all: readonly FixCandidate[]): Map<string, Path> {
   const paths = all.flatMap(({ resource, causes }) => causes.map(({ site }) => pathToIgnore(secrets, resource, site)));
   const narrow = new Map(paths.map((path) => [hclPath(path), path]));
-  if (narrow.size > MOST_PATHS) return new Map(paths.map((path) => [String(path[0]), path.slice(0, 1)]));
+  if (narrow.size > MAX_PATHS) return new Map(paths.map((path) => [String(path[0]), path.slice(0, 1)]));
   const isCovered = (path: Path): boolean => path.some((_, length) => narrow.has(hclPath(path.slice(0, length))));
   return new Map([...narrow].filter(([, path]) => !isCovered(path)));
 }
 
-function remedyFor(block: Block | undefined, ailing: AilingBlock, secrets: Secrets): Remedy | undefined {
+function remedyFor(block: Block | undefined, ailing: CandidateBlock, secrets: Secrets): Remedy | undefined {
   const all = ailing.all.filter(({ causes }) => causes.every((one) => isIgnorable(block, one)));
   if (all.length === 0 || isDownloaded(block)) return undefined;
   const lifecycle = block && blocksNamed(block, "lifecycle")[0];

@@ -1,8 +1,8 @@
 import type { Finding } from "../judge/finding.ts";
 import { mention, say, sentences } from "../judge/words.ts";
-import { code, codeList } from "../prose.ts";
+import { code, codeList } from "../messages/prose.ts";
 import { placeNamed, placesAbove } from "../rules/site.ts";
-import { advise, attributesOf, type Ailing } from "./causes.ts";
+import { advise, attributesOf, type FixCandidate } from "./causes.ts";
 import { isLeftBlank, leavesDeprecated } from "./ill-advised.ts";
 import { BY_HAND, type FindRemedies } from "./remedy.ts";
 
@@ -14,7 +14,7 @@ function isReadByImport(finding: Finding): boolean {
   return isLeftBlank(finding) || leavesDeprecated(finding);
 }
 
-const isCured = ({ resource, causes }: Ailing): boolean =>
+const isCured = ({ resource, causes }: FixCandidate): boolean =>
   resource.action === "replace" &&
   !resource.importing &&
   resource.deposed === undefined &&

@@ -3,12 +3,12 @@ import { inDocument, isLegacy } from "../rules/site.ts";
 import type { Finding } from "../judge/finding.ts";
 
 /** As text, index 10 sorts before index 2. */
-const MOST_IN_ORDER = 10;
+const MAX_IN_ORDER = 10;
 
 /** Whether some configuration would plan the very value that the state has at a difference. */
 export function canMatch({ site, rule }: Pick<Finding, "site" | "rule">): boolean {
   const { kind, before, after, facts, subject, path } = site;
-  if (kind === "order") return !facts.has("text-indexed") || children(before).length <= MOST_IN_ORDER;
+  if (kind === "order") return !facts.has("text-indexed") || children(before).length <= MAX_IN_ORDER;
   if (kind !== "value" || after === UNKNOWN || inDocument(site) || !(isNull(before) || before === "")) return true;
   // The only way to ask for no value is to leave the argument out, and then the provider may fill it in.
   const setting = subject.setting(path);

@@ -1,4 +1,4 @@
-import { groupBy, uniqueBy } from "../collections.ts";
+import { groupBy, uniqueBy } from "../common/collections.ts";
 import { realigned } from "../hcl/align.ts";
 import type { Range, SourceFile } from "../hcl/hcl.ts";
 import { indented } from "../hcl/print.ts";

@@ -1,10 +1,10 @@
-import { cached } from "../collections.ts";
+import { cached } from "../common/collections.ts";
 import { hclBlock, hclKey, hclValue } from "../hcl/print.ts";
 import { isProvenReal, type Finding } from "../judge/finding.ts";
 import type { Lookup } from "../judge/lookup.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { child, textOf } from "../plan/value.ts";
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import { placesAbove } from "../rules/site.ts";
 import { findReplaced } from "./causes.ts";
 import { leavesDeprecated } from "./ill-advised.ts";

@@ -1,4 +1,4 @@
-import { cached, groupBy } from "../collections.ts";
+import { cached, groupBy } from "../common/collections.ts";
 import { type Range } from "../hcl/hcl.ts";
 import type { Source } from "../configuration/load/module.ts";
 

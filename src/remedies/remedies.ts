@@ -2,7 +2,7 @@ import type { JudgedChange, JudgedPlan } from "../judge/judge.ts";
 import type { Origin } from "../origin/origin.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import type { Secrets } from "../secrets/secrets.ts";
-import { findAiling } from "./causes.ts";
+import { findCandidates } from "./causes.ts";
 import { changeOutside } from "./change-outside.ts";
 import { dropDependsOn } from "./depends-on.ts";
 import { outsideDownloaded } from "./downloaded.ts";
@@ -56,7 +56,7 @@ export function findRemedies(
   // An update that the author wrote is not advised to be undone, unless it loses data.
   const isMeant = ({ resource, risk }: JudgedChange): boolean =>
     resource.action === "update" && !risk.loss && origins.get(resource)?.kind === "edit";
-  const ailing = findAiling({ ...judged, changes: judged.changes.filter((change) => !isMeant(change)) });
+  const ailing = findCandidates({ ...judged, changes: judged.changes.filter((change) => !isMeant(change)) });
   const found = (judged.lookup.plan.format === "json" ? KINDS : FOR_TEXT).flatMap((find) =>
     find(judged, ailing, secrets),
   );

@@ -3,7 +3,7 @@ import type { JudgedPlan } from "../judge/judge.ts";
 import type { Words } from "../judge/words.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import type { Secrets } from "../secrets/secrets.ts";
-import type { AilingBlock } from "./causes.ts";
+import type { CandidateBlock } from "./causes.ts";
 import type { StateRepair } from "./repair-state/command.ts";
 
 /** A nested block around an edit. */
@@ -60,7 +60,7 @@ export interface Remedy {
 }
 
 /** Finds the remedies of one kind in a whole plan. None may write a value that `secrets` knows. */
-export type FindRemedies = (judged: JudgedPlan, ailing: readonly AilingBlock[], secrets: Secrets) => Remedy[];
+export type FindRemedies = (judged: JudgedPlan, ailing: readonly CandidateBlock[], secrets: Secrets) => Remedy[];
 
 /** Whether `plansift fix` can carry a remedy out. */
 export function isApplicable({ command, edits = [], isPartial, isStale }: Remedy): boolean {

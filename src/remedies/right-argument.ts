@@ -1,4 +1,4 @@
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import { rightArgument } from "../rules/migration.ts";
 import { findReplaced } from "./causes.ts";
 import { BY_HAND, type FindRemedies } from "./remedy.ts";

@@ -1,6 +1,6 @@
-import { groupBy } from "../collections.ts";
+import { groupBy } from "../common/collections.ts";
 import { aligned, comment, hclBlock } from "../hcl/print.ts";
-import { tell, type Show } from "../judge/words.ts";
+import { tell, type Display } from "../judge/words.ts";
 import type { Edit, Remedy } from "./remedy.ts";
 import { repairCommand } from "./repair-state/command.ts";
 
@@ -17,7 +17,7 @@ function textsOf(edits: readonly Edit[], depth: number): string[] {
 }
 
 /** What a reader pastes. Empty if the summary is all that there is. */
-export function snippetOf({ command, doubt, mends, edits = [], obstacle }: Remedy, show: Show): string {
+export function snippetOf({ command, doubt, mends, edits = [], obstacle }: Remedy, show: Display): string {
   if (command) return repairCommand(doubt === undefined ? undefined : mends[0]);
   const lines = [
     ...groupBy(

@@ -1,8 +1,8 @@
-import { uniqueBy } from "../collections.ts";
+import { uniqueBy } from "../common/collections.ts";
 import type { ChangeReport, Location, PlanReport, Report } from "../report/schema.ts";
 import { merged } from "./blocks.ts";
 import { destroysData } from "./cascade.ts";
-import { inertLine, plainProse } from "./inert.ts";
+import { escapeLine, plainProse } from "./escape.ts";
 import { isInRepository } from "./place.ts";
 import { lossLine } from "./sections/loss-lines.ts";
 import { clip } from "./shorten.ts";
@@ -17,7 +17,7 @@ export interface Annotation {
 }
 
 /** The runner cuts a message at 4,096 characters. */
-const LONGEST_MESSAGE = 2000;
+const MAX_MESSAGE_LENGTH = 2000;
 
 interface Note extends Omit<Annotation, "location"> {
   readonly location: Location | undefined;
@@ -85,11 +85,11 @@ export function annotationsOf({ plans }: Report): Annotation[] {
     .flatMap(({ location, ...note }) => (location && isInRepository(location) ? [{ ...note, location }] : []))
     .sort((a, b) => Number(b.level === "error") - Number(a.level === "error") || a.rank - b.rank);
   return uniqueBy(placed, ({ location }) => `${location.file}:${location.line}`)
-    .filter(({ location }) => inertLine(location.file) === location.file)
+    .filter(({ location }) => escapeLine(location.file) === location.file)
     .map(({ level, location, title, message }) => ({
       level,
       location,
       title: `plansift: ${title}`,
-      message: clip(inertLine(message), LONGEST_MESSAGE),
+      message: clip(escapeLine(message), MAX_MESSAGE_LENGTH),
     }));
 }

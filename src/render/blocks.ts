@@ -1,4 +1,4 @@
-import { segments } from "../prose.ts";
+import { segments } from "../messages/prose.ts";
 
 /**
  * What a report says, before it has a format. Nothing here is escaped: each writer makes every span inert, whoever

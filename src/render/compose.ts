@@ -18,7 +18,7 @@ import { viewsOf, type PlanView } from "./sections/view.ts";
 /** Up to this many spurious changes start unfolded, if the report has nothing else to show. */
 const FEW_CHANGES = 5;
 /** A longer overview would push the losses off the first screen, so it follows them. */
-const MOST_ROWS_ON_TOP = 6;
+const MAX_ROWS_ON_TOP = 6;
 
 /** Who gets room first, when there is too little. Losses, safeguards and counts are all of the rank `finding`. */
 export const RANKS = ["headline", "trouble", "finding", "verdict", "rows", "noise"] as const;
@@ -82,7 +82,7 @@ export function compose(report: Report, place: ShowPlace): Part[] {
   const parts: Part[] = [
     { rank: "headline", blocks: headline(report) },
     { rank: "trouble", blocks: [...planAlerts(report), ...runNotes(report)] },
-    ...(rows <= MOST_ROWS_ON_TOP
+    ...(rows <= MAX_ROWS_ON_TOP
       ? [{ rank: "finding", blocks } as const, ...grave]
       : [...grave, { rank: "finding", title: "Overview", blocks } as const]),
     ...rest,

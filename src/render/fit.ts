@@ -1,4 +1,4 @@
-import { cached, unique } from "../collections.ts";
+import { cached, unique } from "../common/collections.ts";
 import { allChanges } from "../report/queries.ts";
 import type { Report } from "../report/schema.ts";
 import { code, join, line, link, strong, type Block, type Line } from "./blocks.ts";

@@ -1,5 +1,5 @@
 import type { Report } from "../report/schema.ts";
-import { hidden, unicodeEscape } from "./inert.ts";
+import { hidden, unicodeEscape } from "./escape.ts";
 
 /** Parses back to the very same Report, yet is safe to print in a log: the escapes are JSON's own. */
 export function renderJson(report: Report): string {

@@ -1,6 +1,6 @@
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import { merged, type Line, type Span } from "./blocks.ts";
-import { visible, withoutCommands } from "./inert.ts";
+import { visible, withoutCommands } from "./escape.ts";
 
 /**
  * GitHub finds mentions, references and emoji in the rendered text, after escapes and entities are resolved, so only
@@ -10,11 +10,11 @@ const OPENING = `[("'“‘]*`;
 const WORD = String.raw`\p{L}+(?:['’/-]\p{L}+)*|\p{Lu}\p{L}*\d{1,3}(?:['’]s)?|\d+(?:[.,]\d+)*%?|[→·—–…]`;
 const CLOSING = `[)"'”’.,;:?!]*`;
 const PLAIN_WORD = new RegExp(`^(?:${OPENING}(?:${WORD})|\\(*)${CLOSING}$`, "u");
-const LONGEST_WORD = 40;
+const MAX_WORD_LENGTH = 40;
 const LINKS_ITSELF = /\b[\da-f]{7,}\b|www\.|::/i;
 
 function isPlain(word: string): boolean {
-  return word.length <= LONGEST_WORD && PLAIN_WORD.test(word) && !LINKS_ITSELF.test(word);
+  return word.length <= MAX_WORD_LENGTH && PLAIN_WORD.test(word) && !LINKS_ITSELF.test(word);
 }
 
 function quarantined(span: Span): Span[] {

@@ -1,7 +1,7 @@
 import type { Report, SuggestionReport } from "../report/schema.ts";
 import { approvalLine, prose, type Block, type Line } from "./blocks.ts";
 import { fit, type FitOptions, type Limit } from "./fit.ts";
-import { inertPreformatted } from "./inert.ts";
+import { escapePreformatted } from "./escape.ts";
 import { ICONS, inline, inlineCell, inlineHtml } from "./markdown-inline.ts";
 
 /** GitHub takes 65,536 characters. The rest is for the marker, whose encoded key may take 1,800. */
@@ -51,7 +51,7 @@ function write(block: Block): string {
     case "preformatted":
       return fenced(
         block.language === "values" ? "hcl" : block.language,
-        block.lines.map(inertPreformatted).join("\n"),
+        block.lines.map(escapePreformatted).join("\n"),
       );
     case "entries":
       return writeAll(block.entries.flat());
@@ -73,7 +73,7 @@ export function renderMarkdown(report: Report, options: FitOptions = {}): string
 
 /** The text of a review comment. Undefined if a line would have to be escaped, since a click writes it as it stands. */
 export function renderSuggestion({ summary, new: lines }: SuggestionReport): string | undefined {
-  if (lines.some((text) => inertPreformatted(text) !== text)) return undefined;
+  if (lines.some((text) => escapePreformatted(text) !== text)) return undefined;
   const fence = fenced("suggestion", lines.join("\n"));
   return `${inline(prose(summary))}\n\n${lines.length > 0 ? fence : fence.replace("\n\n", "\n")}`;
 }

@@ -1,4 +1,4 @@
-import { once } from "../collections.ts";
+import { once } from "../common/collections.ts";
 import type { Location } from "../report/schema.ts";
 import { code, line, type Line } from "./blocks.ts";
 

@@ -1,4 +1,4 @@
-import { groupBy } from "../collections.ts";
+import { groupBy } from "../common/collections.ts";
 import { RANKS, type Part } from "./compose.ts";
 import { inBrief } from "./sections/losses.ts";
 import { withFirstRows } from "./shorten.ts";

@@ -1,19 +1,19 @@
-import { number } from "../prose.ts";
+import { number } from "../messages/prose.ts";
 import { code, line, paragraph, type Block, type Cell, type Line, type Plain } from "./blocks.ts";
 import { counted } from "./words.ts";
 
 /** Ways to make blocks smaller. They work before any markup is written, so they cannot break it. */
 
-const LONGEST_TEXT = 400;
-const LONGEST_LINE = 1500;
-const LONGEST_SNIPPET = 8000;
+const MAX_TEXT_LENGTH = 400;
+const MAX_LINE_LENGTH = 1500;
+const MAX_SNIPPET_LENGTH = 8000;
 /** How many of each count as one row. */
 const PER_ROW = { fingerprints: 50, names: 3, treeLines: 3, blocks: 2 };
 /** Enough for a finding's own blocks, so that only a long run of fixes or warnings is cut. */
 const FEWEST_BLOCKS = 8;
 
 /** Keeps both ends, since the end of an address is what tells it from its neighbours. */
-export function clip(text: string, most = LONGEST_TEXT): string {
+export function clip(text: string, most = MAX_TEXT_LENGTH): string {
   if (text.length <= most) return text;
   const start = text.slice(0, most / 2).replace(/[\ud800-\udbff]$/, "");
   return `${start}…${text.slice(-most / 2).replace(/^[\udc00-\udfff]/, "")}`;
@@ -31,10 +31,10 @@ export function withField<T, K extends keyof T>(object: T, key: K, value: T[K]):
 }
 
 function clipLine(spans: Line): Line {
-  if (spans.reduce((sum, { text }) => sum + text.length, 0) <= LONGEST_TEXT) return spans;
+  if (spans.reduce((sum, { text }) => sum + text.length, 0) <= MAX_TEXT_LENGTH) return spans;
   let length = 0;
   const clipped = mapped(spans, (span) => withField(span, "text", clip(span.text)));
-  const kept = clipped.filter(({ text }) => (length += text.length) <= LONGEST_LINE);
+  const kept = clipped.filter(({ text }) => (length += text.length) <= MAX_LINE_LENGTH);
   return kept.length < spans.length ? line`${kept} …` : clipped;
 }
 
@@ -90,7 +90,7 @@ function clipBlock(block: Plain): Plain {
       mapped(block.lines, (text) => clip(text)),
     );
   // Half a command is worse than none.
-  if (block.lines.join("\n").length <= LONGEST_SNIPPET) return block;
+  if (block.lines.join("\n").length <= MAX_SNIPPET_LENGTH) return block;
   return paragraph(line`The snippet is too long to show here. It is under ${code("remedies")} in the whole report.`);
 }
 

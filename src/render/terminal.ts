@@ -1,7 +1,7 @@
 import type { Report } from "../report/schema.ts";
 import { approvalLine, merged, type Block, type Cell, type Line, type Tone } from "./blocks.ts";
 import { fit, type FitOptions } from "./fit.ts";
-import { inertLine, inertPreformatted, withoutCommands } from "./inert.ts";
+import { escapeLine, escapePreformatted, withoutCommands } from "./escape.ts";
 
 type Style = Tone | "strong" | "code";
 type Paint = (style: Style, text: string) => string;
@@ -27,7 +27,7 @@ const uncoloured: Paint = (_style, text) => text;
 function inline(line: Line, paint: Paint): string {
   let written = "";
   for (const { style, text } of merged(line.filter((span) => span.style !== "mark")))
-    written += style === "code" || style === "strong" ? paint(style, inertLine(text)) : inertLine(text);
+    written += style === "code" || style === "strong" ? paint(style, escapeLine(text)) : escapeLine(text);
   return written;
 }
 
@@ -50,9 +50,9 @@ function figures(cells: readonly Cell[], columns: readonly string[], paint: Pain
 
 function preformatted(text: string, language: string, paint: Paint): string {
   // A snippet is not indented, since that would break a pasted here-document.
-  if (language === "sh" || language === "hcl") return inertPreformatted(text);
+  if (language === "sh" || language === "hcl") return escapePreformatted(text);
   const style = language === "diff" ? SIGNS.get(text.charAt(0)) : undefined;
-  return `  ${style ? paint(style, inertPreformatted(text)) : inertPreformatted(text)}`;
+  return `  ${style ? paint(style, escapePreformatted(text)) : escapePreformatted(text)}`;
 }
 
 function write(block: Block, paint: Paint): string[] {

@@ -1,13 +1,13 @@
-import { number } from "../prose.ts";
+import { number } from "../messages/prose.ts";
 import type { ChangeReport, DifferenceReport } from "../report/schema.ts";
 import type { Node } from "./cascade.ts";
-import { actionOf, MOST_TOLD_APART, nameOf } from "./words.ts";
+import { actionOf, MAX_TOLD_APART, nameOf } from "./words.ts";
 
 /** Deeper levels are indented no further, or a chain's drawing would grow with the square of its length. */
 const DEEPEST_INDENT = 10;
-const LONGEST_REPEAT = 200;
+const MAX_REPEAT_LENGTH = 200;
 /** A comment shows about a hundred columns of a code block before it scrolls. */
-const LONGEST_DETAIL = 90;
+const MAX_DETAIL_LENGTH = 90;
 
 interface Visit {
   /** A node, or the number of its siblings that are not drawn. */
@@ -36,7 +36,7 @@ function details(change: ChangeReport): string[] {
     if (lines) return [`${path}:${tag}`, ...lines.map((text) => `  ${text}`)];
     if (before === undefined && after === undefined) return [path + tag];
     const detail = `${path}: ${before ?? "?"} → ${after ?? "?"}${tag}`;
-    return detail.length <= LONGEST_DETAIL
+    return detail.length <= MAX_DETAIL_LENGTH
       ? [detail]
       : [`${path}:${tag}`, `    ${before ?? "?"}`, `  → ${after ?? "?"}`];
   });
@@ -44,8 +44,8 @@ function details(change: ChangeReport): string[] {
 
 /** Of a crowd of followers, the first few stand for all. */
 function toDraw(children: readonly Node[]): (Node | number)[] {
-  const drawn = MOST_TOLD_APART - 2;
-  return children.length > MOST_TOLD_APART ? [...children.slice(0, drawn), children.length - drawn] : [...children];
+  const drawn = MAX_TOLD_APART - 2;
+  return children.length > MAX_TOLD_APART ? [...children.slice(0, drawn), children.length - drawn] : [...children];
 }
 
 function withDescendants(nodes: readonly Node[]): Set<Node> {
@@ -72,8 +72,8 @@ export function drawTree(nodes: readonly Node[]): { lines: string[]; drawn: Read
         continue;
       }
       if (drawn.has(node)) {
-        const cut = node.address.length > LONGEST_REPEAT ? "…" : "";
-        lines.push(`${branch}${node.address.slice(0, LONGEST_REPEAT)}${cut}  (see above)`);
+        const cut = node.address.length > MAX_REPEAT_LENGTH ? "…" : "";
+        lines.push(`${branch}${node.address.slice(0, MAX_REPEAT_LENGTH)}${cut}  (see above)`);
         continue;
       }
       drawn.add(node);

@@ -1,9 +1,9 @@
-import { code as codeSpan, number } from "../prose.ts";
+import { code as codeSpan, number } from "../messages/prose.ts";
 import type { ChangeReport, DifferenceReport } from "../report/schema.ts";
 import { code, line, prose, strong, type Line } from "./blocks.ts";
 
 /** More changes than this with one story are told together. */
-export const MOST_TOLD_APART = 5;
+export const MAX_TOLD_APART = 5;
 
 /** "1 database", "2 database indexes" */
 export function counted(count: number, noun: string): string {

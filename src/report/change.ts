@@ -1,4 +1,4 @@
-import { groupBy, unique } from "../collections.ts";
+import { groupBy, unique } from "../common/collections.ts";
 import type { Span } from "../hcl/hcl.ts";
 import type { Finding } from "../judge/finding.ts";
 import type { JudgedChange } from "../judge/judge.ts";
@@ -9,7 +9,7 @@ import { isNoise } from "../judge/verdict.ts";
 import { tell } from "../judge/words.ts";
 import type { Origin } from "../origin/origin.ts";
 import type { ResourceChange } from "../plan/plan.ts";
-import { codeList } from "../prose.ts";
+import { codeList } from "../messages/prose.ts";
 import { reasonFor, reportDifferences } from "./differences.ts";
 import { formerDigestOf, type Digests } from "./digest.ts";
 import type { Fingerprints } from "./fingerprint.ts";
@@ -42,7 +42,7 @@ export function reportChange(
   change: JudgedChange,
   origin?: Origin,
 ): ChangeReport {
-  const digest = redact.isWary ? undefined : digests.of(change);
+  const digest = redact.hidesValues ? undefined : digests.of(change);
   const { resource, outcome, rename, risk, weakenings } = change;
   const { stateful, loss, risky } = risk;
   const weakens = weakenings.map((weakening) => {

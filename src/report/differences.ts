@@ -1,10 +1,10 @@
-import { uniqueBy } from "../collections.ts";
+import { uniqueBy } from "../common/collections.ts";
 import type { Finding } from "../judge/finding.ts";
 import type { Verdict } from "../judge/verdict.ts";
 import { tell } from "../judge/words.ts";
 import { formatPath } from "../plan/path.ts";
 import { children, keyOf, UNKNOWN, type Maybe } from "../plan/value.ts";
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import { placeNamed, type Site } from "../rules/site.ts";
 import { isSecretByPlace } from "../secrets/secrets.ts";
 import { encodedAround, HIDDEN, sizeOf, type Redactor } from "./redactor.ts";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { SECOND_CATALOG } from "../judge/risk/released.ts";
-import { cached } from "../collections.ts";
-import { MOST_DOCUMENTS } from "../diff/diff.ts";
+import { cached } from "../common/collections.ts";
+import { MAX_DOCUMENTS } from "../diff/diff.ts";
 import type { JudgedChange, Knowledge } from "../judge/judge.ts";
 import { switchesOf } from "../judge/risk/safeguards.ts";
 import { storedSettings } from "../judge/risk/settings.ts";
@@ -22,7 +22,7 @@ import {
   namesIn,
 } from "../plan/value.ts";
 import { isSecretByPlace, PLAIN, within, type Secrecy, type Secrets } from "../secrets/secrets.ts";
-import { stretched } from "../stretch.ts";
+import { scryptHash } from "../common/scrypt.ts";
 import { shownLines } from "./hidden-lines.ts";
 import { HIDDEN, isLong } from "./redactor.ts";
 import type { ChangeReport } from "./schema.ts";
@@ -74,7 +74,7 @@ export class Digests {
     if (typeof value !== "string") return secrets.covers(value, secrecy) ? HIDDEN : keyOf(value ?? null);
     if (secrets.isOne(value)) return HIDDEN;
     const inner =
-      documents < MOST_DOCUMENTS
+      documents < MAX_DOCUMENTS
         ? (openDocument(secrets, value) ?? (isLong(value) ? decodeBase64Text(value) : undefined))
         : undefined;
     if (inner !== undefined) return `<${this.#spelt(inner, PLAIN, documents + 1)}>`;
@@ -85,7 +85,7 @@ export class Digests {
   #address(address: string): string {
     if (!address.includes('["')) return address;
     const sealed = (key: string): string =>
-      this.secrets.inKey(key) ? cached(this.#keys, key, () => stretched(key, "key")) : key;
+      this.secrets.inKey(key) ? cached(this.#keys, key, () => scryptHash(key, "key")) : key;
     return joinAddress(splitAddress(address).map(({ name, key }) => ({ name, key: sealed(key) })));
   }
 

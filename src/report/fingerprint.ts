@@ -1,5 +1,5 @@
 import { FIRST_CATALOG, SECOND_CATALOG } from "../judge/risk/released.ts";
-import { cached, once } from "../collections.ts";
+import { cached, once } from "../common/collections.ts";
 import { cursorAt } from "../diff/diff.ts";
 import type { JudgedChange, Knowledge } from "../judge/judge.ts";
 import { lacksPaths } from "../judge/replace-paths.ts";
@@ -13,7 +13,7 @@ import { child, entries, equal, isList, isNull, isObject, keyOf, textOf, UNKNOWN
 import type { Maybe, Path, Step } from "../plan/value.ts";
 import type { Parted } from "../secrets/parts.ts";
 import { isSecretByPlace, PLAIN, within, type Secrecy, type Secrets } from "../secrets/secrets.ts";
-import { stretched } from "../stretch.ts";
+import { scryptHash } from "../common/scrypt.ts";
 import { hash, type Digest } from "./digest.ts";
 import { smallerSets, uncoveredBy } from "./earlier-approvals.ts";
 import { formerFingerprintOf } from "./former-fingerprint.ts";
@@ -162,6 +162,6 @@ export class Fingerprints {
 
   /** A secret that tells two objects apart cannot be left out, so it goes in as a password would. */
   #sealed({ rest, parts }: Parted): string {
-    return rest + parts.map((part) => cached(this.#stretched, part, () => stretched(part, this.planName))).join();
+    return rest + parts.map((part) => cached(this.#stretched, part, () => scryptHash(part, this.planName))).join();
   }
 }

@@ -6,7 +6,7 @@ import { isStandIn, withoutSerials } from "../plan/unshown.ts";
 import { child, entries, equal, isList, isNull, isObject, keyOf, textOf, UNKNOWN, namesIn } from "../plan/value.ts";
 import type { Maybe, Path } from "../plan/value.ts";
 import { isSecretByPlace, within, type Secrecy } from "../secrets/secrets.ts";
-import { stretched } from "../stretch.ts";
+import { scryptHash } from "../common/scrypt.ts";
 import { hash } from "./digest.ts";
 import type { Redactor } from "./redactor.ts";
 import type { ChangeReport } from "./schema.ts";
@@ -63,7 +63,8 @@ class Speller {
 
   #value(given: Maybe, secrecy: Secrecy): string {
     if (given === UNKNOWN || isNull(given)) return keyOf(given ?? null);
-    const value = this.redact.isWary && typeof given === "string" && isStandIn(given) ? withoutSerials(given) : given;
+    const value =
+      this.redact.hidesValues && typeof given === "string" && isStandIn(given) ? withoutSerials(given) : given;
     const text = typeof value === "boolean" ? undefined : textOf(value);
     if (isSecretByPlace(value, secrecy) || (text && this.#hid(text))) return HIDDEN;
     if (!isList(value) && !isObject(value)) return keyOf(value);
@@ -90,7 +91,7 @@ export function formerFingerprintOf(
   const parts = [planName, address, deposed ?? "", action, why, id, causes.sort()];
   const digits = hash(parts).slice(0, 16);
   return {
-    ...(spell.exposes ? { fingerprint: stretched(digits, planName), stretched: true } : { fingerprint: digits }),
+    ...(spell.exposes ? { fingerprint: scryptHash(digits, planName), stretched: true } : { fingerprint: digits }),
     ...((address !== resource.address || id.includes(HIDDEN)) && { ambiguous: true }),
   };
 }

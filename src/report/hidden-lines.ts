@@ -4,8 +4,8 @@ import type { Secrets } from "../secrets/secrets.ts";
 import { HIDDEN } from "./redactor.ts";
 
 /** A longer text that holds a secret is hidden whole. */
-const LONGEST_SIFTED = 1_000_000;
-const SHORTEST_WORD = 6;
+const MAX_SIFTED_LENGTH = 1_000_000;
+const MIN_WORD_LENGTH = 6;
 
 const indentOf = (line: string): number => line.length - line.trimStart().length;
 /** A line of wrapped base64 may hold just a part of a secret, which no search finds. */
@@ -26,13 +26,13 @@ export const hiddenLine = (line: string): string => leadOf(line) + HIDDEN;
 /** A text's lines, each with its secret parts hidden. Undefined if they cannot be told from the rest. */
 export function shownLines(secrets: Secrets, text: string): string[] | undefined {
   if (!secrets.inText(text)) return text.split("\n");
-  if (text.length > LONGEST_SIFTED || secrets.isOne(text) || PRIVATE_KEY.test(text)) return undefined;
+  if (text.length > MAX_SIFTED_LENGTH || secrets.isOne(text) || PRIVATE_KEY.test(text)) return undefined;
   const lines = secrets.replaceIn(text, (secret) => secret.replace(/.+/g, HIDDEN)).split("\n");
   // A credential that only its form gives away may be used again further on.
   const words = new SecretSet();
   for (const line of lines.filter((one) => secrets.inText(one)))
     for (const word of line.slice(leadOf(line).length).split(/[\s"'`;,@:=&/()]+/))
-      if (word.length >= SHORTEST_WORD && !HIDDEN.includes(word)) words.add(word);
+      if (word.length >= MIN_WORD_LENGTH && !HIDDEN.includes(word)) words.add(word);
 
   let hiddenAbove = Infinity;
   const shown = lines.map((line) => {

@@ -13,7 +13,7 @@ const TEXTS = new Set(
 );
 
 /** With its quotes. A shorter value may well stand in an address by chance. */
-const SHORTEST_COPY = 10;
+const MIN_COPY_LENGTH = 10;
 
 type Finder = Pick<Hide, "replaceIn">;
 
@@ -40,7 +40,8 @@ function withoutAttributes(hide: Hide, plan: PlanReport): PlanReport {
   // Prose, and other resources, may repeat a hidden value.
   const copies = new SecretSet();
   const hidden = (...texts: (string | undefined)[]): string => {
-    for (const text of texts) if (text?.startsWith('"') && text.length >= SHORTEST_COPY) copies.add(text.slice(1, -1));
+    for (const text of texts)
+      if (text?.startsWith('"') && text.length >= MIN_COPY_LENGTH) copies.add(text.slice(1, -1));
     return HIDDEN;
   };
   const differences = (type: string, all: DifferenceReport[]): DifferenceReport[] =>

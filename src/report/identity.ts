@@ -1,11 +1,11 @@
 import { child, children, entries, isList, isScalar, isZero, textOf, type Maybe, type Step } from "../plan/value.ts";
-import { code, codeList } from "../prose.ts";
+import { code, codeList } from "../messages/prose.ts";
 import type { Secrecy, Secrets } from "../secrets/secrets.ts";
 
 /** How a person tells one block of a list from the others. */
 
 const NAMES = ["Sid", "sid", "name", "Name", "id", "key", "Key", "device_name", "rule_name", "path_pattern", "role"];
-const LONGEST = 60;
+const MAX_LENGTH = 60;
 
 function wordsAt(secrets: Secrets, block: Maybe, secrecy: Secrecy, name: Step): string[] {
   const [value, inner] = [child(block, name), secrets.within(secrecy, block, name)];
@@ -18,7 +18,7 @@ function wordsAt(secrets: Secrets, block: Maybe, secrecy: Secrecy, name: Step): 
 /** A name, a port, or else its first settings. Undefined if it has nothing that may be shown. */
 export function identityOf(secrets: Secrets, block: Maybe, secrecy: Secrecy): string | undefined {
   const at = (name: Step): string | undefined =>
-    wordsAt(secrets, block, secrecy, name).find((text) => text.length <= LONGEST && !text.includes("\n"));
+    wordsAt(secrets, block, secrecy, name).find((text) => text.length <= MAX_LENGTH && !text.includes("\n"));
   const name = NAMES.map(at).find((text) => text !== undefined);
   if (name !== undefined) return name;
   const [protocol, from, to] = [at("protocol"), at("from_port") ?? at("port") ?? at("containerPort"), at("to_port")];

@@ -1,27 +1,27 @@
 import { diffArrays } from "diff";
-import { number } from "../prose.ts";
+import { number } from "../messages/prose.ts";
 import type { Secrets } from "../secrets/secrets.ts";
 import { hiddenLine, shownLines } from "./hidden-lines.ts";
 import { HIDDEN } from "./redactor.ts";
 
 const CONTEXT = 2;
-const MOST_LINES = 200;
-const LONGEST_LINE = 1000;
+const MAX_LINES = 200;
+const MAX_LINE_LENGTH = 1000;
 /** Finding more edits than this takes too long, so the texts then count as wholly different. */
-const MOST_EDITS = 1000;
+const MAX_EDITS = 1000;
 
 export function firstLines(lines: readonly string[]): string[] {
   const shown = lines
-    .slice(0, MOST_LINES)
-    .map((line) => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE).toWellFormed()}…` : line));
-  return lines.length > MOST_LINES ? [...shown, `  … and ${number(lines.length - MOST_LINES)} more lines`] : shown;
+    .slice(0, MAX_LINES)
+    .map((line) => (line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH).toWellFormed()}…` : line));
+  return lines.length > MAX_LINES ? [...shown, `  … and ${number(lines.length - MAX_LINES)} more lines`] : shown;
 }
 
 export const signed = (sign: string, lines: readonly string[]): string[] => lines.map((line) => `${sign} ${line}`);
 
 /** Runs of equal and of changed lines in turn, each with the number of lines that it has on either side. */
 function runsOf(before: string[], after: string[]): { old: number; fresh: number; isEdit: boolean }[] {
-  const parts = diffArrays(before, after, { maxEditLength: MOST_EDITS });
+  const parts = diffArrays(before, after, { maxEditLength: MAX_EDITS });
   if (parts === undefined) return [{ old: before.length, fresh: after.length, isEdit: true }];
   const runs: ReturnType<typeof runsOf> = [];
   for (const { added, removed, count } of parts) {

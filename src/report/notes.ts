@@ -1,6 +1,6 @@
-import { unique } from "../collections.ts";
+import { unique } from "../common/collections.ts";
 import type { Plan } from "../plan/plan.ts";
-import { code, codeList } from "../prose.ts";
+import { code, codeList } from "../messages/prose.ts";
 import type { Failure } from "../configuration/load/failure.ts";
 import type { Source } from "../configuration/load/module.ts";
 import type { ChangeReport } from "./schema.ts";

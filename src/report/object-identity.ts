@@ -9,7 +9,7 @@ import { halfOf } from "../remedies/between-states/halves.ts";
 import { parseArn } from "../rules/forms.ts";
 import { isFreeText, textKindOfType, textKindWithin } from "../secrets/free-text.ts";
 import type { Secrets } from "../secrets/secrets.ts";
-import { opensDocument } from "../secrets/sieve.ts";
+import { opensDocument } from "../secrets/prefilter.ts";
 import { Places } from "./places.ts";
 import { HIDDEN, isLong } from "./redactor.ts";
 import type { IdentityReport } from "./schema.ts";

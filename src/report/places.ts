@@ -1,4 +1,4 @@
-import { once } from "../collections.ts";
+import { once } from "../common/collections.ts";
 import type { Lookup } from "../judge/lookup.ts";
 import { accountsOf, only } from "../judge/moves/account.ts";
 import type { ResourceChange } from "../plan/plan.ts";

@@ -1,17 +1,17 @@
-import { cached } from "../collections.ts";
+import { cached } from "../common/collections.ts";
 import type { Cursor, Document } from "../diff/diff.ts";
-import type { Show } from "../judge/words.ts";
+import type { Display } from "../judge/words.ts";
 import { joinAddress, splitAddress } from "../plan/address.ts";
 import { formatPath } from "../plan/path.ts";
 import { isStandIn, UNCHANGED } from "../plan/unshown.ts";
 import { entries, isEmpty, isList, isNull, isObject, textOf, UNKNOWN, type Maybe, type Path } from "../plan/value.ts";
-import { number } from "../prose.ts";
+import { number } from "../messages/prose.ts";
 import type { Site } from "../rules/site.ts";
 import { DisplaySecrets } from "../secrets/display.ts";
 import { MARKED, PLAIN, type Secrecy, type Secrets } from "../secrets/secrets.ts";
 
 export const HIDDEN = "(sensitive)";
-const MOST_SHOWN = 160;
+const MAX_SHOWN = 160;
 /** How much of two long strings is shown before the place where they part. */
 const LEAD = 30;
 
@@ -26,7 +26,7 @@ const STAND_INS: Record<Exclude<State, "known">, string> = {
 };
 
 /** Whether a text needs more than the one line that `Redactor.value` gives it. */
-export const isLong = (text: string): boolean => text.length > MOST_SHOWN || text.trim().includes("\n");
+export const isLong = (text: string): boolean => text.length > MAX_SHOWN || text.trim().includes("\n");
 
 /** What stands for a text that is not shown. */
 export const sizeOf = ({ length }: string): string =>
@@ -37,7 +37,7 @@ export const encodedAround = ({ documents }: Cursor): Document | undefined =>
   documents.find(({ format }) => format === "encoding-or-hash");
 
 function cut(text: string, from: number): string {
-  const end = from + MOST_SHOWN;
+  const end = from + MAX_SHOWN;
   // Half of a surrogate pair is escaped by JSON.stringify, so a cut cannot break the text.
   return JSON.stringify((from > 0 ? "…" : "") + text.slice(from, end) + (end < text.length ? "…" : ""));
 }
@@ -54,7 +54,7 @@ function plainDepth({ path, documents }: Site): number | undefined {
 }
 
 /** The only way by which text from a plan gets into the Report. */
-export class Redactor implements Show {
+export class Redactor implements Display {
   readonly #addresses = new Map<string, string>();
   readonly #hiddenKeys = new Map<string, string>();
   /** Those of the hidden keys that the first release hid too, as it numbered them. */
@@ -64,7 +64,7 @@ export class Redactor implements Show {
     /** For hashes only. */
     readonly secrets: Secrets,
     /** The plan does not show its secrets, so any of its values may be a copy of one. */
-    readonly isWary: boolean,
+    readonly hidesValues: boolean,
     readonly display = new DisplaySecrets(secrets),
   ) {}
 
@@ -91,7 +91,7 @@ export class Redactor implements Show {
 
   /** A difference's path, cut short where the keys themselves are secret. */
   site(site: Site): string {
-    const depth = this.display.depth(site.subject, site) ?? (this.isWary ? plainDepth(site) : undefined);
+    const depth = this.display.depth(site.subject, site) ?? (this.hidesValues ? plainDepth(site) : undefined);
     const isResource = site.subject.type !== "";
     return this.path(
       site.path.slice(0, encodedAround(site)?.depth).slice(0, Math.max(depth ?? Infinity, Number(isResource))),
@@ -104,9 +104,9 @@ export class Redactor implements Show {
     if (value === undefined) return "absent";
     if (value === UNKNOWN) return "unknown";
     if (value === null) return "known";
-    if (this.isWary && typeof value === "string" && isStandIn(value)) return "withheld";
+    if (this.hidesValues && typeof value === "string" && isStandIn(value)) return "withheld";
     if (this.display.covers(value, secrecy)) return "hidden";
-    if (!this.isWary || typeof value === "boolean" || isEmpty(value)) return "known";
+    if (!this.hidesValues || typeof value === "boolean" || isEmpty(value)) return "known";
     return isEvidence && !(typeof value === "string" && value.includes("\n")) ? "known" : "withheld";
   }
 
@@ -116,7 +116,7 @@ export class Redactor implements Show {
     if (state !== "known") return STAND_INS[state];
     if (typeof value === "string") return cut(value, 0);
     if (isList(value) || isObject(value)) return this.#container(value, secrecy, isEvidence);
-    return textOf(value)?.slice(0, MOST_SHOWN) ?? "null";
+    return textOf(value)?.slice(0, MAX_SHOWN) ?? "null";
   }
 
   /** If either side of a difference is a secret, so is the other. */
@@ -126,12 +126,12 @@ export class Redactor implements Show {
 
   sides(before: Maybe, after: Maybe, secrecy = PLAIN, isEvidence = false): [before: string, after: string] {
     const both = this.ofBoth(before, after, secrecy);
-    const areTexts = both !== MARKED && !this.isWary && typeof before === "string" && typeof after === "string";
-    if (!areTexts || Math.max(before.length, after.length) <= MOST_SHOWN)
+    const areTexts = both !== MARKED && !this.hidesValues && typeof before === "string" && typeof after === "string";
+    if (!areTexts || Math.max(before.length, after.length) <= MAX_SHOWN)
       return [this.value(before, both, isEvidence), this.value(after, both, isEvidence)];
     let shared = 0;
     while (shared < before.length && before[shared] === after[shared]) shared++;
-    const from = shared < MOST_SHOWN - LEAD ? 0 : shared - LEAD;
+    const from = shared < MAX_SHOWN - LEAD ? 0 : shared - LEAD;
     return [cut(before, from), cut(after, from)];
   }
 
@@ -140,7 +140,7 @@ export class Redactor implements Show {
     let length = 0;
     for (const [step, inner] of entries(value)) {
       if (typeof step === "string" && (isNull(inner) || step === UNCHANGED)) continue;
-      if (length > MOST_SHOWN) {
+      if (length > MAX_SHOWN) {
         shown.push("…");
         break;
       }

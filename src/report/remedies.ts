@@ -1,4 +1,4 @@
-import { cached } from "../collections.ts";
+import { cached } from "../common/collections.ts";
 import { mention, tell } from "../judge/words.ts";
 import { withoutKeys } from "../plan/address.ts";
 import type { ResourceChange } from "../plan/plan.ts";
@@ -9,7 +9,7 @@ import type { Redactor } from "./redactor.ts";
 import type { RemedyReport } from "./schema.ts";
 
 /** The size that the copies of one remedy may reach, or the report would grow with the square of the plan. */
-const MOST_COPIED = 100_000;
+const MAX_COPIED = 100_000;
 
 /** Gives each remedy to all the changes that it mends. In a large group, the later ones point to the first. */
 export function reportRemedies(redact: Redactor, remedies: readonly Remedy[]): Map<ResourceChange, RemedyReport[]> {
@@ -28,7 +28,7 @@ export function reportRemedies(redact: Redactor, remedies: readonly Remedy[]): M
       ...located(span),
     };
     const pointer = { kind, summary: `The fix for ${tell(mention(mends[0]), redact)} covers this one too.` };
-    const copies = MOST_COPIED / (summary.length + snippet.length);
+    const copies = MAX_COPIED / (summary.length + snippet.length);
     for (const [index, member] of mends.entries())
       cached(given, member, (): RemedyReport[] => []).push(index < copies ? whole : pointer);
   }

@@ -16,7 +16,7 @@ export function valuesOfOwner(redact: Redactor, owner: Owner, listing: Listing =
 /** What a create sets, or what a delete was. Any value of a text plan may be a secret, so that has none. */
 export function valuesOf(redact: Redactor, lookup: Lookup, resource: ResourceChange): ValueReport[] | undefined {
   const { action, type, before } = resource;
-  if (redact.isWary || (action !== "create" && action !== "delete")) return undefined;
+  if (redact.hidesValues || (action !== "create" && action !== "delete")) return undefined;
   const isLeftOut = (path: Path, value: Value): boolean => {
     const facts = path.length === 1 ? redact.display.catalog.at(type, String(path[0]), before) : undefined;
     if (facts?.first(["mirrors", "volatile"])) return true;

@@ -1,4 +1,4 @@
-import { MOST_DOCUMENTS } from "../diff/diff.ts";
+import { MAX_DOCUMENTS } from "../diff/diff.ts";
 import { decodeBase64Text } from "../plan/encoding.ts";
 import { entries, isEmpty, isList, isObject, keyOf, UNKNOWN, type Maybe } from "../plan/value.ts";
 import { isSecretByPlace, PLAIN, type Secrecy, type Secrets } from "../secrets/secrets.ts";
@@ -61,7 +61,7 @@ export function spellExactly(secrets: Secrets, value: Maybe, secrecy: Secrecy, d
   if (secrets.isOne(value)) return HIDDEN;
   const isEncoded = isLong(value) || secrets.inText(value);
   const inner =
-    documents < MOST_DOCUMENTS
+    documents < MAX_DOCUMENTS
       ? (openDocument(secrets, value) ?? (isEncoded ? decodeBase64Text(value) : undefined))
       : undefined;
   if (inner !== undefined) return `<${spellExactly(secrets, inner, PLAIN, documents + 1)}>`;

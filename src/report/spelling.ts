@@ -1,4 +1,4 @@
-import { cached } from "../collections.ts";
+import { cached } from "../common/collections.ts";
 import type { Document } from "../diff/diff.ts";
 import { parseJsonDocument } from "../plan/json.ts";
 import { eachLeaf, entries, isList, isObject, type Maybe, type Value } from "../plan/value.ts";

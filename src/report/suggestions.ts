@@ -7,7 +7,7 @@ import type { Redactor } from "./redactor.ts";
 import type { SuggestionReport } from "./schema.ts";
 
 /** GitHub slows down whoever posts many more at once. */
-const MOST_REMEDIES = 20;
+const MAX_REMEDIES = 20;
 
 /** One run of lines that holds every change of a file. One that only adds lines takes the next line, to have a place. */
 function hunkOf({ file, text }: Patched): Omit<SuggestionReport, "summary"> {
@@ -36,7 +36,7 @@ export function reportSuggestions(redact: Redactor, remedies: readonly Remedy[])
     for (const one of mends) mended.add(one);
     return isFirst;
   });
-  return best.slice(0, MOST_REMEDIES).flatMap(({ edits = [], summary }) => {
+  return best.slice(0, MAX_REMEDIES).flatMap(({ edits = [], summary }) => {
     const hunks = patch(edits.flatMap((edit) => spliceOf(edit) ?? [])).map(hunkOf);
     const isSecret = hunks.some((hunk) =>
       [hunk.block, ...hunk.old, ...hunk.new].some((line) => redact.display.inText(line)),

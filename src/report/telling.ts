@@ -24,7 +24,7 @@ function trailTo(site: Site): Map<number, Cursor> {
 export function placeOf(redact: Redactor, site: Site): Pick<DifferenceReport, "label" | "context"> {
   const secrets = redact.display;
   const { path, subject, documents } = site;
-  if (redact.isWary || !path.some((step) => typeof step === "number")) return {};
+  if (redact.hidesValues || !path.some((step) => typeof step === "number")) return {};
   const trail = trailTo(site);
   const depth = Math.max(secrets.depth(subject, site) ?? path.length, 1);
   let [label, context]: [string, string?] = [""];
@@ -60,7 +60,7 @@ function listed(redact: Redactor, sign: string, value: Maybe, secrecy: Secrecy, 
 export function linesOf(redact: Redactor, site: Site, sides: [Maybe, Maybe], secrecy: Secrecy): string[] | undefined {
   const [before, after] = sides;
   const isHidden = sides.some((side) => isSecretByPlace(side, secrecy));
-  if (redact.isWary || isHidden || after === UNKNOWN || site.kind === "order") return undefined;
+  if (redact.hidesValues || isHidden || after === UNKNOWN || site.kind === "order") return undefined;
   if (typeof before === "string" && typeof after === "string" && before !== "" && after !== "") {
     return (isLong(before) || isLong(after)) && site.kind !== "format"
       ? lineDiff(redact.display, before, after)

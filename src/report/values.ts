@@ -1,4 +1,4 @@
-import { MOST_DOCUMENTS } from "../diff/diff.ts";
+import { MAX_DOCUMENTS } from "../diff/diff.ts";
 import { decodeBase64Text } from "../plan/encoding.ts";
 import { parseJsonDocument } from "../plan/json.ts";
 import { formatPath, IDENTIFIER, names } from "../plan/path.ts";
@@ -6,7 +6,7 @@ import type { Owner } from "../plan/plan.ts";
 import { entries, isEmpty, isList, isObject, isScalar, UNKNOWN } from "../plan/value.ts";
 import type { Maybe, Path, Step, Value } from "../plan/value.ts";
 import { parseYamlDocuments } from "../plan/yaml.ts";
-import { number } from "../prose.ts";
+import { number } from "../messages/prose.ts";
 import {
   isFile,
   isFreeText,
@@ -23,8 +23,8 @@ import { HIDDEN, isLong, sizeOf, type Redactor } from "./redactor.ts";
 import type { ValueReport } from "./schema.ts";
 import { unwrapped } from "./spelling.ts";
 
-const MOST_VALUES = 200;
-const MOST_ON_A_LINE = 120;
+const MAX_VALUES = 200;
+const MAX_ON_A_LINE = 120;
 const MAY_BE_DOCUMENT = /^\s*[[{]|\n/;
 
 export interface Listing {
@@ -67,7 +67,7 @@ class Lister {
     const { secrecy, path, documents } = at;
     if (documents === 0 && (isEmpty(value) || this.listing.isLeftOut?.(path, value))) return;
     if (value === UNKNOWN) this.#add(at, this.listing.unknown?.(path));
-    else if (this.rows.length >= MOST_VALUES && isScalar(value)) this.more++;
+    else if (this.rows.length >= MAX_VALUES && isScalar(value)) this.more++;
     else if (isSecretByPlace(value, secrecy)) this.#add(at, HIDDEN);
     else if (typeof value === "string") this.#text(value, at);
     else if (isScalar(value) || isEmpty(value)) this.#add(at, this.redact.value(value, secrecy));
@@ -82,7 +82,7 @@ class Lister {
 
   #add({ label }: At, value: string | undefined, lines?: string[]): void {
     if (value === undefined) return;
-    if (this.rows.length >= MOST_VALUES) this.more++;
+    if (this.rows.length >= MAX_VALUES) this.more++;
     else this.rows.push({ path: label, value, ...(lines && { lines: firstLines(lines) }) });
   }
 
@@ -123,7 +123,7 @@ class Lister {
     const { display } = this.redact;
     const texts = list.map((one, index) => this.redact.value(one, display.within(at.secrecy, list, index)));
     const line = `[${texts.join(", ")}]`;
-    if (line.length <= MOST_ON_A_LINE) this.#add(at, line);
+    if (line.length <= MAX_ON_A_LINE) this.#add(at, line);
     else this.#add(at, `(${number(list.length)} elements)`, texts);
   }
 
@@ -131,7 +131,7 @@ class Lister {
     const secrets = this.redact.display;
     const { hidesFreeText } = this.listing;
     const isFree = hidesFreeText && isFreeText(at.kind, text);
-    const opens = at.documents < MOST_DOCUMENTS && !isFree && !secrets.isOne(text);
+    const opens = at.documents < MAX_DOCUMENTS && !isFree && !secrets.isOne(text);
     const inner = opens ? openDocument(secrets, text) : undefined;
     if (inner !== undefined) this.visit(inner, { ...at, documents: at.documents + 1 });
     else if (secrets.isOne(text)) this.#add(at, HIDDEN);

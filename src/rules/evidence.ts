@@ -1,6 +1,6 @@
 import { snakeCase } from "../plan/path.ts";
 import { child, children, entries, isZero, textOf, valueAt, type Maybe } from "../plan/value.ts";
-import { code } from "../prose.ts";
+import { code } from "../messages/prose.ts";
 import { becomesUnset, inDocument, isElement, wasUnset, type Site } from "./site.ts";
 
 /** Why two values that no rule finds alike still do not prove an edit. */

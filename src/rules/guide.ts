@@ -1,4 +1,4 @@
-import { cached } from "../collections.ts";
+import { cached } from "../common/collections.ts";
 import type { Cursor, Guide } from "../diff/diff.ts";
 import type { Key } from "../diff/pair.ts";
 import { child, children, entries, isList, isObject, isScalar, isZero, keyOf, textOf } from "../plan/value.ts";

@@ -1,5 +1,5 @@
 import type { Catalog, Facts } from "../catalog/catalog.ts";
-import { cached } from "../collections.ts";
+import { cached } from "../common/collections.ts";
 import type { Both, Cursor, Difference } from "../diff/diff.ts";
 import type { Setting } from "../plan/configuration.ts";
 import { dotted, snakeCase } from "../plan/path.ts";

@@ -1,5 +1,5 @@
-import { cached, once } from "../collections.ts";
-import { MOST_DOCUMENTS, type Cursor } from "../diff/diff.ts";
+import { cached, once } from "../common/collections.ts";
+import { MAX_DOCUMENTS, type Cursor } from "../diff/diff.ts";
 import { decodeBase64Text } from "../plan/encoding.ts";
 import { parseJsonDocument } from "../plan/json.ts";
 import { formatPath } from "../plan/path.ts";
@@ -9,7 +9,7 @@ import { HIDE_NOTHING } from "./hide.ts";
 import { followsSecretFlag, showsCredentialLoosely } from "./names.ts";
 import { holdsKnownToken } from "./rule-set.ts";
 import { SecretSet } from "./secret-set.ts";
-import { documentIn, MARKED, Secrets, SHORTEST_IN_ADDRESS, type Secrecy } from "./secrets.ts";
+import { documentIn, MARKED, Secrets, MIN_IN_ADDRESS_LENGTH, type Secrecy } from "./secrets.ts";
 
 /** Nobody can review JSON in base64, and it is what a JWT and many other tokens are made of. */
 const holdsEncodedJson = (text: string): boolean =>
@@ -46,7 +46,7 @@ export class DisplaySecrets extends Secrets {
       eachLeaf(value, (leaf, rest) => {
         const path = [...start, ...rest];
         if (typeof leaf !== "boolean" && this.hide.covers(type, formatPath(path))) found.add(textOf(leaf) ?? "");
-        if (typeof leaf === "string" && documents < MOST_DOCUMENTS) {
+        if (typeof leaf === "string" && documents < MAX_DOCUMENTS) {
           const inner = documentIn(leaf);
           if (typeof inner === "object") take(type, inner, path, documents + 1);
         }
@@ -81,7 +81,7 @@ export class DisplaySecrets extends Secrets {
   override inKey(key: string): boolean {
     if (super.inKey(key)) return true;
     const text = key.slice(2, -2);
-    return key.startsWith('["') && (this.#hasForm(text) || this.#hidden().isIn(text, SHORTEST_IN_ADDRESS));
+    return key.startsWith('["') && (this.#hasForm(text) || this.#hidden().isIn(text, MIN_IN_ADDRESS_LENGTH));
   }
 
   override isOne(text: string): boolean {

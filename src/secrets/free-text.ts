@@ -1,4 +1,4 @@
-import { cached } from "../collections.ts";
+import { cached } from "../common/collections.ts";
 import { snakeCase } from "../plan/path.ts";
 import { entries, isList, isObject, stringAt, type Maybe, type Step, type Value } from "../plan/value.ts";
 import { kindOfName } from "./names.ts";

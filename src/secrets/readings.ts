@@ -3,8 +3,8 @@ import { decodeBase64, unzipStart } from "../plan/encoding.ts";
 /** What a text may read as with one layer of escaping or encoding taken off. */
 export type Decoder = (text: string) => string[];
 
-const MOST_LAYERS = 3;
-const SHORTEST_TOKEN = 8;
+const MAX_LAYERS = 3;
+const MIN_TOKEN_LENGTH = 8;
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t" };
 const ENTITIES: Readonly<Record<string, string>> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
 
@@ -21,7 +21,7 @@ function unescapings(text: string): string[] {
 /** Backslashes, plain URLs and whole tokens of base64. Former fingerprints rest on this, so it must not change. */
 export const decodePlainly: Decoder = (text) => {
   const found = /[\\%+]/.test(text) ? unescapings(text) : [];
-  if (text.length >= SHORTEST_TOKEN) {
+  if (text.length >= MIN_TOKEN_LENGTH) {
     // With `{8,}`, the matcher runs out of stack on a token of some megabytes.
     for (const token of new Set([text, ...(text.match(/[A-Za-z\d+/_-]{8}[A-Za-z\d+/_-]*/g) ?? [])]))
       found.push(decodeBase64(token)?.toString() ?? text);
@@ -73,7 +73,7 @@ export function inAnyReading(text: string, test: (reading: string) => boolean, d
   const layersOff = new Map([[text, 0]]);
   for (const [reading, layers] of layersOff) {
     if (test(reading)) return true;
-    if (layers < MOST_LAYERS)
+    if (layers < MAX_LAYERS)
       for (const inner of decoder(reading)) if (!layersOff.has(inner)) layersOff.set(inner, layers + 1);
   }
   return false;

@@ -1,5 +1,5 @@
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
-import { once } from "../collections.ts";
+import { once } from "../common/collections.ts";
 
 /** The part of secretlint's interface that its scanners use. Its own engine is asynchronous, and they are not. */
 interface Scanner {

@@ -1,16 +1,16 @@
-import { cached } from "../collections.ts";
+import { cached } from "../common/collections.ts";
 import { inAnyReading, type Decoder } from "./readings.ts";
 
 /** A shorter secret is found only as a whole value, or it would hide nearly everything. */
-const SHORTEST_PART = 4;
+const MIN_PART_LENGTH = 4;
 /** A shorter secret is found only between word boundaries. */
-const SHORTEST_INFIX = 8;
-const LONGEST_START = 1024;
+const MIN_INFIX_LENGTH = 8;
+const MAX_START_LENGTH = 1024;
 
 const isWordCharacter = (character: string | undefined): boolean =>
   character !== undefined && /[A-Za-z\d]/.test(character);
 
-/** A hash of the last SHORTEST_PART characters, which rules out most positions without cutting the text. */
+/** A hash of the last MIN_PART_LENGTH characters, which rules out most positions without cutting the text. */
 const roll = (hash: number, code: number): number => ((hash << 4) ^ code) & 0xffff;
 
 /** The secret values of a plan, and a search for them that takes one pass over a text however many there are. */
@@ -26,12 +26,12 @@ export class SecretSet {
   add(secret: string): void {
     if (secret.trim() === "" || this.#values.has(secret)) return;
     this.#values.add(secret);
-    if (secret.length < SHORTEST_PART) return;
+    if (secret.length < MIN_PART_LENGTH) return;
     let hash = 0;
-    for (let at = 0; at < SHORTEST_PART; at++) hash = roll(hash, secret.charCodeAt(at));
+    for (let at = 0; at < MIN_PART_LENGTH; at++) hash = roll(hash, secret.charCodeAt(at));
     this.#startHashes[hash] = 1;
     let lengths: number[] = [];
-    for (let size = SHORTEST_PART; size <= Math.min(secret.length, LONGEST_START); size *= 2)
+    for (let size = MIN_PART_LENGTH; size <= Math.min(secret.length, MAX_START_LENGTH); size *= 2)
       lengths = cached(this.#lengthsByStart, secret.slice(0, size), (): number[] => []);
     if (!lengths.includes(secret.length)) lengths.push(secret.length);
   }
@@ -47,7 +47,7 @@ export class SecretSet {
   }
 
   /** Whether the text is a secret or holds one of at least `shortest` characters, as it is or encoded. */
-  isIn(text: string, shortest = SHORTEST_PART, decoder?: Decoder): boolean {
+  isIn(text: string, shortest = MIN_PART_LENGTH, decoder?: Decoder): boolean {
     const holds = (reading: string): boolean => this.has(reading) || this.#search(reading, shortest, () => true);
     return this.#values.size > 0 && inAnyReading(text, holds, decoder);
   }
@@ -55,7 +55,7 @@ export class SecretSet {
   /** Replaces each secret that stands in the text as it is. Those that overlap are replaced as one. */
   replaceIn(text: string, replace: (secret: string) => string): string {
     const spans: { from: number; to: number }[] = [];
-    this.#search(text, SHORTEST_PART, (from, to) => {
+    this.#search(text, MIN_PART_LENGTH, (from, to) => {
       const last = spans.at(-1);
       if (last && from < last.to) last.to = Math.max(last.to, to);
       else spans.push({ from, to });
@@ -72,7 +72,7 @@ export class SecretSet {
     let hash = 0;
     for (let end = 1; end <= text.length; end++) {
       hash = roll(hash, text.charCodeAt(end - 1));
-      const at = end - SHORTEST_PART;
+      const at = end - MIN_PART_LENGTH;
       const length = at >= 0 && this.#startHashes[hash] === 1 ? this.#longestAt(text, at, shortest) : 0;
       if (length > 0 && isEnough(at, at + length)) return true;
     }
@@ -81,12 +81,12 @@ export class SecretSet {
 
   #longestAt(text: string, at: number, shortest: number): number {
     let longest = 0;
-    for (let size = SHORTEST_PART; at + size <= text.length; size *= 2) {
+    for (let size = MIN_PART_LENGTH; at + size <= text.length; size *= 2) {
       const lengths = this.#lengthsByStart.get(text.slice(at, at + size));
       if (lengths === undefined) break;
       for (const length of lengths) {
         if (length < shortest || at + length > text.length || !this.#values.has(text.slice(at, at + length))) continue;
-        if (length >= SHORTEST_INFIX || !(isWordCharacter(text[at - 1]) || isWordCharacter(text[at + length])))
+        if (length >= MIN_INFIX_LENGTH || !(isWordCharacter(text[at - 1]) || isWordCharacter(text[at + length])))
           longest = Math.max(longest, length);
       }
     }

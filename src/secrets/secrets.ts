@@ -1,6 +1,6 @@
 import type { Catalog } from "../catalog/catalog.ts";
-import { cached, once } from "../collections.ts";
-import { MOST_DOCUMENTS, type Cursor } from "../diff/diff.ts";
+import { cached, once } from "../common/collections.ts";
+import { MAX_DOCUMENTS, type Cursor } from "../diff/diff.ts";
 import { keyValue, splitAddress } from "../plan/address.ts";
 import { decodeBase64Text } from "../plan/encoding.ts";
 import { parseJsonDocument } from "../plan/json.ts";
@@ -9,7 +9,7 @@ import { markedDepth, type Owner, type Plan, type ResourceChange } from "../plan
 import { child, children, entries, isNull, isZero, textOf, UNKNOWN, valueAt } from "../plan/value.ts";
 import type { Maybe, Path, Step } from "../plan/value.ts";
 import { parseYamlDocuments } from "../plan/yaml.ts";
-import { harvestChanges, harvestSecrets, type Harvested } from "./harvest.ts";
+import { collectChanges, collectSecrets, type Harvested } from "./collect.ts";
 import {
   isClaim,
   isSecretMember,
@@ -33,7 +33,7 @@ export const PLAIN: Secrecy = { masks: [], named: false };
 export const MARKED: Secrecy = { masks: [true], named: true };
 
 /** An instance key is secret for a short secret only if it is that secret: addresses must stay usable. */
-export const SHORTEST_IN_ADDRESS = 8;
+export const MIN_IN_ADDRESS_LENGTH = 8;
 
 /** The secrecy of a member of a list or an object, as stored hashes have it. See `Secrets.within`. */
 export function within({ masks, named }: Secrecy, parent: Maybe, step: Step): Secrecy {
@@ -87,7 +87,7 @@ export class Secrets {
     readonly catalog: Catalog,
     base?: Secrets,
   ) {
-    this.#harvest = base ? base.#harvest : once(() => harvestSecrets(plan, catalog));
+    this.#harvest = base ? base.#harvest : once(() => collectSecrets(plan, catalog));
     this.#knowsClaims = base !== undefined;
   }
 
@@ -110,7 +110,7 @@ export class Secrets {
   inKey(key: string): boolean {
     const text = key.slice(2, -2);
     const isSecret = (): boolean =>
-      this.#known().isIn(text, SHORTEST_IN_ADDRESS) || keyShowsCredential(String(keyValue(key) ?? text));
+      this.#known().isIn(text, MIN_IN_ADDRESS_LENGTH) || keyShowsCredential(String(keyValue(key) ?? text));
     return key.startsWith('["') && cached(this.#keys, key, isSecret);
   }
 
@@ -121,7 +121,7 @@ export class Secrets {
 
   /** What `inKey` said then. */
   wasInKey(key: string): boolean {
-    return key.startsWith('["') && this.#known().isIn(key.slice(2, -2), SHORTEST_IN_ADDRESS, decodePlainly);
+    return key.startsWith('["') && this.#known().isIn(key.slice(2, -2), MIN_IN_ADDRESS_LENGTH, decodePlainly);
   }
 
   /** Whether the text is one of the plan's secrets, and does not merely hold one. */
@@ -141,7 +141,7 @@ export class Secrets {
 
   /** The secrets that these changes mark or name themselves. */
   heldBy(changes: readonly ResourceChange[]): SecretSet {
-    return this.#setOf(harvestChanges(changes, this.catalog));
+    return this.#setOf(collectChanges(changes, this.catalog));
   }
 
   /** `own` gives the secrets of the change that holds the text. */
@@ -172,7 +172,7 @@ export class Secrets {
     if (isNull(value) || value === UNKNOWN) return false;
     if (this.covers(value, secrecy)) return true;
     if (typeof value === "string") {
-      const inner = documents < MOST_DOCUMENTS ? documentIn(value) : undefined;
+      const inner = documents < MAX_DOCUMENTS ? documentIn(value) : undefined;
       return !children(inner).includes(value) && this.#holds(inner, PLAIN, documents + 1);
     }
     return entries(value).some(

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { unique } from "../collections.ts";
+import { unique } from "../common/collections.ts";
 import { InputError } from "../errors.ts";
 import { expectedPlans, plainName } from "./plan-names.ts";
 

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { unique } from "../collections.ts";
+import { unique } from "../common/collections.ts";
 
 export interface Whereabouts {
   /** Undefined for standard input. */
@@ -36,7 +36,7 @@ export interface Surroundings extends Whereabouts {
   readonly dataFolder?: string | undefined;
 }
 
-const MOST_CACHE_DEPTH = 8;
+const MAX_CACHE_DEPTH = 8;
 const SKIPPED = new Set([".git", ".terraform", ".terragrunt-cache"]);
 export const isConfigFile = (name: string): boolean => /^[^.#].*\.(tf|tofu)(\.json)?$/.test(name);
 export const isUnit = (folder: string): boolean => existsSync(join(folder, "terragrunt.hcl"));
@@ -53,7 +53,7 @@ export function namesIn(folder: string): string[] {
 /** Terragrunt copies a unit's own files to where it runs, somewhere inside the module's source. */
 function copiesIn(folder: string, depth: number): string[] {
   if (depth >= 2 && isUnit(folder) && hasConfig(folder)) return [folder];
-  const inner = depth < MOST_CACHE_DEPTH ? namesIn(folder).filter((name) => !SKIPPED.has(name)) : [];
+  const inner = depth < MAX_CACHE_DEPTH ? namesIn(folder).filter((name) => !SKIPPED.has(name)) : [];
   return inner.flatMap((name) => copiesIn(join(folder, name), depth + 1));
 }
 

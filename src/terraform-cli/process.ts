@@ -15,7 +15,7 @@ export type Ending =
   | { readonly kind: "killed" | "not-started"; readonly cause: string }
   | { readonly kind: "too-large" | "too-slow" };
 
-const MOST_STDERR_LENGTH = 256 * 1024;
+const MAX_STDERR_LENGTH = 256 * 1024;
 /** In a group of its own, the program can be ended with the providers that it started, and has no terminal to ask on. */
 const HAS_GROUP = process.platform !== "win32";
 
@@ -55,7 +55,7 @@ function endingOf(child: ChildProcess, launch: Launch): Promise<Ending> {
       if ((total += chunk.length) > mostBytes) stop({ kind: "too-large" });
     });
     child.stderr?.setEncoding("utf8").on("data", (text: string) => {
-      stderr = (stderr + text).slice(-MOST_STDERR_LENGTH);
+      stderr = (stderr + text).slice(-MAX_STDERR_LENGTH);
     });
     child.on("error", (error) => {
       resolve(notStarted(error));

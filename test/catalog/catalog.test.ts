@@ -8,7 +8,7 @@ import { CURATED, DEPRECATED, GENERATED } from "../../src/catalog/files.ts";
 import { GUARDS } from "../../src/catalog/guards.ts";
 import { LOSSES } from "../../src/catalog/losses.ts";
 import { alternatives } from "../../src/catalog/pattern.ts";
-import { unique } from "../../src/collections.ts";
+import { unique } from "../../src/common/collections.ts";
 import { RULES } from "../../src/rules/rules.ts";
 
 const facts = readFacts();

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { segments } from "../../src/prose.ts";
+import { segments } from "../../src/messages/prose.ts";
 import { freshBundles } from "../support/process.ts";
 import { rootWith } from "./root.ts";
 

@@ -73,7 +73,7 @@ describe("the program", () => {
     const { cli, install } = setUp({ tfplan: UNMARKED });
     install("terraform", fails(otherVersion("1.9.0", "1.15.5")));
     install("tofu");
-    expect((await cli(["--format", "json", "tfplan"])).stdout).toContain('execFileSync(\\"tofu\\"');
+    expect((await cli(["--format", "json", "tfplan"])).stdout).toContain("tofu init -upgrade");
   });
 
   test("can be named by its path", async () => {

@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { itemsIn } from "../../src/read/open.ts";
 import { checkBulk } from "../../src/read/json/bulk.ts";
-import { drain, MOST_BYTES, readFile, unpacked } from "../../src/read/bytes.ts";
+import { drain, MAX_BYTES, readFile, unpacked } from "../../src/read/bytes.ts";
 import { folderWith } from "../support/process.ts";
 
 const MIB = Buffer.alloc(2 ** 20);
@@ -17,7 +17,7 @@ test.each([0, 1, 2 ** 20, 2 ** 22 + 1])("a file of %i bytes is read whole", asyn
 
 test("a file past the limit is refused", async () => {
   const path = join(folderWith({ plan: "" }), "plan");
-  truncateSync(path, MOST_BYTES + 1);
+  truncateSync(path, MAX_BYTES + 1);
   await expect(readFile(path)).rejects.toThrow("larger than the 511 MiB");
 });
 

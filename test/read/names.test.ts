@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { expectedPlans } from "../../src/settings/plan-names.ts";
 import { parseSettings } from "../../src/settings/settings.ts";
-import { missingNames } from "../../src/gate/roster.ts";
+import { missingNames } from "../../src/gate/expected-plans.ts";
 import { findPlanFiles } from "../../src/read/files.ts";
 import { folderWith } from "../support/process.ts";
 

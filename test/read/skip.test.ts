@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { analyse } from "../support/plan.ts";
 import { parseJson } from "../../src/plan/json.ts";
-import { LONGEST_ENTRY } from "../../src/read/json/entry.ts";
+import { MAX_ENTRY_LENGTH } from "../../src/read/json/entry.ts";
 import { LARGE, parsePlanJson, withoutBulk } from "../../src/read/json/skip.ts";
 import { recordedCases } from "../support/labelled.ts";
 import { readPlan } from "../support/read.ts";
@@ -49,7 +49,7 @@ test("no-ops and the state's entries are put aside, and changes are not", () => 
 test("an entry is put aside up to the longest, and left whole wherever that length ends in it", () => {
   const bare = stored('{"a":""}').length;
   for (let over = 0; over < bare; over++) {
-    const entry = stored(`{"a":"${"é".repeat(LONGEST_ENTRY - bare + over)}"}`);
+    const entry = stored(`{"a":"${"é".repeat(MAX_ENTRY_LENGTH - bare + over)}"}`);
     expect(putAside(`${entry},${stored("{}")}`).lean === (over === 0 ? "1,2" : `${entry},1`)).toBe(true);
   }
 });

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { once } from "../../collections.ts";
+import { once } from "../../common/collections.ts";
 import { parseJsonDocument } from "../../plan/json.ts";
 import { child, children, stringAt, type Maybe } from "../../plan/value.ts";
 import type { Files } from "./files.ts";

@@ -1,5 +1,5 @@
 import { basename, dirname, relative, sep } from "node:path";
-import { cached } from "../../collections.ts";
+import { cached } from "../../common/collections.ts";
 import { parseJsonDocument } from "../../plan/json.ts";
 import { isConfigFile } from "../../terraform-cli/folders.ts";
 import type { Files } from "./files.ts";

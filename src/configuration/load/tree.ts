@@ -1,4 +1,4 @@
-import { unique } from "../../collections.ts";
+import { unique } from "../../common/collections.ts";
 import { textIn } from "../../hcl/hcl.ts";
 import { inModule, withoutKeys } from "../../plan/address.ts";
 import type { ModuleConfig } from "../../plan/configuration.ts";

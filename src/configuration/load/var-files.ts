@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve, sep } from "node:path";
-import { cached } from "../../collections.ts";
+import { cached } from "../../common/collections.ts";
 import { InputError } from "../../errors.ts";
 import { diskFiles } from "./disk.ts";
 import type { Source } from "./module.ts";
@@ -14,7 +14,7 @@ import { fromPlain } from "../../hcl/values/plain.ts";
 import { opaque, type HclValue } from "../../hcl/values/value.ts";
 import { parseJsonDocument } from "../../plan/json.ts";
 import { child, isObject } from "../../plan/value.ts";
-import { code } from "../../prose.ts";
+import { code } from "../../messages/prose.ts";
 import { isConfigFile } from "../../terraform-cli/folders.ts";
 
 /** What a file assigns, by the variables' names. It is empty if there is no such file. */

@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { cached, once } from "../../collections.ts";
+import { cached, once } from "../../common/collections.ts";
 import { inModule } from "../../plan/address.ts";
 import { isConfigFile } from "../../terraform-cli/folders.ts";
 import { Refused } from "./failure.ts";

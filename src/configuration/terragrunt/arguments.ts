@@ -11,7 +11,7 @@ import {
   type HclValue,
 } from "../../hcl/values/value.ts";
 import { blocksNamed } from "../../hcl/hcl.ts";
-import { code } from "../../prose.ts";
+import { code } from "../../messages/prose.ts";
 import type { Config } from "./config.ts";
 import { knownText, untold } from "./values.ts";
 

@@ -1,10 +1,10 @@
 import { dirname, join, resolve } from "node:path";
-import { cached, once } from "../../collections.ts";
+import { cached, once } from "../../common/collections.ts";
 import { evaluate } from "../../hcl/expressions/evaluate.ts";
 import { blocksNamed, type Attribute, type Block } from "../../hcl/hcl.ts";
 import type { Namespace, Scope } from "../../hcl/scope.ts";
 import { gapIn, Invalid, object, type HclValue } from "../../hcl/values/value.ts";
-import { code } from "../../prose.ts";
+import { code } from "../../messages/prose.ts";
 import { readFrom } from "../reads.ts";
 import { dependenciesOf, exposed, featuresOf } from "./exposed.ts";
 import { callTerragrunt } from "./functions.ts";

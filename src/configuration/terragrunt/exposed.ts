@@ -12,7 +12,7 @@ import {
   unknown,
   type HclValue,
 } from "../../hcl/values/value.ts";
-import { code } from "../../prose.ts";
+import { code } from "../../messages/prose.ts";
 import { readFrom } from "../reads.ts";
 import type { Config } from "./config.ts";
 import { inputLayers, mergedInputs } from "./inputs.ts";

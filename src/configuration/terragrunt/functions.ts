@@ -13,7 +13,7 @@ import {
   unknown,
   type HclValue,
 } from "../../hcl/values/value.ts";
-import { code } from "../../prose.ts";
+import { code } from "../../messages/prose.ts";
 import { stepsWithin } from "../load/naming.ts";
 import { readFrom } from "../reads.ts";
 import type { Config } from "./config.ts";

@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { cached } from "../../collections.ts";
+import { cached } from "../../common/collections.ts";
 import type { Block } from "../../hcl/hcl.ts";
 import type { FileAccess } from "../../hcl/scope.ts";
 import { fileAccess } from "../file-access.ts";

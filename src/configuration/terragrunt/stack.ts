@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { blocksNamed } from "../../hcl/hcl.ts";
 import { identityOf, object, type HclValue } from "../../hcl/values/value.ts";
-import { code } from "../../prose.ts";
+import { code } from "../../messages/prose.ts";
 import type { Files } from "../load/files.ts";
 import { stepsWithin } from "../load/naming.ts";
 import { Config } from "./config.ts";

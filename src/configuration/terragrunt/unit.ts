@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { once } from "../../collections.ts";
+import { once } from "../../common/collections.ts";
 import { NULL, object, type HclValue } from "../../hcl/values/value.ts";
 import type { Files } from "../load/files.ts";
 import type { Unit } from "../load/module-tree.ts";

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { uniqueBy } from "../../collections.ts";
+import { uniqueBy } from "../../common/collections.ts";
 import { Refused } from "../load/failure.ts";
 import type { Files, FolderEntry } from "../load/files.ts";
 import { liesIn, stepsWithin } from "../load/naming.ts";

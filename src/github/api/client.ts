@@ -1,8 +1,8 @@
 import { Octokit } from "@octokit/rest";
-import { Patience } from "./patience.ts";
+import { TimeBudget } from "./time-budget.ts";
 import { persistentFetch } from "./retry.ts";
 
-export type Client = Octokit & { readonly patience: Patience };
+export type Client = Octokit & { readonly patience: TimeBudget };
 
 /** Later versions drop `merge_commit_sha`, and every Enterprise Server has this one. */
 const API_VERSION = "2022-11-28";
@@ -13,7 +13,7 @@ const log = { debug: silent, info: silent, warn: silent, error: silent };
 
 /** All the requests of one client share one limit on time, so a run should make only one. */
 export function createClient(token: string, apiUrl: string, timeoutSeconds: number): Client {
-  const patience = new Patience(timeoutSeconds * 1000);
+  const patience = new TimeBudget(timeoutSeconds * 1000);
   const octokit = new Octokit({
     auth: token,
     baseUrl: apiUrl.replace(/(?<!\/)\/+$/, ""),

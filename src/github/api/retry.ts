@@ -1,6 +1,6 @@
 import { exchange, type Reply } from "./exchange.ts";
 import { isRateLimit } from "./faults.ts";
-import type { Patience } from "./patience.ts";
+import type { TimeBudget } from "./time-budget.ts";
 
 /** What GitHub asks for after a rate limit that names no time. */
 const UNSTATED_WAIT_MS = 60_000;
@@ -9,7 +9,7 @@ const UNSTATED_WAIT_MS = 60_000;
  * A `fetch` that obeys rate limits and tries again after a 5xx or a lost connection. Octokit's plugins for this have
  * no limit on the total time, and repeat a 429 without waiting as asked.
  */
-export function persistentFetch(patience: Patience): (url: string, init: RequestInit) => Promise<Response> {
+export function persistentFetch(patience: TimeBudget): (url: string, init: RequestInit) => Promise<Response> {
   return async (url, init) => {
     // A POST that fails may still have taken effect. Our GraphQL requests only read.
     const repeatable = init.method !== "POST" || url.endsWith("/graphql");

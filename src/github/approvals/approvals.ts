@@ -1,9 +1,9 @@
-import { unique } from "../../collections.ts";
+import { unique } from "../../common/collections.ts";
 import type { ApprovalPolicy } from "../../settings/config/schema.ts";
 import { commandsIn } from "./command.ts";
 import type { Approval } from "../../gate/gate.ts";
 import type { Named, Wanted } from "../../gate/wanted.ts";
-import { code, codeList } from "../../prose.ts";
+import { code, codeList } from "../../messages/prose.ts";
 import { objector, type Comment, type Objector } from "./approvers.ts";
 import { whyUnread, type Repository } from "../api/repository.ts";
 import { hasMarker } from "../comment/marker.ts";
@@ -43,7 +43,7 @@ const AMBIGUOUS =
 const OUTDATED =
   "the change weakens a safeguard that this fingerprint does not stand for. Approve again, with the line in this report.";
 /** Anyone can comment, so strangers must not be able to fill the report. */
-const MOST_REFUSALS = 5;
+const MAX_REFUSALS = 5;
 
 function claimsOf(named: readonly string[], { wanted, pending }: Tally): Claim[] {
   return unique(named).flatMap((digits) => {
@@ -87,7 +87,7 @@ function refusalNotes({ refused, pending }: Tally): string[] {
     return blocked.length > 0 ? `The approval of ${codeList(blocked)} by ${code(by)} does not count: ${why}` : [];
   });
   const distinct = unique(notes);
-  const more = distinct.length - MOST_REFUSALS;
+  const more = distinct.length - MAX_REFUSALS;
   return more > 0 ? [...distinct.slice(more), `Earlier approvals that do not count either: ${more}.`] : distinct;
 }
 

@@ -1,6 +1,6 @@
-import { cached } from "../../collections.ts";
+import { cached } from "../../common/collections.ts";
 import type { ApprovalPolicy } from "../../settings/config/schema.ts";
-import { code, codeList } from "../../prose.ts";
+import { code, codeList } from "../../messages/prose.ts";
 import type { Client } from "../api/client.ts";
 import { statusOf } from "../api/faults.ts";
 import { isMinimized } from "../api/minimized.ts";

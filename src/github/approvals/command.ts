@@ -8,12 +8,12 @@ export interface Command {
 
 const LINE =
   /(?<=^|[\r\n])([ \t]*)\/plansift[ \t\xa0]+approve[ \t\xa0]((?:[ \t\xa0,]*[\da-f]{16}(?![\p{L}\p{N}_]))+)([^\r\n]*)/giu;
-const LONGEST_REASON = 300;
+const MAX_REASON_LENGTH = 300;
 
 function reasonIn(rest: string): string {
   const words = rest.replace(/[\s\p{Cc}]+/gu, " ").replace(/^[ ,.:;–—-]+/, "");
   const letters = Array.from(words.trim().normalize());
-  return letters.slice(0, LONGEST_REASON).join("") + (letters.length > LONGEST_REASON ? "…" : "");
+  return letters.slice(0, MAX_REASON_LENGTH).join("") + (letters.length > MAX_REASON_LENGTH ? "…" : "");
 }
 
 /** Every line that looks like an approval, wherever in the Markdown it stands. */

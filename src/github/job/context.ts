@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { InputError } from "../../errors.ts";
-import { code } from "../../prose.ts";
+import { code } from "../../messages/prose.ts";
 import type { Settings } from "../../settings/settings.ts";
 
 /** The settings with the event of the workflow that this process runs in, unless they are about another repository. */

@@ -2,14 +2,14 @@ import { randomUUID } from "node:crypto";
 import * as core from "@actions/core";
 import { annotationsOf } from "../../render/annotations.ts";
 import type { Limit } from "../../render/fit.ts";
-import { inertLine } from "../../render/inert.ts";
+import { escapeLine } from "../../render/escape.ts";
 import { clip } from "../../render/shorten.ts";
 import { renderTerminal } from "../../render/terminal.ts";
 import { allChanges } from "../../report/queries.ts";
 import type { Report } from "../../report/schema.ts";
 import { IN_OUTPUT } from "./outputs.ts";
 
-const MOST_NAMED = 5;
+const MAX_NAMED = 5;
 /** The log's page grows slow long before it refuses more. */
 const LOG_LIMIT: Limit = { most: 250_000, unit: "characters" };
 
@@ -32,12 +32,12 @@ export class JobLog {
 
     const blocking = allChanges(report).filter((change) => change.blocking);
     if (blocking.length === 0) return;
-    const named = blocking.slice(0, MOST_NAMED).map(({ address, action }) => `${clip(address)} (${action})`);
-    if (blocking.length > MOST_NAMED) named.push(`and ${blocking.length - MOST_NAMED} more`);
+    const named = blocking.slice(0, MAX_NAMED).map(({ address, action }) => `${clip(address)} (${action})`);
+    if (blocking.length > MAX_NAMED) named.push(`and ${blocking.length - MAX_NAMED} more`);
     const policy = `fail-on: ${report.failOn.join(",")}`;
     this.write(
       "error",
-      inertLine(`Blocked by ${policy}: ${named.join(", ")}. The job summary has the cause and the fix.`),
+      escapeLine(`Blocked by ${policy}: ${named.join(", ")}. The job summary has the cause and the fix.`),
     );
   }
 

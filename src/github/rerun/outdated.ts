@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { once } from "../../collections.ts";
+import { once } from "../../common/collections.ts";
 import { InputError } from "../../errors.ts";
-import { code, codeList } from "../../prose.ts";
+import { code, codeList } from "../../messages/prose.ts";
 import type { PlanReport } from "../../report/schema.ts";
 import { unlessBlank, type Environment } from "../../settings/settings.ts";
 import { statusOf } from "../api/faults.ts";

@@ -1,6 +1,6 @@
-import { cached } from "../../collections.ts";
+import { cached } from "../../common/collections.ts";
 import { InputError } from "../../errors.ts";
-import { code } from "../../prose.ts";
+import { code } from "../../messages/prose.ts";
 import { statusOf } from "../api/faults.ts";
 import type { Repository } from "../api/repository.ts";
 import { failedIn, hasRun, type Job, type Run, type WorkflowRun } from "./jobs.ts";

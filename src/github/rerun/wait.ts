@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { cached } from "../../collections.ts";
+import { cached } from "../../common/collections.ts";
 import { InputError } from "../../errors.ts";
-import { code, codeList } from "../../prose.ts";
+import { code, codeList } from "../../messages/prose.ts";
 import { whyUnread, type Repository } from "../api/repository.ts";
 import { applyIn, failedIn, hasRun, isGate, repeatedWith, type IsNamed, type Job, type Run } from "./jobs.ts";
 import { nameOf, runLister, start } from "./runs.ts";
@@ -16,8 +16,8 @@ interface Request {
 
 /** As shares of the time limit, whose default gives pauses that grow from 1 to 60 seconds, for an hour in all. */
 const FIRST_PAUSE = 1 / 120;
-const LONGEST_PAUSE = 1 / 2;
-const LONGEST_WAIT = 30;
+const MAX_PAUSE = 1 / 2;
+const MAX_WAIT = 30;
 
 /** The jobs that may be the gate. Where only the workflow has its name, or nothing does, that is any but an apply. */
 function gatesOf({ jobs }: Run, isNamed: IsNamed): Job[] {
@@ -66,7 +66,7 @@ async function waitAndStart(repository: Repository, request: Request): Promise<s
   }
 
   let head: string | undefined;
-  for (let waited = 0, pause = FIRST_PAUSE; waited < LONGEST_WAIT; pause = Math.min(pause * 2, LONGEST_PAUSE)) {
+  for (let waited = 0, pause = FIRST_PAUSE; waited < MAX_WAIT; pause = Math.min(pause * 2, MAX_PAUSE)) {
     const now = await headOf(repository, prNumber);
     // Running the old commit again could cancel the new one's run.
     if (now !== (head ??= now)) return "A new commit has arrived, and its run reads the comments.";

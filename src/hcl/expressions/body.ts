@@ -1,4 +1,4 @@
-import { unique } from "../../collections.ts";
+import { unique } from "../../common/collections.ts";
 import { blocksNamed, dynamicContent, type Attribute, type Block, type Expr } from "../hcl.ts";
 import { withNames, type Scope } from "../scope.ts";
 import { joinProvenance, type Provenance } from "../values/provenance.ts";

@@ -1,4 +1,4 @@
-import { cached } from "../../collections.ts";
+import { cached } from "../../common/collections.ts";
 import type { Expr } from "../hcl.ts";
 import type { Scope } from "../scope.ts";
 import { convert } from "../values/convert.ts";

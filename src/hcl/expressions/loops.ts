@@ -1,4 +1,4 @@
-import { groupBy } from "../../collections.ts";
+import { groupBy } from "../../common/collections.ts";
 import { literal, type ForExpr } from "../hcl.ts";
 import { withNames, type Scope } from "../scope.ts";
 import { stringOf } from "../values/convert.ts";

@@ -1,4 +1,4 @@
-import { groupBy, uniqueBy } from "../../collections.ts";
+import { groupBy, uniqueBy } from "../../common/collections.ts";
 import { convert, equals, typeOf, unify } from "../values/convert.ts";
 import { ANY, bool, compareStrings, identityOf, integer, mapping, sequence, type HclValue } from "../values/value.ts";
 import { define, invalid, type Family } from "./define.ts";

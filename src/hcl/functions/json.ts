@@ -1,4 +1,4 @@
-import { MOST_DEPTH } from "../../plan/json.ts";
+import { MAX_DEPTH } from "../../plan/json.ts";
 import { jsonencode } from "../print.ts";
 import type { Scope } from "../scope.ts";
 import { convert, stringOf } from "../values/convert.ts";
@@ -37,7 +37,7 @@ function fromJson(text: string, scope: Scope): HclValue {
     if (token === "null") return NULL;
     if (token === "true" || token === "false") return bool(token === "true");
     if (token !== "[" && token !== "{") return convert(string(token), NUMBER_TYPE);
-    if (depth > MOST_DEPTH) undecided({ cause: "limit" });
+    if (depth > MAX_DEPTH) undecided({ cause: "limit" });
     const members: HclValue[] = [];
     const names: string[] = [];
     for (let inner = next(); inner !== "]" && inner !== "}"; inner = next()) {

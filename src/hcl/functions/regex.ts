@@ -1,5 +1,5 @@
 import { RE2JS, RE2JSSyntaxException } from "re2js";
-import { cached } from "../../collections.ts";
+import { cached } from "../../common/collections.ts";
 import type { Scope } from "../scope.ts";
 import { object, sequence, string, tuple, type HclValue, type Type } from "../values/value.ts";
 import { define, invalid, spendOnText, undecided, type Family } from "./define.ts";

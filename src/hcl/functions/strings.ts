@@ -1,4 +1,4 @@
-import { once } from "../../collections.ts";
+import { once } from "../../common/collections.ts";
 import type { Scope } from "../scope.ts";
 import { bool, string } from "../values/value.ts";
 import { define, invalid, spendOnText, undecided, variadic, type Family } from "./define.ts";

@@ -1,5 +1,5 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, parseAllDocuments, type Node, type Scalar, type YAMLMap } from "yaml";
-import { MOST_DEPTH } from "../../plan/json.ts";
+import { MAX_DEPTH } from "../../plan/json.ts";
 import type { Scope } from "../scope.ts";
 import { convert, numberOf, stringOf } from "../values/convert.ts";
 import {
@@ -66,7 +66,7 @@ class Decoder {
   ) {}
 
   read(node: unknown, depth: number, inFlow: boolean): HclValue {
-    if (depth > MOST_DEPTH) undecided({ cause: "limit" });
+    if (depth > MAX_DEPTH) undecided({ cause: "limit" });
     if (isAlias(node)) {
       const target = this.#anchors.get(node.source) ?? undecided();
       this.scope.spend(sizeOf(target));

@@ -1,4 +1,4 @@
-import { uniqueBy } from "../../collections.ts";
+import { uniqueBy } from "../../common/collections.ts";
 import { compareNumbers, numberText } from "./numbers.ts";
 import { joinProvenance } from "./provenance.ts";
 import { compareStrings, identityOf, isMapping, isSequence, provenanceOf, sequence, traced } from "./value.ts";

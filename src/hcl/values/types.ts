@@ -1,4 +1,4 @@
-import { cached, uniqueBy } from "../../collections.ts";
+import { cached, uniqueBy } from "../../common/collections.ts";
 import { ANY, compareStrings, isMapping, isSequence, type HclValue, type Type } from "./value.ts";
 
 const PRIMITIVES = { string: { kind: "string" }, number: { kind: "number" }, bool: { kind: "bool" } } as const;

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { cached } from "../../collections.ts";
+import { cached } from "../../common/collections.ts";
 import type { Decimal } from "../../plan/decimal.ts";
 import { textOf } from "../../plan/value.ts";
 import { joinProvenance, type Provenance } from "./provenance.ts";

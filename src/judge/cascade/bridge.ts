@@ -1,15 +1,15 @@
-import { cached, once } from "../../collections.ts";
+import { cached, once } from "../../common/collections.ts";
 import { withoutKeys } from "../../plan/address.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { child, eachLeaf, entries, UNKNOWN, type Maybe } from "../../plan/value.ts";
 import { enclosingModules, type Lookup } from "../lookup.ts";
-import { lostValues, type Choice, type Group, type References, type Supplier } from "./references.ts";
+import { lostValues, type Choice, type Group, type References, type Dependency } from "./references.ts";
 
 /** Attributes whose value belongs to one object alone. */
 const OWN_VALUE =
   /^(id|arn|self_link|name|result|hex|dec|b64_url|b64_std|endpoint|address|fqdn|dns_name|key_id|unique_id)$/;
-const SHORTEST_MATCH = 4;
-const MOST_WORDS = 16;
+const MIN_MATCH_LENGTH = 4;
+const MAX_WORDS = 16;
 
 function stringsIn(value: Maybe): string[] {
   const found: string[] = [];
@@ -20,8 +20,8 @@ function stringsIn(value: Maybe): string[] {
 }
 
 /** Whether the old value of a follower holds something that the source is about to lose. */
-export function sharesValue(source: Supplier, before: Maybe): boolean {
-  const lost = lostValues(source).filter((value) => value.length >= SHORTEST_MATCH);
+export function sharesValue(source: Dependency, before: Maybe): boolean {
+  const lost = lostValues(source).filter((value) => value.length >= MIN_MATCH_LENGTH);
   const own = source.attribute === undefined ? lost.filter((value) => isOwnValue(source.resource, value)) : lost;
   return stringsIn(before).some((text) => own.some((value) => text.includes(value)));
 }
@@ -32,7 +32,7 @@ function isOwnValue(resource: ResourceChange, value: string): boolean {
 
 /** Every run of whole words in a text: `svc-calm-otter` holds `calm-otter`. */
 function wordRuns(text: string): string[] {
-  const words = [...text.slice(0, 500).matchAll(/[A-Za-z\d]+/g)].slice(0, MOST_WORDS);
+  const words = [...text.slice(0, 500).matchAll(/[A-Za-z\d]+/g)].slice(0, MAX_WORDS);
   return words.flatMap((first, index) =>
     words.slice(index).map((last) => text.slice(first.index, last.index + last[0].length)),
   );
@@ -49,8 +49,8 @@ export class Bridge {
   /** Other objects may have these values too, so a match is only a guess. */
   readonly #byOtherValue = once(() => this.#index((name) => !OWN_VALUE.test(name)));
 
-  #index(isWanted: (name: string) => boolean): Map<string, Supplier[]> {
-    const index = new Map<string, Supplier[]>();
+  #index(isWanted: (name: string) => boolean): Map<string, Dependency[]> {
+    const index = new Map<string, Dependency[]>();
     for (const resource of this.lookup.changes.filter((change) => change.action === "replace")) {
       const forcing = new Set(resource.replacePaths.map(([name]) => name).filter((name) => name !== "id"));
       const isBorrowed = (value: Maybe): boolean =>
@@ -59,9 +59,9 @@ export class Bridge {
             name !== undefined && child(resource.before, name) === value && child(resource.after, name) === UNKNOWN,
         );
       for (const [name, value] of entries(resource.before)) {
-        if (typeof value !== "string" || value.length < SHORTEST_MATCH || !isWanted(String(name))) continue;
+        if (typeof value !== "string" || value.length < MIN_MATCH_LENGTH || !isWanted(String(name))) continue;
         if (child(resource.after, name) !== UNKNOWN || isBorrowed(value)) continue;
-        cached(index, value, (): Supplier[] => []).push({ resource, attribute: String(name) });
+        cached(index, value, (): Dependency[] => []).push({ resource, attribute: String(name) });
       }
     }
     return index;
@@ -90,7 +90,7 @@ export class Bridge {
     const texts = stringsIn(before);
     const groups = find(texts);
     if (groups.length > 0) return { groups };
-    const inPart = find(texts.slice(0, MOST_WORDS).flatMap(wordRuns));
+    const inPart = find(texts.slice(0, MAX_WORDS).flatMap(wordRuns));
     // Text has no references and no dependencies, so any value is the best that there is.
     return {
       groups: inPart.length > 0 || this.lookup.plan.format !== "text" ? inPart : find(texts, this.#byOtherValue()),

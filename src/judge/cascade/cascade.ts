@@ -1,4 +1,4 @@
-import { unique } from "../../collections.ts";
+import { unique } from "../../common/collections.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { siteOf, type Subject } from "../../rules/site.ts";
 import { verdictOfAction } from "../asked-for.ts";
@@ -36,7 +36,7 @@ const UNKNOWN_REASON = doubt(
 );
 
 const SAME_ARGUMENTS = "What is known of its arguments gives the policy that is stored.";
-const MOST_READS = 32;
+const MAX_READS = 32;
 
 /** Judges every change of a plan, each after those that it follows. */
 export class Cascade {
@@ -86,9 +86,9 @@ export class Cascade {
   /** The deferred reads that some values come from, directly or through one another. */
   #readsOf(pending: readonly Pending[]): ResourceChange[] {
     const groups = pending.flatMap(({ choices }) => choices.flatMap(({ groups }) => groups));
-    const direct = groups.flatMap((group) => (group.length > MOST_READS ? [] : group.map(({ resource }) => resource)));
+    const direct = groups.flatMap((group) => (group.length > MAX_READS ? [] : group.map(({ resource }) => resource)));
     const reads = direct.filter(({ action }) => action === "read");
-    return unique(reads.flatMap((read) => [read, ...(this.#readsBehind.get(read) ?? [])])).slice(0, MOST_READS);
+    return unique(reads.flatMap((read) => [read, ...(this.#readsBehind.get(read) ?? [])])).slice(0, MAX_READS);
   }
 
   /** Depth first with a stack of its own, since a cascade may be longer than the call stack. */

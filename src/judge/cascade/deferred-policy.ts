@@ -1,4 +1,4 @@
-import { groupBy } from "../../collections.ts";
+import { groupBy } from "../../common/collections.ts";
 import { diff } from "../../diff/diff.ts";
 import { parseJsonDocument } from "../../plan/json.ts";
 import type { ResourceChange } from "../../plan/plan.ts";

@@ -1,4 +1,4 @@
-import { cached, groupBy } from "../../collections.ts";
+import { cached, groupBy } from "../../common/collections.ts";
 import { Memo, resolveLocal, resolveVariable } from "../../configuration/resolve.ts";
 import { inModule, splitAddress, withoutKeys, type Segment } from "../../plan/address.ts";
 import type { Expression } from "../../plan/configuration.ts";
@@ -6,14 +6,14 @@ import type { ResourceChange } from "../../plan/plan.ts";
 import { child, entries, UNKNOWN, type Maybe } from "../../plan/value.ts";
 import type { Lookup } from "../lookup.ts";
 
-export interface Supplier {
+export interface Dependency {
   readonly resource: ResourceChange;
   /** Undefined where the reference does not say. */
   readonly attribute?: string | undefined;
 }
 
 /** Sources that many values may share. Work on one is done once, so the same list must be the same object. */
-export type Group = readonly Supplier[];
+export type Group = readonly Dependency[];
 
 /** A value comes from at least one source of these groups. */
 export interface Choice {
@@ -58,7 +58,7 @@ export function partOf(trace: Trace): Trace {
 }
 
 /** The old strings of the attributes that a change makes unknown. */
-export function lostValues({ resource, attribute }: Supplier): string[] {
+export function lostValues({ resource, attribute }: Dependency): string[] {
   const values =
     attribute === undefined ? entries(resource.before) : [[attribute, child(resource.before, attribute)] as const];
   return values.flatMap(([name, value]) =>

@@ -1,18 +1,18 @@
 import type { Catalog } from "../../catalog/catalog.ts";
-import { cached } from "../../collections.ts";
+import { cached } from "../../common/collections.ts";
 import { moduleAddress, moduleCalls } from "../../plan/address.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { child, hasUnknown, type Maybe } from "../../plan/value.ts";
-import { code, codeList } from "../../prose.ts";
+import { code, codeList } from "../../messages/prose.ts";
 import { allOf, doubted, isProvenReal, oneOf, type Cause, type Outcome } from "../finding.ts";
 import type { Lookup } from "../lookup.ts";
 import { mention, mentionAll, say, sentences, type Words } from "../words.ts";
 import { sharesValue } from "./bridge.ts";
-import type { Choice, Group, Supplier } from "./references.ts";
+import type { Choice, Group, Dependency } from "./references.ts";
 import type { Pending, Triggers } from "./unknowns.ts";
 
 /** In a larger group, looking for the follower's old value in every source would take quadratic time. */
-const MOST_SEARCHED = 8;
+const MAX_SEARCHED = 8;
 const HIDDEN_EDIT = "The plan does not show the rest of the expression, so check that it was not edited as well.";
 const REPLAYED = "With the old value from there, the expression gives exactly what the state has.";
 
@@ -78,7 +78,7 @@ export class Upstream {
       : doubted(cause, "The plan does not name the trigger, so check that it is this one.");
   }
 
-  #ofTrigger({ resource, attribute }: Supplier): Cause | undefined {
+  #ofTrigger({ resource, attribute }: Dependency): Cause | undefined {
     const outcome = resource.action === "read" ? undefined : this.outcomeOf(resource);
     if (outcome === undefined) return undefined;
     const isKnown = attribute !== undefined && !hasUnknown(child(resource.after, attribute));
@@ -103,7 +103,7 @@ export class Upstream {
 
   #ofChoice({ groups, guessed }: Choice, before: Maybe): Cause | undefined {
     const matching = groups
-      .filter((group) => group.length <= MOST_SEARCHED)
+      .filter((group) => group.length <= MAX_SEARCHED)
       .flat()
       .filter((source) => sharesValue(source, before));
     const matched = matching.flatMap((source) => this.#ofSource(source) ?? []);
@@ -117,7 +117,7 @@ export class Upstream {
       : cause;
   }
 
-  #ofSource({ resource, attribute }: Supplier): Cause | undefined {
+  #ofSource({ resource, attribute }: Dependency): Cause | undefined {
     const outcome = this.outcomeOf(resource);
     if (outcome === undefined) return undefined;
     const name = mention(resource);

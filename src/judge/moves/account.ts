@@ -1,4 +1,4 @@
-import { cached, groupBy, once, unique } from "../../collections.ts";
+import { cached, groupBy, once, unique } from "../../common/collections.ts";
 import { constantOf } from "../../configuration/resolve.ts";
 import { providerSetting as evaluatedSetting } from "../../configuration/providers.ts";
 import type { Body } from "../../plan/configuration.ts";

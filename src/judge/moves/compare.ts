@@ -1,4 +1,4 @@
-import { unique } from "../../collections.ts";
+import { unique } from "../../common/collections.ts";
 import type { Difference } from "../../diff/diff.ts";
 import { names } from "../../plan/path.ts";
 import type { ResourceChange } from "../../plan/plan.ts";

@@ -1,4 +1,4 @@
-import { cached, groupBy } from "../../collections.ts";
+import { cached, groupBy } from "../../common/collections.ts";
 import { dotted } from "../../plan/path.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { entries, isEmpty, keyOf, valueAt, type Path } from "../../plan/value.ts";
@@ -20,8 +20,8 @@ export interface Moves {
 }
 
 /** Comparing each candidate with every other is kept to small groups, and trying every set of attributes to a few. */
-const MOST_COMPARISONS = 400;
-const MOST_SHAPES = 64;
+const MAX_COMPARISONS = 400;
+const MAX_SHAPES = 64;
 
 type Changes = readonly ResourceChange[];
 
@@ -46,7 +46,7 @@ function meetings(origins: Changes, targets: Changes, pathsOf: (one: ResourceCha
     const paths = pathsOf(target);
     cached(shapes, paths.join(" "), () => ({ paths, members: [] })).members.push(target);
   }
-  return [...shapes.values()].slice(0, MOST_SHAPES).flatMap(({ paths, members }) => {
+  return [...shapes.values()].slice(0, MAX_SHAPES).flatMap(({ paths, members }) => {
     const byKey = (changes: Changes, side: "before" | "after"): Map<string, ResourceChange[]> =>
       groupBy(
         changes.filter((one) => leaves(one, paths)),
@@ -90,7 +90,7 @@ class Matcher {
     judge: (one: Comparison, to: ResourceChange) => ReturnType<Comparison["exact"]>,
   ): void {
     const candidates = groups.flatMap(([origins, targets]) => {
-      if (origins.length * targets.length > MOST_COMPARISONS) {
+      if (origins.length * targets.length > MAX_COMPARISONS) {
         this.#doubt(origins, targets);
         return [];
       }

@@ -1,4 +1,4 @@
-import { cached, groupBy } from "../../collections.ts";
+import { cached, groupBy } from "../../common/collections.ts";
 import { splitAddress, withoutKeys } from "../../plan/address.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { eachLeaf, isZero, keyOf, UNKNOWN, valueAt, type Maybe, type Path } from "../../plan/value.ts";

@@ -1,5 +1,5 @@
 import type { ResourceChange } from "../../plan/plan.ts";
-import { codeList } from "../../prose.ts";
+import { codeList } from "../../messages/prose.ts";
 import { ownCause, type Cause } from "../finding.ts";
 import { mention, say } from "../words.ts";
 import type { Move } from "./compare.ts";

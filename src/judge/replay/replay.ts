@@ -1,4 +1,4 @@
-import { unique } from "../../collections.ts";
+import { unique } from "../../common/collections.ts";
 import type { Evaluation } from "../../configuration/evaluate.ts";
 import { summarizer } from "../../configuration/reads.ts";
 import { toPlain } from "../../hcl/values/plain.ts";

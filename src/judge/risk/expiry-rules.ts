@@ -1,5 +1,5 @@
 import type { Catalog, Facts } from "../../catalog/catalog.ts";
-import { groupBy } from "../../collections.ts";
+import { groupBy } from "../../common/collections.ts";
 import { dotted } from "../../plan/path.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { child, children, entries, hasUnknown, isList, isObject, isZero, keyOf, textOf } from "../../plan/value.ts";

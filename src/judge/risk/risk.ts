@@ -1,11 +1,11 @@
 import type { Catalog } from "../../catalog/catalog.ts";
 import { guessStateful } from "../../catalog/guess-stateful.ts";
 import { LOSSES, UNNAMED } from "../../catalog/losses.ts";
-import { groupBy } from "../../collections.ts";
+import { groupBy } from "../../common/collections.ts";
 import { formatPath } from "../../plan/path.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { isEmpty, textOf } from "../../plan/value.ts";
-import { code } from "../../prose.ts";
+import { code } from "../../messages/prose.ts";
 import { isProvenReal, type Finding, type Outcome } from "../finding.ts";
 import { isNoise, type Verdict } from "../verdict.ts";
 import type { Words } from "../words.ts";

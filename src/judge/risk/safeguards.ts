@@ -1,9 +1,9 @@
 import type { Catalog, Facts } from "../../catalog/catalog.ts";
 import { GUARDS, type Guard } from "../../catalog/guards.ts";
-import { cached, groupBy } from "../../collections.ts";
+import { cached, groupBy } from "../../common/collections.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { child, isNull, isZero, textOf, UNKNOWN, type Maybe, type Path, type Value } from "../../plan/value.ts";
-import { code } from "../../prose.ts";
+import { code } from "../../messages/prose.ts";
 import type { Words } from "../words.ts";
 import { storedSettings, type Setting } from "./settings.ts";
 

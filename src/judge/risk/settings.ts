@@ -1,6 +1,6 @@
 import type { Catalog, Facts } from "../../catalog/catalog.ts";
 import type { FactKind } from "../../catalog/fact.ts";
-import { cached } from "../../collections.ts";
+import { cached } from "../../common/collections.ts";
 import { pair, type Key } from "../../diff/pair.ts";
 import { dotted } from "../../plan/path.ts";
 import { markedDepth, type ResourceChange } from "../../plan/plan.ts";

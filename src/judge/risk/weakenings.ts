@@ -1,11 +1,11 @@
 import type { Catalog } from "../../catalog/catalog.ts";
 import { GUARDS } from "../../catalog/guards.ts";
 import { matches } from "../../catalog/pattern.ts";
-import { cached, groupBy, once } from "../../collections.ts";
+import { cached, groupBy, once } from "../../common/collections.ts";
 import { formatPath, names } from "../../plan/path.ts";
 import type { Action, ResourceChange } from "../../plan/plan.ts";
 import { child, isNull, isZero, stringAt, UNKNOWN, type Maybe, type Path } from "../../plan/value.ts";
-import { code } from "../../prose.ts";
+import { code } from "../../messages/prose.ts";
 import { siteOf } from "../../rules/site.ts";
 import type { Cause, Finding } from "../finding.ts";
 import type { Lookup } from "../lookup.ts";

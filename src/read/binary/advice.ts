@@ -1,4 +1,4 @@
-import { code } from "../../prose.ts";
+import { code } from "../../messages/prose.ts";
 import type { Complaint } from "../../terraform-cli/output.ts";
 import type { Ending, Launch } from "../../terraform-cli/terraform-cli.ts";
 

@@ -22,7 +22,7 @@ const LOCK_FILE = ".terraform.lock.hcl";
 const SNAPSHOT = "tfconfig/";
 const ROOT_MODULE = `${SNAPSHOT}m-/`;
 /** What a zip says of its own sizes bounds what is unpacked. Past this, its files are done without. */
-const MOST_BYTES = 256 * 1024 * 1024;
+const MAX_BYTES = 256 * 1024 * 1024;
 const LEAST_ENTRY_BYTES = 46;
 
 function unzip(zip: Uint8Array, isWanted: (name: string) => boolean): { names: string[]; files: Map<string, Buffer> } {
@@ -32,10 +32,10 @@ function unzip(zip: Uint8Array, isWanted: (name: string) => boolean): { names: s
     const files = unzipSync(zip, {
       filter: ({ name, originalSize }) => {
         if (names.push(name) * LEAST_ENTRY_BYTES > zip.length) throw new RangeError("It lists more than it holds.");
-        return isWanted(name) && (total += originalSize) <= MOST_BYTES;
+        return isWanted(name) && (total += originalSize) <= MAX_BYTES;
       },
     });
-    const kept = total <= MOST_BYTES ? Object.entries(files) : [];
+    const kept = total <= MAX_BYTES ? Object.entries(files) : [];
     return { names, files: new Map(kept.map(([name, bytes]) => [name, Buffer.from(bytes)])) };
   } catch {
     throw new InputError(CUT_OFF);

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { findCandidates, type Candidate, type Whereabouts } from "../../terraform-cli/folders.ts";
 
-const MOST_FOLDERS = 5000;
+const MAX_FOLDERS = 5000;
 
 function holds(folder: string, files: ReadonlyMap<string, Uint8Array>): boolean {
   const isThere = ([name, bytes]: [string, Uint8Array]): boolean => {
@@ -30,7 +30,7 @@ function subfolders(folder: string): string[] {
 function onlyFitBelow(top: string, fits: (folder: string) => boolean): Candidate | undefined {
   const folders = [top];
   for (const folder of folders) {
-    if (folders.length > MOST_FOLDERS) return undefined;
+    if (folders.length > MAX_FOLDERS) return undefined;
     for (const inner of subfolders(folder)) folders.push(inner);
   }
   const [found, other] = folders.flatMap((cwd) => findCandidates({ cwd }).find(({ folder }) => fits(folder)) ?? []);

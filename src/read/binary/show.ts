@@ -6,7 +6,7 @@ import type { Candidate, StateVersion, Whereabouts } from "../../terraform-cli/f
 import { complaintIn, jsonIn, versionIn, type Complaint } from "../../terraform-cli/output.ts";
 import type { Launch } from "../../terraform-cli/process.ts";
 import { findTerraform, type Caller, type Ending, type Terraform } from "../../terraform-cli/terraform-cli.ts";
-import { MOST_BYTES } from "../bytes.ts";
+import { MAX_BYTES } from "../bytes.ts";
 import type { Archive, Tool } from "./archive.ts";
 import { withPlanFile } from "./file.ts";
 import { folderOfPlan } from "./folder.ts";
@@ -36,7 +36,7 @@ export interface Shown {
   readonly provenance: Provenance;
 }
 
-const LIMITS = { mostBytes: MOST_BYTES, mostSeconds: 600 };
+const LIMITS = { mostBytes: MAX_BYTES, mostSeconds: 600 };
 const TOOLS: readonly Tool[] = ["terraform", "tofu"];
 const ENCRYPTED: Archive = {
   writer: "tofu",

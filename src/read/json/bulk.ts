@@ -1,6 +1,6 @@
 import { getHeapStatistics } from "node:v8";
 import { InputError } from "../../errors.ts";
-import { inNumber, LONG_NUMBER, MOST_DEPTH, tooDeep } from "../../plan/json.ts";
+import { inNumber, LONG_NUMBER, MAX_DEPTH, tooDeep } from "../../plan/json.ts";
 
 /**
  * `JSON.parse` cannot be stopped, and three bytes of JSON can take 64 of the heap. A plan of 500 MB has about 23 million
@@ -13,7 +13,7 @@ const HEAP_BYTES = { values: 24, containers: 64 };
 const HARMLESS_VALUES = 6e6;
 const PROBES = 50_000;
 /** A plan's own structure is around its values, and a document that is cut off closes none of it. */
-const MOST_NESTING = 8 * MOST_DEPTH;
+const MAX_NESTING = 8 * MAX_DEPTH;
 const KEY_BITS = 22;
 
 const [QUOTE, BACKSLASH, NEWLINE, COMMA, COLON] = [34, 92, 10, 44, 58];
@@ -66,7 +66,7 @@ function count(texts: readonly string[]): typeof HEAP_BYTES {
         if (++values > MOST.values) throw tooMany("values");
       } else if (opens(char)) {
         values++;
-        if (++depth > MOST_NESTING) throw tooDeep();
+        if (++depth > MAX_NESTING) throw tooDeep();
         if (++containers > MOST.containers) throw tooMany("containers");
       } else if (closes(char)) depth--;
     }

@@ -1,4 +1,4 @@
-import { once } from "../../collections.ts";
+import { once } from "../../common/collections.ts";
 import type { Value } from "../../plan/value.ts";
 
 const STRING = String.raw`"[^"\\\0-\x1f]*(?:\\(?:["\\/bfnrt]|u[\da-fA-F]{4})[^"\\\0-\x1f]*)*"`;
@@ -18,7 +18,7 @@ function valueOf(levels: number): string {
 /** A valid value as Terraform writes it, of limited depth. Every choice is settled by its first characters. */
 const VALUE = new RegExp(`${objectOf(valueOf(4))}|${LEAF}|${listOf(STRING)}`, "y");
 /** A longer entry could exhaust the stack on which that pattern is matched. */
-export const LONGEST_ENTRY = 120_000;
+export const MAX_ENTRY_LENGTH = 120_000;
 
 const KEY = String.raw`(?:${STRING}|0|[1-9]\d{0,8})`;
 /** An entry up to its values: that of a resource that does not change, or of one in a state or in `planned_values`. */
@@ -92,7 +92,7 @@ export class EntryReader {
 
   /** Undefined if what starts there has another form. */
   read(whole: string, offset: number): Unparsed | undefined {
-    const text = whole.slice(offset, offset + LONGEST_ENTRY);
+    const text = whole.slice(offset, offset + MAX_ENTRY_LENGTH);
     const [head, address = "", mode, type = "", key, change] = HEAD.exec(text) ?? [];
     // Terraform 0.12 leaves the key out of some addresses.
     if (head === undefined || (key !== undefined && !address.endsWith(']"'))) return undefined;

@@ -2,7 +2,7 @@ import { inModule, instanceKey } from "../../plan/address.ts";
 import { strings } from "../../plan/configuration.ts";
 import type { Unparsed } from "./entry.ts";
 import type { PlanJson } from "./skip.ts";
-import { MOST_DEPTH, tooDeep } from "../../plan/json.ts";
+import { MAX_DEPTH, tooDeep } from "../../plan/json.ts";
 import type { Plan, StateResource } from "../../plan/plan.ts";
 import { child, children, entries, isObject, stringAt, type Maybe, type Value } from "../../plan/value.ts";
 
@@ -47,7 +47,7 @@ function readResource(part: Value, module: string, { toValue, unparsed }: PlanJs
 export function readState(raw: Maybe, json: PlanJson): Pick<Plan, "state" | "priorOutputs"> {
   const state: StateResource[] = [];
   const visit = (module: Maybe, depth: number): void => {
-    if (depth > MOST_DEPTH) throw tooDeep();
+    if (depth > MAX_DEPTH) throw tooDeep();
     const address = stringAt(module, "address") ?? "";
     for (const part of children(child(module, "resources"))) {
       const resource = readResource(part, address, json);

@@ -1,4 +1,4 @@
-import { cached } from "../../collections.ts";
+import { cached } from "../../common/collections.ts";
 import { InputError } from "../../errors.ts";
 import { attempt, readDocument, type Item } from "../item.ts";
 import { checkBulk } from "../json/bulk.ts";
@@ -6,7 +6,7 @@ import { separate, type Document } from "./documents.ts";
 import { readLog } from "./log.ts";
 import { damagedJson, noPlan } from "../not-a-plan.ts";
 import type { Plan } from "../../plan/plan.ts";
-import { damagedReport, MOST_PLANS, startsLikeReport } from "../saved-report.ts";
+import { damagedReport, MAX_PLANS, startsLikeReport } from "../saved-report.ts";
 
 function itemOf({ text, label, lineNumber }: Document, isAlone: boolean): Item {
   const item = attempt(() => readDocument(text) ?? { fault: startsLikeReport(text) ? damagedReport() : damagedJson() });
@@ -38,7 +38,7 @@ export function logContents(text: string): Item[] {
   const { documents: all, log, failure } = separate(text);
   const parts = readLog(log);
   const documents = parts.length > 0 ? all.filter(({ mayBeNoise }) => !mayBeNoise) : all;
-  if (Math.max(documents.length, parts.length) > MOST_PLANS) {
+  if (Math.max(documents.length, parts.length) > MAX_PLANS) {
     throw new InputError(`It holds more than 2,000 plans or JSON documents. Save one plan a file.`);
   }
   checkBulk(documents.map((document) => document.text));

@@ -21,8 +21,8 @@ export interface Separated {
   readonly failure: InputError | undefined;
 }
 
-const MOST_LINES = 10_000_000;
-const MOST_PIECES = 100_000;
+const MAX_LINES = 10_000_000;
+const MAX_PIECES = 100_000;
 
 /** A text plan indents the JSON in its values. */
 const OPENS = /^\ufeff?\{\s*(?:["}]|$)/;
@@ -98,7 +98,7 @@ class Separator {
       const raw = this.lines[index];
       if (!raw) continue;
       const { label, line } = undecorated(raw);
-      if (this.#labels.add(label).size > MOST_PIECES) throw tooMany(MOST_PIECES, "different prefixes on its lines");
+      if (this.#labels.add(label).size > MAX_PIECES) throw tooMany(MAX_PIECES, "different prefixes on its lines");
       let rest = this.#read(line, label, index);
       while (rest) {
         // What follows a document belongs to the log, unless it is another.
@@ -154,7 +154,7 @@ class Separator {
   #abandon(document: Gathering): void {
     const { label, pieces, indexes } = document;
     const [index = 0] = indexes;
-    const texts = pieces.length === 1 ? pieces.join("").split(BEFORE_A_PLAN, MOST_PIECES + 1) : [];
+    const texts = pieces.length === 1 ? pieces.join("").split(BEFORE_A_PLAN, MAX_PIECES + 1) : [];
     if (texts.length <= 1) {
       this.#add(document);
       return;
@@ -173,15 +173,15 @@ class Separator {
   }
 
   #push(document: Document): void {
-    if (this.documents.push(document) > MOST_PIECES) throw tooMany(MOST_PIECES, "JSON documents");
+    if (this.documents.push(document) > MAX_PIECES) throw tooMany(MAX_PIECES, "JSON documents");
   }
 }
 
 /** Finds the JSON documents in a log, in the order in which they start. Throws an InputError past its limits. */
 export function separate(text: string): Separated {
   // A carriage return ends a line only where nothing else does, since a value or a progress bar may hold one.
-  const lines = text.split(text.trimEnd().includes("\n") ? "\n" : /\r\n?|\n/, MOST_LINES + 1);
-  if (lines.length > MOST_LINES) throw tooMany(MOST_LINES, "lines");
+  const lines = text.split(text.trimEnd().includes("\n") ? "\n" : /\r\n?|\n/, MAX_LINES + 1);
+  if (lines.length > MAX_LINES) throw tooMany(MAX_LINES, "lines");
   const separator = new Separator(lines);
   separator.scan();
   const documents = separator.documents.sort((a, b) => a.lineNumber - b.lineNumber);

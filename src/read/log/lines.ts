@@ -1,4 +1,4 @@
-import { cached } from "../../collections.ts";
+import { cached } from "../../common/collections.ts";
 
 /** What one program wrote, without the decoration that a CI or Terragrunt adds. */
 export interface Channel {

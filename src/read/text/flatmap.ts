@@ -1,5 +1,5 @@
-import { groupBy, uniqueBy } from "../../collections.ts";
-import { MOST_DEPTH, tooDeep } from "../../plan/json.ts";
+import { groupBy, uniqueBy } from "../../common/collections.ts";
+import { MAX_DEPTH, tooDeep } from "../../plan/json.ts";
 import { formatPath } from "../../plan/path.ts";
 import { UNCHANGED, unshown } from "../../plan/unshown.ts";
 import { isZero, UNKNOWN, type Path, type Value } from "../../plan/value.ts";
@@ -19,7 +19,7 @@ interface Nested {
 }
 
 /** A set's elements are under their hashes, which are almost never as small as a list's indexes. */
-const MOST_LENGTH = 10_000;
+const MAX_LENGTH = 10_000;
 
 const headOf = ({ key }: FlatAttribute): string => key.split(".", 1)[0] ?? "";
 
@@ -66,7 +66,7 @@ function collection(attributes: readonly FlatAttribute[], depth: number): Nested
   const lengthOn = (which: "before" | "after"): number => {
     const length = size?.[which] ?? 0;
     // A list whose length is not printed keeps it.
-    return size && typeof length === "number" ? length : MOST_LENGTH;
+    return size && typeof length === "number" ? length : MAX_LENGTH;
   };
   const isList = [...groups.keys()].every((key) => Number(key) < Math.max(lengthOn("before"), lengthOn("after")));
   const elements = [...groups].sort(([a], [b]) => (isList ? Number(a) - Number(b) : 0));
@@ -90,7 +90,7 @@ function collection(attributes: readonly FlatAttribute[], depth: number): Nested
 }
 
 function nested(attributes: readonly FlatAttribute[], depth: number): Nested {
-  if (depth > MOST_DEPTH) throw tooDeep();
+  if (depth > MAX_DEPTH) throw tooDeep();
   const leaf = attributes.find(({ key }) => key === "");
   if (leaf) return { ...leaf, replacePaths: leaf.forces ? [[]] : [] };
   return attributes.every((one) => /^(#|~?\d+)$/.test(headOf(one))) ? collection(attributes, depth) : map(attributes);

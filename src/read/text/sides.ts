@@ -1,4 +1,4 @@
-import { cached } from "../../collections.ts";
+import { cached } from "../../common/collections.ts";
 import { formatPath } from "../../plan/path.ts";
 import type { Sides } from "../../plan/plan.ts";
 import { UNCHANGED, unshown } from "../../plan/unshown.ts";
@@ -8,7 +8,7 @@ import type { Entry, Marker, Node } from "./syntax.ts";
 type Pair = readonly [before: Maybe, after: Maybe];
 
 /** Each JSON document inside another doubles the escapes. */
-const MOST_DOCUMENTS = 4;
+const MAX_DOCUMENTS = 4;
 /** What a CI puts in the place of a secret. */
 const MASKED = "***";
 
@@ -84,7 +84,7 @@ class Builder {
   }
 
   #document([root]: readonly Entry[], place: Place, marker: Marker): Pair {
-    if (root === undefined || place.documents >= MOST_DOCUMENTS) return this.node({ kind: "hidden" }, place, marker);
+    if (root === undefined || place.documents >= MAX_DOCUMENTS) return this.node({ kind: "hidden" }, place, marker);
     const inner = { ...place, whole: place.whole ?? place.path, documents: place.documents + 1 };
     const [before, after] = this.entry(root, inner).map((side) => (side === undefined ? side : keyOf(side)));
     if (marker !== "~" || before !== after) return [before, after];

@@ -1,5 +1,5 @@
 import { exactNumber } from "../../plan/decimal.ts";
-import { MOST_DEPTH, tooDeep } from "../../plan/json.ts";
+import { MAX_DEPTH, tooDeep } from "../../plan/json.ts";
 import type { Scalar } from "../../plan/value.ts";
 import { readQuoted } from "./quoted.ts";
 import type { Rows } from "./rows.ts";
@@ -140,7 +140,7 @@ export class Parser {
   }
 
   #opened(kind: keyof typeof CLOSERS): Node {
-    if (++this.#depth > MOST_DEPTH) throw tooDeep();
+    if (++this.#depth > MAX_DEPTH) throw tooDeep();
     const node = this.#ends() ? this.#container(kind) : this.#inline(kind);
     this.#depth--;
     return node;

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { unique } from "../../collections.ts";
+import { unique } from "../../common/collections.ts";
 import type { Evaluation } from "../../configuration/evaluate.ts";
 import { summarizer } from "../../configuration/reads.ts";
 import type { Attribute, Range, Span } from "../../hcl/hcl.ts";
@@ -7,7 +7,7 @@ import { hclArgument, quoted } from "../../hcl/print.ts";
 import { provenanceOf } from "../../hcl/values/value.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { equal, isList, valueAt, type Maybe } from "../../plan/value.ts";
-import { code } from "../../prose.ts";
+import { code } from "../../messages/prose.ts";
 import { readsOf } from "../proof/users.ts";
 import type { Edit } from "../remedy.ts";
 import { storedAt, type Argument } from "./arguments.ts";

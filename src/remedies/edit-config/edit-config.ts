@@ -1,4 +1,4 @@
-import { byText, groupBy, once, unique } from "../../collections.ts";
+import { byText, groupBy, once, unique } from "../../common/collections.ts";
 import { endOf, type Span } from "../../hcl/hcl.ts";
 import { hclArgument, hclObject, hclValue, quoted } from "../../hcl/print.ts";
 import { isProvenReal } from "../../judge/finding.ts";
@@ -9,10 +9,10 @@ import { keyValue, parseAddress } from "../../plan/address.ts";
 import { dotted, formatPath, startsWith } from "../../plan/path.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { children, equal, isNull, isZero, keyOf, valueAt } from "../../plan/value.ts";
-import { code, codeList } from "../../prose.ts";
+import { code, codeList } from "../../messages/prose.ts";
 import { inDocument } from "../../rules/site.ts";
 import type { Secrets } from "../../secrets/secrets.ts";
-import { advise, attributesOf, type Ailing, type AilingBlock } from "../causes.ts";
+import { advise, attributesOf, type FixCandidate, type CandidateBlock } from "../causes.ts";
 import { Prover } from "../proof/proof.ts";
 import { UNPROVEN, type Edit, type FindRemedies, type Remedy } from "../remedy.ts";
 import { isAttribute } from "./alternatives.ts";
@@ -22,9 +22,9 @@ import { homeOf, isDownloaded, type Home } from "./home.ts";
 import { settle, type Checks } from "./settle.ts";
 import { isWritable } from "./writable.ts";
 
-const MOST_CHARACTERS = 4000;
-const MOST_ARGUMENTS = 20;
-const MOST_KEYED = 20;
+const MAX_CHARACTERS = 4000;
+const MAX_ARGUMENTS = 20;
+const MAX_KEYED = 20;
 
 interface Rewrite {
   readonly argument: Argument;
@@ -40,7 +40,7 @@ interface Rewrite {
 }
 
 function keyedExpression(secrets: Secrets, all: readonly ResourceChange[], argument: Argument): string | undefined {
-  if (argument.form !== "value" || argument.path.length > 1 || all.length > MOST_KEYED) return undefined;
+  if (argument.form !== "value" || argument.path.length > 1 || all.length > MAX_KEYED) return undefined;
   const instances = all.toSorted(byText(({ address }) => address));
   const addresses = instances.map(({ address }) => parseAddress(address));
   const isShown = (one: ResourceChange): boolean =>
@@ -51,7 +51,7 @@ function keyedExpression(secrets: Secrets, all: readonly ResourceChange[], argum
     (one, index) => [quoted(String(keys[index])), hclValue(storedAt(one, argument))] as const,
   );
   const text = `${hclObject(pairs)}[${typeof keys[0] === "number" ? "count.index" : "each.key"}]`;
-  return text.length <= MOST_CHARACTERS ? text : undefined;
+  return text.length <= MAX_CHARACTERS ? text : undefined;
 }
 
 /** The source's block for a planned one. Blocks may be a set, whose order in the plan is not the source's. */
@@ -86,12 +86,12 @@ function rewriteOf(
     differs,
     keyed: differs && !isSecret ? keyedExpression(secrets, instances, argument) : undefined,
     home: isPassedOn ? homeOf(lookup, module, span) : undefined,
-    withheld: isSecret ? "secret" : keyOf(stored).length > MOST_CHARACTERS ? "long" : undefined,
+    withheld: isSecret ? "secret" : keyOf(stored).length > MAX_CHARACTERS ? "long" : undefined,
   };
 }
 
 /** One for each argument, from the first instance that has a cause in it. */
-function argumentsIn(lookup: Lookup, all: readonly Ailing[]): [ResourceChange, Argument][] {
+function argumentsIn(lookup: Lookup, all: readonly FixCandidate[]): [ResourceChange, Argument][] {
   const found = new Map<string, [ResourceChange, Argument]>();
   for (const { resource, causes } of all) {
     for (const { site } of causes) {
@@ -159,13 +159,13 @@ function sourceNote(lookup: Lookup, secrets: Secrets, { name, home, resource, ar
 }
 
 /** The rewrites that would take a real edit away with them. */
-function undoing(all: readonly Ailing[], edits: readonly Rewrite[]): Set<Rewrite> {
+function undoing(all: readonly FixCandidate[], edits: readonly Rewrite[]): Set<Rewrite> {
   const real = all.flatMap(({ outcome }) => outcome.findings.filter(isProvenReal));
   const whole = edits.filter(({ argument }) => argument.form !== "block");
   return new Set(real.flatMap(({ site }) => whole.filter(({ argument }) => startsWith(site.path, argument.path))));
 }
 
-function doubtAbout(all: readonly Ailing[], rewrites: readonly Rewrite[]): string | undefined {
+function doubtAbout(all: readonly FixCandidate[], rewrites: readonly Rewrite[]): string | undefined {
   const causes = all.flatMap((one) => one.causes);
   if (causes.some(({ verdict, confidence }) => verdict === "real" || confidence === "low")) return UNPROVEN;
   const others = all.flatMap(({ outcome }) =>
@@ -176,7 +176,7 @@ function doubtAbout(all: readonly Ailing[], rewrites: readonly Rewrite[]): strin
   return undefined;
 }
 
-function notesOn(all: readonly Ailing[], edits: readonly Rewrite[]): Words[] {
+function notesOn(all: readonly FixCandidate[], edits: readonly Rewrite[]): Words[] {
   const notes: Words[] = [];
   const note = (about: (edit: Rewrite) => boolean, write: (list: string, first: Rewrite) => Words): void => {
     const some = edits.filter(about);
@@ -219,10 +219,10 @@ function notesOn(all: readonly Ailing[], edits: readonly Rewrite[]): Words[] {
 const STALE = "the source was edited after the plan was made";
 
 /** The instances that have a cause in an argument. */
-const targetsOf = (all: readonly Ailing[], { path }: Argument): ResourceChange[] =>
+const targetsOf = (all: readonly FixCandidate[], { path }: Argument): ResourceChange[] =>
   all.flatMap(({ resource, causes }) => (causes.some(({ site }) => startsWith(site.path, path)) ? resource : []));
 
-function remedyFor(checks: Checks, block: AilingBlock): Remedy | undefined {
+function remedyFor(checks: Checks, block: CandidateBlock): Remedy | undefined {
   const { lookup, secrets } = checks;
   const writable = block.all
     .map((one) => ({ ...one, causes: one.causes.filter((cause) => isWritable(lookup, one.resource, cause)) }))
@@ -233,7 +233,7 @@ function remedyFor(checks: Checks, block: AilingBlock): Remedy | undefined {
   );
   const found = argumentsIn(lookup, writable);
   const rewrites = found
-    .slice(0, MOST_ARGUMENTS)
+    .slice(0, MAX_ARGUMENTS)
     .map(([resource, argument]) => rewriteOf(lookup, secrets, resource, argument, instances));
   const [first] = rewrites;
   if (first === undefined) return undefined;

@@ -1,4 +1,4 @@
-import { cached } from "../../collections.ts";
+import { cached } from "../../common/collections.ts";
 import type { Evaluation } from "../../configuration/evaluate.ts";
 import type { Lookup } from "../../judge/lookup.ts";
 import { isSameValue } from "../../judge/replay/replay.ts";
@@ -6,7 +6,7 @@ import { givesPlain, plainOf } from "../../origin/gives.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { child, equal, hasUnknown, isList, isObject, UNKNOWN, valueAt } from "../../plan/value.ts";
 import type { Path, Value } from "../../plan/value.ts";
-import type { Ailing } from "../causes.ts";
+import type { FixCandidate } from "../causes.ts";
 import type { Changed } from "../proof/changes.ts";
 import type { Goal } from "../proof/proof.ts";
 import { storedAt, type Argument } from "./arguments.ts";
@@ -38,7 +38,7 @@ export function isEditedSince(before: Evaluation, resource: ResourceChange, { fo
 }
 
 /** The arguments that each ailing instance of a plan has a cause in. */
-export type Causes = ReadonlyMap<string, Ailing>;
+export type Causes = ReadonlyMap<string, FixCandidate>;
 
 const outputs = new WeakMap<Lookup, Map<string, Value>>();
 

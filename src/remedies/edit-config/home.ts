@@ -2,7 +2,7 @@ import { MAX_DEPTH, resolveLocal, resolveVariable, type Resolved } from "../../c
 import { referencesOf, traversalOf, type Attribute, type Block, type Span } from "../../hcl/hcl.ts";
 import type { Lookup } from "../../judge/lookup.ts";
 import { withoutKeys } from "../../plan/address.ts";
-import { code } from "../../prose.ts";
+import { code } from "../../messages/prose.ts";
 
 /** Where a value is really set, when an argument only passes it on. */
 export interface Home {

@@ -1,12 +1,12 @@
 import { join } from "node:path";
-import { cached, once } from "../../collections.ts";
+import { cached, once } from "../../common/collections.ts";
 import { environmentsOf, evaluationOf, fitting, repositoryOf } from "../../configuration/environments.ts";
 import type { Environment } from "../../configuration/environments.ts";
 import type { Evaluation } from "../../configuration/evaluate.ts";
 import type { JudgedPlan } from "../../judge/judge.ts";
 import { joinAddress, moduleAddress, moduleCalls, parseAddress, splitAddress } from "../../plan/address.ts";
 import { isList } from "../../plan/value.ts";
-import { code } from "../../prose.ts";
+import { code } from "../../messages/prose.ts";
 import type { Relocation } from "./blocks.ts";
 
 /** The innermost module instance that holds both ends of a move. */

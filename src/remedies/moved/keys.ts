@@ -5,7 +5,7 @@ import { replayed } from "../../judge/replay/replay.ts";
 import { formatPath, names } from "../../plan/path.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { entries, isList, valueAt, type Maybe, type Path } from "../../plan/value.ts";
-import { code } from "../../prose.ts";
+import { code } from "../../messages/prose.ts";
 import type { Secrets } from "../../secrets/secrets.ts";
 import { asciiQuoted } from "./blocks.ts";
 
@@ -21,13 +21,13 @@ export interface Keys {
   asList(block: string): string;
 }
 
-const MOST_INLINE = 20;
-const LONGEST_KEY = 128;
+const MAX_INLINE = 20;
+const MAX_KEY_LENGTH = 128;
 const INDEX = "count.index";
 
 function areKeys(secrets: Secrets, values: readonly Maybe[]): values is string[] {
   const isKey = (value: Maybe): boolean =>
-    typeof value === "string" && value !== "" && value.length <= LONGEST_KEY && !secrets.inText(value);
+    typeof value === "string" && value !== "" && value.length <= MAX_KEY_LENGTH && !secrets.inText(value);
   return values.length > 0 && values.every(isKey) && new Set(values).size === values.length;
 }
 
@@ -94,10 +94,10 @@ export function keysFromValues(secrets: Secrets, instances: ReadonlyMap<number, 
     if (!areKeys(secrets, keys) || all.some(isSecret) || names(path).some((name) => secrets.inText(name))) continue;
     const byIndex = new Map([...instances.keys()].map((index, place) => [index, keys[place] ?? ""]));
     const pairs = [...byIndex].map(([index, key]) => `${asciiQuoted(key)} = ${index}`);
-    const rest = byIndex.size > MOST_INLINE ? ` (and so on, for each ${code(formatPath(path))})` : "";
+    const rest = byIndex.size > MAX_INLINE ? ` (and so on, for each ${code(formatPath(path))})` : "";
     return {
       byIndex,
-      edit: `${code(`for_each = { ${pairs.slice(0, MOST_INLINE).join(", ")} }`)}${rest}, and \`${INDEX}\` with \`each.value\``,
+      edit: `${code(`for_each = { ${pairs.slice(0, MAX_INLINE).join(", ")} }`)}${rest}, and \`${INDEX}\` with \`each.value\``,
       forEach: `{ ${pairs.join(", ")} }`,
       replaces: [INDEX, "each.value"],
       asList: (name) => `[for key in [${keys.map(asciiQuoted).join(", ")}] : ${name}[key]]`,

@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import { groupBy, unique } from "../../collections.ts";
+import { groupBy, unique } from "../../common/collections.ts";
 import { topBlocks } from "../../configuration/load/module.ts";
 import { referencesOf } from "../../hcl/hcl.ts";
 import type { JudgedPlan } from "../../judge/judge.ts";
@@ -9,7 +9,7 @@ import { mention, mentionAll, say, sentences, type Words } from "../../judge/wor
 import { inModule, parseAddress, withoutKeys } from "../../plan/address.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { stringAt } from "../../plan/value.ts";
-import { code, codeList } from "../../prose.ts";
+import { code, codeList } from "../../messages/prose.ts";
 import type { Secrets } from "../../secrets/secrets.ts";
 import { isShared, SHARED } from "../reach.ts";
 import type { Edit, FindRemedies, Remedy } from "../remedy.ts";
@@ -18,8 +18,8 @@ import { Coverage, moduleAround } from "./coverage.ts";
 import { Scopes } from "./scopes.ts";
 import { rekey, shiftedCount } from "./shift.ts";
 
-const MOST_TYPOS = 3;
-const MOST_COMPARISONS = 400;
+const MAX_TYPOS = 3;
+const MAX_COMPARISONS = 400;
 
 /** Adding or dropping `count` moves an object without any block. */
 const isImplied = ({ address, previousAddress }: ResourceChange): boolean =>
@@ -42,7 +42,7 @@ function guesses({ lookup, moves }: JudgedPlan): Move[] {
   const guessed = [...groupBy(open, ({ type }) => type).values()].flatMap((changes) => {
     const byAction = groupBy(changes, ({ action }) => action);
     const [deleted, created] = [byAction.get("delete") ?? [], byAction.get("create") ?? []];
-    if (deleted.length * created.length > MOST_COMPARISONS) return [];
+    if (deleted.length * created.length > MAX_COMPARISONS) return [];
     return deleted.flatMap((from): Move[] => {
       const isStray = from.previousAddress !== undefined && !isImplied(from);
       const near = created
@@ -50,7 +50,7 @@ function guesses({ lookup, moves }: JudgedPlan): Move[] {
         .sort((a, b) => a.typos - b.typos);
       const [best, next] = near;
       if (best === undefined) return [];
-      const isTypo = best.typos <= MOST_TYPOS && best.typos !== next?.typos;
+      const isTypo = best.typos <= MAX_TYPOS && best.typos !== next?.typos;
       const isAlone = deleted.length === 1 && next === undefined && moves.doubtful.get(from) === best.to;
       return isTypo || isAlone ? [{ from, to: best.to, proven: false, edits: [] }] : [];
     });

@@ -1,4 +1,4 @@
-import { cached, groupBy, once, unique } from "../../collections.ts";
+import { cached, groupBy, once, unique } from "../../common/collections.ts";
 import type { Lookup } from "../../judge/lookup.ts";
 import type { Move } from "../../judge/moves/compare.ts";
 import { inModule, joinAddress, splitAddress, withoutKeys } from "../../plan/address.ts";

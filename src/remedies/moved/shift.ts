@@ -1,4 +1,4 @@
-import { groupBy, unique } from "../../collections.ts";
+import { groupBy, unique } from "../../common/collections.ts";
 import type { Span } from "../../hcl/hcl.ts";
 import { spanAt } from "../../judge/location.ts";
 import type { Lookup } from "../../judge/lookup.ts";
@@ -7,7 +7,7 @@ import type { Evaluation } from "../../configuration/evaluate.ts";
 import { mentionAll, say, type Words } from "../../judge/words.ts";
 import { joinAddress, keyValue, parseAddress, splitAddress, withoutKeys } from "../../plan/address.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
-import { code } from "../../prose.ts";
+import { code } from "../../messages/prose.ts";
 import type { Secrets } from "../../secrets/secrets.ts";
 import type { Edit } from "../remedy.ts";
 import { asciiQuoted, type Relocation } from "./blocks.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { cached, groupBy, uniqueBy } from "../../collections.ts";
+import { cached, groupBy, uniqueBy } from "../../common/collections.ts";
 import { diskFiles } from "../../configuration/load/disk.ts";
 import type { Files } from "../../configuration/load/files.ts";
 import type { LoadedModule, ModuleTree } from "../../configuration/load/module-tree.ts";

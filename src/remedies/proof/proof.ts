@@ -1,4 +1,4 @@
-import { cached, groupBy, unique } from "../../collections.ts";
+import { cached, groupBy, unique } from "../../common/collections.ts";
 import { assignmentsOf } from "../../configuration/environments.ts";
 import type { Evaluation } from "../../configuration/evaluate.ts";
 import type { SourceModule } from "../../configuration/load/module.ts";
@@ -7,7 +7,7 @@ import type { Block } from "../../hcl/hcl.ts";
 import { gapIn, identityOf } from "../../hcl/values/value.ts";
 import type { JudgedPlan } from "../../judge/judge.ts";
 import { withoutKeys } from "../../plan/address.ts";
-import { code } from "../../prose.ts";
+import { code } from "../../messages/prose.ts";
 import type { Splice } from "../patch.ts";
 import { changesOf, type Changed } from "./changes.ts";
 import { editedBlocks, keyOfBlock, realPathOf, spliced, treeWithBlocks, treeWithFiles } from "./edited.ts";

@@ -1,5 +1,5 @@
 import { dirname, relative, resolve, sep } from "node:path";
-import { cached, once } from "../../collections.ts";
+import { cached, once } from "../../common/collections.ts";
 import { assignmentsOf, environmentsOf, evaluationOf, fitting } from "../../configuration/environments.ts";
 import { repositoryOf, varFilesOf, type Environment } from "../../configuration/environments.ts";
 import { Evaluation } from "../../configuration/evaluate.ts";
@@ -12,7 +12,7 @@ import { unitLayout } from "../../configuration/terragrunt/layout.ts";
 import { gapIn, identityOf, opaque, unknown, type HclValue } from "../../hcl/values/value.ts";
 import type { JudgedPlan } from "../../judge/judge.ts";
 import { plannedWorld } from "../../judge/replay/planned-world.ts";
-import { code, codeList } from "../../prose.ts";
+import { code, codeList } from "../../messages/prose.ts";
 import { realPathOf } from "./edited.ts";
 import { modulesOf } from "./users.ts";
 

@@ -1,4 +1,4 @@
-import { cached, unique } from "../../collections.ts";
+import { cached, unique } from "../../common/collections.ts";
 import type { Evaluation } from "../../configuration/evaluate.ts";
 import type { SourceModule } from "../../configuration/load/module.ts";
 import { attributesWithin, expressionsWithin, referencesOf, type Attribute, type Block } from "../../hcl/hcl.ts";

@@ -1,8 +1,8 @@
-import { groupBy, unique } from "../../collections.ts";
+import { groupBy, unique } from "../../common/collections.ts";
 import { mention, say, sentences, type Words } from "../../judge/words.ts";
 import { withoutKeys } from "../../plan/address.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
-import { code, codeList, number } from "../../prose.ts";
+import { code, codeList, number } from "../../messages/prose.ts";
 import type { Source } from "../../configuration/load/module.ts";
 import { UNPROVEN, type FindRemedies, type Remedy } from "../remedy.ts";
 import { storedAddress, type StoredInstance } from "./command.ts";

@@ -1,8 +1,8 @@
-import { cached, uniqueBy } from "../../collections.ts";
-import { codeList } from "../../prose.ts";
+import { cached, uniqueBy } from "../../common/collections.ts";
+import { codeList } from "../../messages/prose.ts";
 import type { ChangeReport, RemedyReport } from "../../report/schema.ts";
 import { code, firstUnfolded, fold, join, line, paragraph, prose, strong, type Line, type Plain } from "../blocks.ts";
-import { inertPreformatted } from "../inert.ts";
+import { escapePreformatted } from "../escape.ts";
 import { at, type ShowPlace } from "../place.ts";
 import { counted, nameOf } from "../words.ts";
 
@@ -25,18 +25,18 @@ function snippet({ kind, snippet: text }: RemedyReport): Plain[] {
   if (text === undefined) return [];
   const lines = text.trimEnd().split("\n");
   const block: Plain = { kind: "preformatted", language: kind === "repair-state" ? "sh" : "hcl", lines };
-  if (lines.every((each) => inertPreformatted(each) === each)) return [block];
+  if (lines.every((each) => escapePreformatted(each) === each)) return [block];
   const caveat = line`Some characters above are escaped. Copy the exact text from ${code("--format json")}.`;
   return [block, paragraph(caveat)];
 }
 
-const MOST_LINES_UNFOLDED = 15;
+const MAX_LINES_UNFOLDED = 15;
 
 /** A long snippet would fill the first screen. */
 function foldedIfLong(block: Plain): Plain[] {
   if (block.kind !== "preformatted") return [block];
   if (block.language === "sh") return fold("The command to paste", [block]);
-  return block.lines.length > MOST_LINES_UNFOLDED ? fold("The text to paste", [block]) : [block];
+  return block.lines.length > MAX_LINES_UNFOLDED ? fold("The text to paste", [block]) : [block];
 }
 
 const textOf = ({ summary, snippet: text }: RemedyReport): string => summary + (text ?? "");
@@ -54,7 +54,7 @@ function fixCommand({ kind, fix }: RemedyReport): string | undefined {
 const SAVE_A_PLAN = line`It needs the plansift CLI, and a plan that you have saved with ${code("-out=tfplan")}.`;
 
 /** More fixes than this are folded. */
-const MOST_FIXES = 3;
+const MAX_FIXES = 3;
 const JOINED = "Add these blocks to the root module, so that Terraform keeps what it has at the new addresses.";
 
 interface Given {
@@ -102,7 +102,7 @@ export function remedies(
       return [paragraph(line`${lead} ${prose(remedy.summary)}`), ...how];
     });
   return {
-    best: firstUnfolded(entriesOf(true, "Fix"), MOST_FIXES, (count) => counted(count, "more fix")),
+    best: firstUnfolded(entriesOf(true, "Fix"), MAX_FIXES, (count) => counted(count, "more fix")),
     others: firstUnfolded(entriesOf(false, "Or"), 0, () => "Other ways to fix it"),
   };
 }

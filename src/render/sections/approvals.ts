@@ -1,12 +1,12 @@
-import { groupBy, unique } from "../../collections.ts";
-import { codeList } from "../../prose.ts";
+import { groupBy, unique } from "../../common/collections.ts";
+import { codeList } from "../../messages/prose.ts";
 import type { ActionReport, ChangeReport } from "../../report/schema.ts";
 import { approvalLine, code, join, line, paragraph, points, prose, strong, table } from "../blocks.ts";
 import type { Line, Plain } from "../blocks.ts";
 import { nameOf } from "../words.ts";
 
 /** A longer line gets a code block, which scrolls and has a copy button. */
-const MOST_IN_A_CELL = 3;
+const MAX_IN_A_CELL = 3;
 
 /** A saved report may hold anything here, and the line is written unescaped. */
 export function fingerprintsToApprove(changes: readonly (ChangeReport | ActionReport)[]): string[] {
@@ -47,9 +47,9 @@ export function howToApprove(changes: readonly ChangeReport[]): Plain[] {
   const causes = [...byCause]
     .map(([cause, group]) => ({ cause, fingerprints: fingerprintsToApprove(group) }))
     .filter(({ fingerprints }) => fingerprints.length > 0);
-  const fenced = causes.filter(({ fingerprints }) => causes.length === 1 || fingerprints.length > MOST_IN_A_CELL);
+  const fenced = causes.filter(({ fingerprints }) => causes.length === 1 || fingerprints.length > MAX_IN_A_CELL);
   const rows = causes
-    .filter(({ fingerprints }) => causes.length > 1 && fingerprints.length <= MOST_IN_A_CELL)
+    .filter(({ fingerprints }) => causes.length > 1 && fingerprints.length <= MAX_IN_A_CELL)
     .map(({ cause, fingerprints }) => [[code(cause)], [code(approvalLine(fingerprints))]]);
   return [
     ...fenced.map(({ cause, fingerprints }): Plain => {

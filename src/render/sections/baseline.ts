@@ -3,11 +3,11 @@ import { counted, nameOf } from "../words.ts";
 import { approvedBy, oneApproval } from "./approvals.ts";
 import type { PlanView } from "./view.ts";
 
-const MOST_UNFOLDED = 20;
+const MAX_UNFOLDED = 20;
 
 function named(title: string, items: readonly Line[]): Plain[] {
   const names: Plain[] = items.length > 0 ? [{ kind: "names", items }] : [];
-  if (items.length > MOST_UNFOLDED) return fold(`${title}: ${counted(items.length, "change")}`, names);
+  if (items.length > MAX_UNFOLDED) return fold(`${title}: ${counted(items.length, "change")}`, names);
   return items.length > 0 ? [paragraph(strong(`${title}:`)), ...names] : [];
 }
 

@@ -1,4 +1,4 @@
-import { groupBy } from "../../collections.ts";
+import { groupBy } from "../../common/collections.ts";
 import type { ChangeReport, DifferenceReport, OriginReport } from "../../report/schema.ts";
 import { firstUnfolded, join, line, paragraph, strong, type Line, type Plain } from "../blocks.ts";
 import { causesOf } from "../tree.ts";
@@ -13,7 +13,7 @@ import { movedFrom, reasonLine, ridersOf, statementsOf, type Statement } from ".
 import { itemsOf, type Item, type PlanView } from "./view.ts";
 
 /** More would push the pull request's conversation off the page. */
-const MOST_UNFOLDED = 25;
+const MAX_UNFOLDED = 25;
 
 const isReal = (item: { readonly verdict: string }): boolean => item.verdict === "real";
 const isListing = ({ change }: Item): boolean =>
@@ -74,7 +74,7 @@ function toldSpurious(item: Item): Told {
 }
 
 const entryBlocks = (entries: readonly Plain[][]): Plain[] =>
-  firstUnfolded(entries, MOST_UNFOLDED, (count) => counted(count, "more entry"));
+  firstUnfolded(entries, MAX_UNFOLDED, (count) => counted(count, "more entry"));
 
 const perPlan = (items: readonly Item[], blocksOf: (changes: ChangeReport[], view: PlanView) => Plain[]): Plain[] =>
   [...groupBy(items, ({ view }) => view)].flatMap(([view, own]) =>

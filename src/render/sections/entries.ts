@@ -1,4 +1,4 @@
-import { cached, groupBy, unique, uniqueBy } from "../../collections.ts";
+import { cached, groupBy, unique, uniqueBy } from "../../common/collections.ts";
 import { code, fold, join, line, mark, strong, type Line, type Plain } from "../blocks.ts";
 import { actionLine, counted, isGrave, nameOf } from "../words.ts";
 import { originNote } from "./origins.ts";

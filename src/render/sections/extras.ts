@@ -1,4 +1,4 @@
-import { groupBy } from "../../collections.ts";
+import { groupBy } from "../../common/collections.ts";
 import type { OutputReport } from "../../report/schema.ts";
 import { code, firstUnfolded, join, line, table, type Block, type Plain } from "../blocks.ts";
 import { counted } from "../words.ts";
@@ -8,7 +8,7 @@ import type { PlanView } from "./view.ts";
 
 /** What a plan holds besides changes of resources. */
 
-const MOST_UNFOLDED = 10;
+const MAX_UNFOLDED = 10;
 
 /** Outputs with no value to show share an entry if they share a reason: an old Terraform lists dozens of them. */
 export function outputEntries(outputs: readonly OutputReport[]): Plain[] {
@@ -28,7 +28,7 @@ export function outputEntries(outputs: readonly OutputReport[]): Plain[] {
       );
     }),
   );
-  return firstUnfolded(entries, MOST_UNFOLDED, (count) => counted(count, "more output"));
+  return firstUnfolded(entries, MAX_UNFOLDED, (count) => counted(count, "more output"));
 }
 
 export function realOutputs({ plan }: PlanView): Plain[] {
@@ -44,7 +44,7 @@ export function invokedActions({ plan: { actions = [] } }: PlanView): Plain[] {
   const entries = actions.map(({ address, trigger, values }) => [
     valuesFold(join([code(address), trigger === undefined ? "" : line`when ${code(trigger)} changes`]), values),
   ]);
-  return firstUnfolded(entries, MOST_UNFOLDED, (count) => counted(count, "more action"));
+  return firstUnfolded(entries, MAX_UNFOLDED, (count) => counted(count, "more action"));
 }
 
 export function swallowedChanges({ plan, place }: PlanView): Plain[] {

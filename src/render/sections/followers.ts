@@ -1,9 +1,9 @@
-import { groupBy } from "../../collections.ts";
-import { codeList } from "../../prose.ts";
+import { groupBy } from "../../common/collections.ts";
+import { codeList } from "../../messages/prose.ts";
 import type { ChangeReport } from "../../report/schema.ts";
 import { fold, join, line, paragraph, prose, strong, type Plain } from "../blocks.ts";
 import { causesOf } from "../tree.ts";
-import { actionOf, counted, distinct, MOST_TOLD_APART } from "../words.ts";
+import { actionOf, counted, distinct, MAX_TOLD_APART } from "../words.ts";
 import { itemName, type Item } from "./view.ts";
 
 /** Whether there is nothing to say of a change but what it follows. */
@@ -32,7 +32,7 @@ export function withoutCrowds(items: readonly Item[]): { single: Item[]; crowds:
     items.filter(({ change }) => onlyFollows(change)),
     ({ change: { rootCauses, action, confidence } }) => JSON.stringify([rootCauses, action, confidence]),
   );
-  const crowds = [...groups.values()].filter((group) => group.length > MOST_TOLD_APART);
+  const crowds = [...groups.values()].filter((group) => group.length > MAX_TOLD_APART);
   const crowded = new Set(crowds.flat());
   return { single: items.filter((item) => !crowded.has(item)), crowds: crowds.map(told) };
 }

@@ -1,4 +1,4 @@
-import { number } from "../../prose.ts";
+import { number } from "../../messages/prose.ts";
 import { allChanges, isUnasked } from "../../report/queries.ts";
 import type { ChangeReport, Report } from "../../report/schema.ts";
 import { code, line, merged, paragraph, type Block, type Line, type Tone } from "../blocks.ts";

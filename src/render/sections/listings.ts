@@ -1,4 +1,4 @@
-import { groupBy } from "../../collections.ts";
+import { groupBy } from "../../common/collections.ts";
 import { valueLines } from "../../report/queries.ts";
 import type { ValueReport } from "../../report/schema.ts";
 import { code, fold, join, line, mark, paragraph, type Line, type Plain } from "../blocks.ts";
@@ -14,10 +14,10 @@ const NAMES = [
 ];
 const TELLING =
   /^(engine|\w*(instance|machine|node)_(class|type)|sku\w*|size|type|cidr_blocks?|(from_)?port|role|member|policy_arn|location|runtime|image|hash_key)$/;
-const MOST_TELLING = 3;
-const LONGEST_TELLING = 70;
+const MAX_TELLING = 3;
+const MAX_TELLING_LENGTH = 70;
 /** With more than this, those of one type share a fold. */
-const MOST_UNFOLDED = 12;
+const MAX_UNFOLDED = 12;
 
 /** The paths at which some things of one type differ. */
 function variedPaths(items: readonly Item[]): Set<string> {
@@ -31,14 +31,14 @@ function variedPaths(items: readonly Item[]): Set<string> {
 
 /** Its name, and the few attributes that tell it apart. */
 function title(values: readonly ValueReport[], varied: ReadonlySet<string>): Line {
-  const short = values.filter(({ lines, value, path }) => !lines && (value + path).length <= LONGEST_TELLING);
+  const short = values.filter(({ lines, value, path }) => !lines && (value + path).length <= MAX_TELLING_LENGTH);
   const name = NAMES.map((pattern) => short.find(({ path }) => pattern.test(path))).find(Boolean);
   const isNews = ({ value }: ValueReport): boolean =>
     value !== "false" && value !== "0" && !(name && value.includes(name.value.slice(1, -1)));
   const score = ({ path }: ValueReport): number =>
     Number(TELLING.test(path)) + 2 * Number(varied.has(path) && !/^(id|tags|labels)\b/.test(path));
   const telling = short.filter((one) => isNews(one) && score(one) > 0).sort((a, b) => score(b) - score(a));
-  const attributes = telling.slice(0, MOST_TELLING).map(({ path, value }) => code(`${path} = ${value}`));
+  const attributes = telling.slice(0, MAX_TELLING).map(({ path, value }) => code(`${path} = ${value}`));
   return join([name ? code(name.value) : "", asValue(join(attributes))]);
 }
 
@@ -64,7 +64,7 @@ export function listingsOf(items: readonly Item[], noteOn: (item: Item) => Line 
       const varied = variedPaths(group);
       const entries = group.map((item) => listing(item, varied, noteOn(item)));
       const [first, second] = group;
-      if (!first || !second || items.length <= MOST_UNFOLDED) return entries;
+      if (!first || !second || items.length <= MAX_UNFOLDED) return entries;
       const summary = line`${actionLine(first.change)} ${counted(group.length, "resource")} of the type ${code(first.change.type)}`;
       const all = [{ kind: "entries", entries } as const];
       return [fold(join([first.change.access ? mark("access") : "", summary]), all)];

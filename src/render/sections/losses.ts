@@ -1,5 +1,5 @@
-import { groupBy } from "../../collections.ts";
-import { codeList } from "../../prose.ts";
+import { groupBy } from "../../common/collections.ts";
+import { codeList } from "../../messages/prose.ts";
 import type { ChangeReport } from "../../report/schema.ts";
 import {
   code,
@@ -17,7 +17,7 @@ import {
 import { destroysData, type Cascade, type Cause, type Node } from "../cascade.ts";
 import type { ShowPlace } from "../place.ts";
 import { causesOf, drawTree } from "../tree.ts";
-import { actionOf, bareReason, counted, differenceLine, distinct, MOST_TOLD_APART, nameOf } from "../words.ts";
+import { actionOf, bareReason, counted, differenceLine, distinct, MAX_TOLD_APART, nameOf } from "../words.ts";
 import { remedies, warnings } from "./advice.ts";
 import { approvedBy, howToApprove, oneApproval } from "./approvals.ts";
 import { lossLines, placesOf } from "./loss-lines.ts";
@@ -34,7 +34,7 @@ export interface Finding {
 }
 
 /** Of many cascades with one cause, the first few stand for all. */
-const MOST_DRAWN = 3;
+const MAX_DRAWN = 3;
 
 function nextStep(cause: Cause, roots: readonly ChangeReport[], changes: readonly ChangeReport[]): Line {
   if (cause === "real") return line`Merge only if this is meant, and first back up what you still need.`;
@@ -79,7 +79,7 @@ function reasons(roots: readonly ChangeReport[], place: ShowPlace): Line[] {
 }
 
 function labelled(label: string, items: readonly Line[]): Plain[] {
-  const [first, rest] = [items.slice(0, MOST_TOLD_APART), items.slice(MOST_TOLD_APART)];
+  const [first, rest] = [items.slice(0, MAX_TOLD_APART), items.slice(MAX_TOLD_APART)];
   if (items.length > 1)
     return [paragraph(strong(label)), ...points(first), ...fold(`${rest.length} more`, points(rest))];
   return items.map((item) => paragraph(line`${strong(label)} ${item}`));
@@ -102,7 +102,7 @@ function story(
   const telling = toDraw.filter(
     (one) => one.nodes.length > 1 || one.losses.some(({ differences }) => differences.length),
   );
-  const drawnNodes = (cascades[0]?.cause === "real" ? telling : telling.slice(0, MOST_DRAWN)).flatMap(
+  const drawnNodes = (cascades[0]?.cause === "real" ? telling : telling.slice(0, MAX_DRAWN)).flatMap(
     (one) => one.nodes,
   );
   const { lines, drawn } = drawTree(drawnNodes);
@@ -146,7 +146,7 @@ function finding(cascades: readonly Cascade[], cause: Cause, view: PlanView, tol
     ...(settled || fixes.length > 0 ? fixes : labelled("What to do:", [nextStep(cause, rootsOf(nodes), changes)])),
     ...(cause === "real" ? howToApprove(changes) : oneApproval(changes)),
   ];
-  const isNamed = isWhole && (items.length === lost.length || lost.length <= MOST_TOLD_APART || cascades[0]?.isRename);
+  const isNamed = isWhole && (items.length === lost.length || lost.length <= MAX_TOLD_APART || cascades[0]?.isRename);
   return { blocking, changes, blocks, details: [...(isNamed ? [] : roll(changes)), ...valuesOfTold(view, changes)] };
 }
 

@@ -1,4 +1,4 @@
-import { groupBy } from "../../collections.ts";
+import { groupBy } from "../../common/collections.ts";
 import type { ChangeReport, OriginReport } from "../../report/schema.ts";
 import { join, line, points, prose, strong, type Line, type Plain } from "../blocks.ts";
 import { at } from "../place.ts";

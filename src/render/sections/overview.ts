@@ -1,14 +1,14 @@
-import { groupBy } from "../../collections.ts";
+import { groupBy } from "../../common/collections.ts";
 import { moduleCalls, parseAddress } from "../../plan/address.ts";
-import { number } from "../../prose.ts";
+import { number } from "../../messages/prose.ts";
 import type { ChangeReport, PlanReport, Report } from "../../report/schema.ts";
 import { code, join, line, mark, paragraph, strong, type Cell, type Line, type Plain } from "../blocks.ts";
 import { destroysData } from "../cascade.ts";
-import { counted, MOST_TOLD_APART } from "../words.ts";
+import { counted, MAX_TOLD_APART } from "../words.ts";
 
 /** From this many changes on, a plan is counted by module too, unless the report has many. */
 const LARGE = 20;
-const MOST_MODULES = 15;
+const MAX_MODULES = 15;
 
 type Changes = readonly ChangeReport[];
 
@@ -56,10 +56,10 @@ function gravity(changes: Changes): number {
 function modulesOf(changes: Changes): [Line, Changes][] {
   const callOf = ({ address }: ChangeReport): string | undefined => moduleCalls(parseAddress(address).module)[0]?.name;
   const groups = [...groupBy(changes, callOf)].sort(([, a], [, b]) => gravity(a) - gravity(b) || b.length - a.length);
-  const named = groups.slice(0, MOST_MODULES).map(([name, own]): [Line, Changes] => {
+  const named = groups.slice(0, MAX_MODULES).map(([name, own]): [Line, Changes] => {
     return [line`· ${name === undefined ? "root module" : code(`module.${name}`)}`, own];
   });
-  const rest = groups.slice(MOST_MODULES);
+  const rest = groups.slice(MAX_MODULES);
   if (rest.length > 0) named.push([line`· ${counted(rest.length, "more module")}`, rest.flatMap(([, own]) => own)]);
   return groups.length > 1 ? named : [];
 }
@@ -78,13 +78,13 @@ export function overview({ plans }: Report): { blocks: Plain[]; rows: number } {
     [join([...trouble, ...marksOf(changes)], " · ")],
   ];
   const quiet = plans.filter(isQuiet);
-  const listed = quiet.length > MOST_TOLD_APART ? plans.filter((plan) => !isQuiet(plan)) : plans;
+  const listed = quiet.length > MAX_TOLD_APART ? plans.filter((plan) => !isQuiet(plan)) : plans;
   const rank = (plan: PlanReport): number => (plan.errored ? -1 : gravity(plan.changes) + Number(isQuiet(plan)));
   const rows = listed
     .map((plan) => ({ plan, rank: rank(plan) }))
     .sort((a, b) => a.rank - b.rank)
     .flatMap(({ plan }) => {
-      const modules = plan.changes.length >= LARGE && listed.length <= MOST_TOLD_APART ? modulesOf(plan.changes) : [];
+      const modules = plan.changes.length >= LARGE && listed.length <= MAX_TOLD_APART ? modulesOf(plan.changes) : [];
       const trouble = isQuiet(plan) ? [line`no changes`] : troubleOf(plan);
       return [row(code(plan.name), plan.changes, trouble), ...modules.map(([name, own]) => row(name, own))];
     });

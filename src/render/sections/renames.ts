@@ -1,4 +1,4 @@
-import { codeList } from "../../prose.ts";
+import { codeList } from "../../messages/prose.ts";
 import type { ChangeReport } from "../../report/schema.ts";
 import { code, firstUnfolded, fold, join, line, paragraph, prose, strong, type Plain } from "../blocks.ts";
 import { counted, nameOf } from "../words.ts";
@@ -7,10 +7,10 @@ import { approvedBy, oneApproval } from "./approvals.ts";
 import { listingsOf } from "./listings.ts";
 import { renamesAmong, type PlanView, type Rename } from "./view.ts";
 
-const MOST_UNFOLDED = 12;
+const MAX_UNFOLDED = 12;
 
 /** Each old address with its new one, and what else changes on the way. */
-export function renameList(renames: readonly Rename[], most = MOST_UNFOLDED): Plain[] {
+export function renameList(renames: readonly Rename[], most = MAX_UNFOLDED): Plain[] {
   const items = renames.map(([from, to]) => {
     const edits = to.renameEdits?.length ? line`(${prose(codeList(to.renameEdits, 10))} would change too)` : "";
     return join([line`${code(nameOf(from))} → ${code(nameOf(to))}`, edits]);

@@ -1,4 +1,4 @@
-import { groupBy } from "../../collections.ts";
+import { groupBy } from "../../common/collections.ts";
 import { fold, join, line, prose, strong, type Block } from "../blocks.ts";
 import { at } from "../place.ts";
 import { counted } from "../words.ts";
@@ -6,7 +6,7 @@ import { approvedBy, oneApproval } from "./approvals.ts";
 import { whoWeakened } from "./origins.ts";
 import { itemName, itemsOf, type PlanView } from "./view.ts";
 
-const MOST_NAMED = 3;
+const MAX_NAMED = 3;
 
 /** Each safeguard that is turned off, once however many resources lose it. */
 export function safeguards(views: readonly PlanView[]): Block[] {
@@ -20,11 +20,9 @@ export function safeguards(views: readonly PlanView[]): Block[] {
   const groups = [...groupBy(rows, ({ summary }) => summary)].sort(([, a], [, b]) => a.length - b.length);
   const lines = groups.map(([summary, same]) => {
     const names = same.map(({ item }) => line`${itemName(item)}${at(item.view.place, item.change.location)}`);
-    return line`${same.length > MOST_NAMED ? strong(counted(same.length, "resource")) : join(names, ", ")}: ${prose(summary)}`;
+    return line`${same.length > MAX_NAMED ? strong(counted(same.length, "resource")) : join(names, ", ")}: ${prose(summary)}`;
   });
-  const crowded = groups.flatMap(([, same]) =>
-    same.length > MOST_NAMED ? same.map(({ item }) => itemName(item)) : [],
-  );
+  const crowded = groups.flatMap(([, same]) => (same.length > MAX_NAMED ? same.map(({ item }) => itemName(item)) : []));
   // A loss, or a spurious change, has its line to approve where it is told.
   const own = items.flatMap(({ change, view }) => (change.verdict === "real" && !view.told.has(change) ? change : []));
   if (lines.length === 0) return [];

@@ -1,5 +1,5 @@
-import { groupBy } from "../../collections.ts";
-import { codeList } from "../../prose.ts";
+import { groupBy } from "../../common/collections.ts";
+import { codeList } from "../../messages/prose.ts";
 import type { ChangeReport, DifferenceReport } from "../../report/schema.ts";
 import { code, fold, join, line, paragraph, points, prose, strong, type Line, type Plain } from "../blocks.ts";
 import { asValue, bareReason, counted, differenceLine, distinct, placeLine } from "../words.ts";
@@ -12,11 +12,11 @@ export interface Statement {
   readonly folded?: readonly Line[];
 }
 
-const MOST_ELEMENTS = 50;
+const MAX_ELEMENTS = 50;
 /** A block that comes or goes is told on one line up to this length. */
-const LONGEST_BLOCK = 160;
+const MAX_BLOCK_LENGTH = 160;
 /** With nothing to compare it to, the start of a longer old value tells nothing. */
-const LONGEST_OLD = 160;
+const MAX_OLD_LENGTH = 160;
 
 const notCertain = (reason: Line): Line => join([strong("Not certain:"), reason]);
 
@@ -32,7 +32,7 @@ function membership(group: readonly DifferenceReport[]): Line {
     const values = group.flatMap((one) =>
       one.kind === kind ? ((kind === "added" ? one.after : one.before) ?? []) : [],
     );
-    return values.length > 0 ? line`${verb} ${prose(codeList(values, MOST_ELEMENTS))}` : [];
+    return values.length > 0 ? line`${verb} ${prose(codeList(values, MAX_ELEMENTS))}` : [];
   };
   return join([told("added", "adds"), told("removed", "removes")], "; ");
 }
@@ -46,10 +46,10 @@ function statementOf(group: readonly DifferenceReport[], verdict: string): State
   let what = differenceLine(first);
   const inOneLine = kind && lines?.map((text) => text.slice(2)).join(", ");
   const isShort =
-    inOneLine !== undefined && inOneLine.length <= LONGEST_BLOCK && !lines?.some((text) => text[2] === " ");
+    inOneLine !== undefined && inOneLine.length <= MAX_BLOCK_LENGTH && !lines?.some((text) => text[2] === " ");
   if (isShort) what = line`${place} is ${kind ?? ""}${asValue(line`: ${code(inOneLine)}`)}`;
   else if (lines) what = line`${place}${kind ? ` is ${kind}` : ""}`;
-  else if (first.unknown && (before?.length ?? 0) > LONGEST_OLD) what = line`${place} is not known until the apply`;
+  else if (first.unknown && (before?.length ?? 0) > MAX_OLD_LENGTH) what = line`${place} is not known until the apply`;
   else if (kind && (before ?? after) !== undefined) what = line`${place}${asValue(line`${colon}${membership(group)}`)}`;
   const tags = distinct([
     forcesReplacement ? "forces replacement" : "",

@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
 import { InputError } from "../../errors.ts";
 import { formatPath } from "../../plan/path.ts";
-import { code } from "../../prose.ts";
+import { code } from "../../messages/prose.ts";
 import { MAKE_A_REPORT } from "../../read/saved-report.ts";
 
 /** zod keeps every fault that it finds, so a long list of bad entries would fill the memory. */
-const MOST_VALUES = 200_000;
+const MAX_VALUES = 200_000;
 
 /** A list whose entries are checked one by one. */
 export const anyList = z.custom<unknown[]>(Array.isArray);
@@ -26,7 +26,7 @@ function valuesIn(part: unknown, depth: number): number {
 
 /** The error names the field and never its value. `depth` is how far down the schema looks. */
 export function checked<T>(schema: z.ZodMiniType<T>, raw: unknown, where: string, depth = 2): T {
-  if (valuesIn(raw, depth) > MOST_VALUES) throw refusal(where || "plans", `holds more than ${MOST_VALUES} values`);
+  if (valuesIn(raw, depth) > MAX_VALUES) throw refusal(where || "plans", `holds more than ${MAX_VALUES} values`);
   const result = schema.safeParse(raw);
   if (result.success) return result.data;
   const path = formatPath((result.error.issues[0]?.path ?? []).filter((step) => typeof step !== "symbol"));

@@ -1,16 +1,16 @@
 import * as z from "zod/mini";
 import { InputError } from "../../errors.ts";
-import { code } from "../../prose.ts";
-import { MAKE_A_REPORT, MOST_PLANS } from "../../read/saved-report.ts";
+import { code } from "../../messages/prose.ts";
+import { MAKE_A_REPORT, MAX_PLANS } from "../../read/saved-report.ts";
 import { unreadablePlan } from "../queries.ts";
 import { reportSchema, type PlanReport } from "../schema.ts";
 import { differences, readSavedChange } from "./change.ts";
 import { anyList, checked, confidence, eachOf } from "./fields.ts";
 
-const LONGEST_NAME = 1000;
+const MAX_NAME_LENGTH = 1000;
 
 const current = reportSchema.shape.plans.def.element;
-const named = z.object({ name: z.string().check(z.regex(/\S/), z.maxLength(LONGEST_NAME)) });
+const named = z.object({ name: z.string().check(z.regex(/\S/), z.maxLength(MAX_NAME_LENGTH)) });
 const lists = { changes: anyList, outputs: anyList, drift: anyList, swallowed: anyList };
 const plan = z.extend(z.omit(current, { gone: true, suggestions: true }), {
   ...lists,
@@ -57,8 +57,8 @@ export function readSavedReport(root: unknown): PlanReport[] {
     );
   }
   const list = checked(anyList, plans, "plans");
-  if (list.length > MOST_PLANS) {
-    throw new InputError(`It is a saved report of more than ${MOST_PLANS} plans. Save one report for each plan.`);
+  if (list.length > MAX_PLANS) {
+    throw new InputError(`It is a saved report of more than ${MAX_PLANS} plans. Save one report for each plan.`);
   }
   return list.map((raw, index) => {
     const where = `plans[${index}]`;

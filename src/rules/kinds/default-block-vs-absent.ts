@@ -5,9 +5,9 @@ import { defineRule } from "../rule.ts";
 import { inDocument, placeWithin, type Place } from "../site.ts";
 import { offSwitchOf } from "../switches.ts";
 
-type Likeness = "default" | "probably" | "set";
+type Equivalence = "default" | "probably" | "set";
 
-function likeness(place: Place, leaf: Value): Likeness {
+function likeness(place: Place, leaf: Value): Equivalence {
   if (isEmpty(leaf)) return "default";
   if (leaf === UNKNOWN) return "probably";
   const known = isDefault(place, leaf);
@@ -27,7 +27,7 @@ export const defaultBlockVsAbsent = defineRule({
   compare(site) {
     const block = site.before ?? site.after;
     if ((site.kind !== "added" && site.kind !== "removed") || !isObject(block)) return undefined;
-    const found = new Set<Likeness>();
+    const found = new Set<Equivalence>();
     eachLeaf(block, (leaf, path) => found.add(likeness(placeWithin(site, path, inDocument(site)), leaf)));
     const off = inDocument(site) ? undefined : offSwitchOf(block);
     const isOff = off !== undefined && isDefault(placeWithin(site, [off]), child(block, off)) !== false;

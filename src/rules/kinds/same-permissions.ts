@@ -1,4 +1,4 @@
-import { cached } from "../../collections.ts";
+import { cached } from "../../common/collections.ts";
 import { child, children, entries, hasUnknown, isList, isZero, keyOf, textOf } from "../../plan/value.ts";
 import type { Maybe, Value } from "../../plan/value.ts";
 import { defineRule } from "../rule.ts";
@@ -6,7 +6,7 @@ import { placeNamed, placeWithin, type Place, type Subject } from "../site.ts";
 import { enumAlias } from "./enum-alias.ts";
 
 /** Beyond this, one rule's sources times its ports are not spread out. */
-const MOST_SPREAD = 10_000;
+const MAX_SPREAD = 10_000;
 
 /** A rule for every protocol covers every port. */
 const coversAllPorts = (rule: Value): boolean => /^(-1|all)$/i.test(textOf(child(rule, "protocol")) ?? "");
@@ -22,7 +22,7 @@ function permissionsOf(rule: Value, place: Place, members: readonly string[]): s
   const granted = set.flatMap(([name, value]) =>
     members.includes(name) ? (isList(value) ? value : [value]).map((one) => spelt(name, one)) : [],
   );
-  return granted.length === 0 || granted.length > MOST_SPREAD
+  return granted.length === 0 || granted.length > MAX_SPREAD
     ? [`${rest.join()} ${granted.join()}`]
     : granted.map((one) => `${rest.join()} ${one}`);
 }

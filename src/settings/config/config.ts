@@ -2,13 +2,13 @@ import { existsSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { InputError } from "../../errors.ts";
 import { decode, readFile } from "../../read/bytes.ts";
-import { code } from "../../prose.ts";
+import { code } from "../../messages/prose.ts";
 import { parseConfig } from "./parse.ts";
 import type { ConfigFile } from "./schema.ts";
 
 export const DEFAULT_FILES = [".github/plansift.yml", ".github/plansift.yaml"];
 
-const MOST_BYTES = 2 ** 20;
+const MAX_BYTES = 2 ** 20;
 const TOO_LARGE = "It is larger than the 1 MiB that a config file may be. Check that it is the right file.";
 const CAUSES: Partial<Record<string, string>> = {
   ENOENT: "There is no such config file. Check the path, and that the repository is checked out.",
@@ -25,7 +25,7 @@ function defaultFile(cwd: string, root: string): string | undefined {
 
 async function readText(label: string, cwd: string): Promise<string> {
   try {
-    return decode(await readFile(resolve(cwd, label), MOST_BYTES));
+    return decode(await readFile(resolve(cwd, label), MAX_BYTES));
   } catch (error) {
     if (error instanceof InputError) throw new InputError(`${code(label)}: ${TOO_LARGE}`);
     const { code: kind = "" } = error as NodeJS.ErrnoException;

@@ -1,9 +1,9 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, type Alias, type Node, type YAMLMap } from "yaml";
-import { code } from "../../prose.ts";
+import { code } from "../../messages/prose.ts";
 import { QUOTE_STARS, type Fault } from "./faults.ts";
 
 /** Aliases of aliases multiply, so a few lines could otherwise fill the memory. */
-const MOST_GROWTH = 20;
+const MAX_GROWTH = 20;
 const ALWAYS_ALLOWED = 100_000;
 
 const isMapping = (value: unknown): value is object =>
@@ -71,6 +71,6 @@ class Converter {
 
 /** What a YAML node stands for, with aliases and merge keys resolved, in time and space linear in its text. */
 export function dataOf(contents: unknown, textLength: number): { data: unknown; faults: readonly Fault[] } {
-  const converter = new Converter(ALWAYS_ALLOWED + MOST_GROWTH * textLength);
+  const converter = new Converter(ALWAYS_ALLOWED + MAX_GROWTH * textLength);
   return { data: converter.convert(contents), faults: converter.faults };
 }

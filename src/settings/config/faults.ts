@@ -1,7 +1,7 @@
 import { closest, distance } from "fastest-levenshtein";
 import { isAlias, isMap, isNode, isScalar, isSeq, type Document, type YAMLError } from "yaml";
 import type * as z from "zod/mini";
-import { code } from "../../prose.ts";
+import { code } from "../../messages/prose.ts";
 
 export interface Fault {
   /** Where in the text it is. */
@@ -11,7 +11,7 @@ export interface Fault {
 }
 
 export const QUOTE_STARS = 'Put a pattern that starts with `*` in quotes: `"*_table"`.';
-const MOST_QUOTED = 80;
+const MAX_QUOTED = 80;
 
 const SYNTAX_FIXES: Partial<Record<YAMLError["code"], string>> = {
   TAB_AS_INDENT: "Indent with spaces.",
@@ -70,7 +70,7 @@ export function schemaFaults(document: Document, issue: z.core.$ZodIssue): Fault
   if (issue.code === "unrecognized_keys") {
     return issue.keys.map((key) => ({
       offset: locate(document, [...path, key]).offset,
-      message: `Unknown key ${code(key.slice(0, MOST_QUOTED))}. ${suggestion(key, message.split(", "))}`,
+      message: `Unknown key ${code(key.slice(0, MAX_QUOTED))}. ${suggestion(key, message.split(", "))}`,
     }));
   }
   const { offset, node } = locate(document, path);
@@ -78,7 +78,7 @@ export function schemaFaults(document: Document, issue: z.core.$ZodIssue): Fault
     const fix = path[0] === "version" ? "Start the file with `version: 1`." : "Add it to this entry.";
     return [{ offset, message: `${subject(path)} is missing. ${fix}` }];
   }
-  const written = isScalar(node) && issue.code !== "custom" ? (node.source ?? "").slice(0, MOST_QUOTED) : "";
+  const written = isScalar(node) && issue.code !== "custom" ? (node.source ?? "").slice(0, MAX_QUOTED) : "";
   const sentences = [
     `${subject(path)} ${message}.`,
     ...(written === "" ? [] : [`It is ${code(written)}.`]),

@@ -1,14 +1,14 @@
 import { LineCounter, parseDocument } from "yaml";
 import type * as z from "zod/mini";
 import { InputError } from "../../errors.ts";
-import { code } from "../../prose.ts";
+import { code } from "../../messages/prose.ts";
 import { dataOf } from "./data.ts";
 import { schemaFaults, syntaxFault, type Fault } from "./faults.ts";
 import { fileSchema, type ConfigFile } from "./schema.ts";
 
-const MOST_FAULTS = 5;
+const MAX_FAULTS = 5;
 /** Finding the line of each fault is a search of the file. */
-const MOST_LOCATED = 50;
+const MAX_LOCATED = 50;
 
 /** Text that is pasted from a web page has no-break spaces, which YAML takes for letters. */
 function withPlainSpaces(text: string): string {
@@ -21,10 +21,10 @@ function withPlainSpaces(text: string): string {
 export function parseConfig(text: string, label: string): ConfigFile {
   const lineCounter = new LineCounter();
   const refusal = (faults: readonly Fault[], count = faults.length): InputError => {
-    const lines = faults.slice(0, MOST_FAULTS).map(({ offset, message }) => {
+    const lines = faults.slice(0, MAX_FAULTS).map(({ offset, message }) => {
       return `${code(`${label}:${Math.max(lineCounter.linePos(offset).line, 1)}`)}: ${message}`;
     });
-    const more = count > MOST_FAULTS ? [`And ${count - MOST_FAULTS} more.`] : [];
+    const more = count > MAX_FAULTS ? [`And ${count - MAX_FAULTS} more.`] : [];
     return new InputError([...lines, ...more].join(" "));
   };
 
@@ -48,7 +48,7 @@ export function parseConfig(text: string, label: string): ConfigFile {
   const each = (first ?? issues).flatMap((issue): z.core.$ZodIssue[] =>
     issue.code === "unrecognized_keys" ? issue.keys.map((key) => ({ ...issue, keys: [key] })) : [issue],
   );
-  const located = each.slice(0, MOST_LOCATED).flatMap((issue) => schemaFaults(document, issue));
+  const located = each.slice(0, MAX_LOCATED).flatMap((issue) => schemaFaults(document, issue));
   throw refusal(
     located.sort((a, b) => a.offset - b.offset),
     each.length,

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { annotationsOf } from "../../src/render/annotations.ts";
 import { code, prose } from "../../src/render/blocks.ts";
-import { inertLine, plainProse } from "../../src/render/inert.ts";
+import { escapeLine, plainProse } from "../../src/render/escape.ts";
 import { renderJson } from "../../src/render/json.ts";
 import { inline } from "../../src/render/markdown-inline.ts";
 import { renderTerminal } from "../../src/render/terminal.ts";
@@ -65,7 +65,7 @@ describe("one line", () => {
 
   it("of a log stays one line", () => {
     const property = fc.property(hostileText, (text) => {
-      for (const line of [inertLine(text), plainProse(text)]) {
+      for (const line of [escapeLine(text), plainProse(text)]) {
         expectInertLog(line);
         expect(line).not.toContain("\n");
         expect(stripVTControlCharacters(line)).toBe(line);

@@ -1,5 +1,5 @@
-import { once } from "../collections.ts";
-import { segments } from "../prose.ts";
+import { once } from "../common/collections.ts";
+import { segments } from "../messages/prose.ts";
 
 /** Characters that break a line, drive a terminal, reorder text or cannot be seen. */
 export const hidden = once(
@@ -27,18 +27,18 @@ export function withoutCommands(line: string): string {
 }
 
 /** One log line with no workflow command, control or bidi character. */
-export function inertLine(text: string): string {
+export function escapeLine(text: string): string {
   return withoutCommands(visible(text));
 }
 
 /** Prose as one inert log line, without the delimiters of its code spans. */
 export function plainProse(prose: string): string {
   const texts = segments(prose).map((segment) => segment.text);
-  return inertLine(texts.join(""));
+  return escapeLine(texts.join(""));
 }
 
 /** One line of preformatted text. Bots and GitLab read a leading slash as a command. */
-export function inertPreformatted(line: string): string {
+export function escapePreformatted(line: string): string {
   if (!/[^ -~]|##\[|^ *[:/]/.test(line)) return line;
   return withoutCommands(line.split("\t").map(visible).join("\t")).replace(/^(\s*)\//, "$1\\/");
 }

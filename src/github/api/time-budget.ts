@@ -5,7 +5,7 @@ const REQUEST_SHARE = 1 / 6;
 const PAUSE_SHARES = [1 / 120, 4 / 120];
 
 /** The time that a run may spend on GitHub. The clock runs only while something waits for it. */
-export class Patience {
+export class TimeBudget {
   readonly #total: number;
   #spent = 0;
   #waiting = 0;

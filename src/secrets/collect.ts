@@ -1,15 +1,15 @@
 import type { Catalog } from "../catalog/catalog.ts";
-import { cached, once } from "../collections.ts";
+import { cached, once } from "../common/collections.ts";
 import type { ModuleConfig } from "../plan/configuration.ts";
 import { decodeBase64Text } from "../plan/encoding.ts";
-import { opensDocument, sieveFor, type Sieve } from "./sieve.ts";
+import { opensDocument, prefilterFor, type Prefilter } from "./prefilter.ts";
 import { parseJsonDocument } from "../plan/json.ts";
 import { hasMark, unlistedIn, type Mask, type Plan, type ResourceChange } from "../plan/plan.ts";
 import { child, entries, isList, isObject, textOf, type Maybe, type Step, type Value } from "../plan/value.ts";
 import { isClaim, isSecretMember, isSettingWord, kindOfName, mayTellOfSecret } from "./names.ts";
 import { SecretSet } from "./secret-set.ts";
 
-const MOST_NESTED_DOCUMENTS = 3;
+const MAX_NESTED_DOCUMENTS = 3;
 
 /** A sieve has to be compiled, which pays only for a type with many resources. */
 const BEFORE_A_SIEVE = 100;
@@ -17,7 +17,7 @@ const BEFORE_A_SIEVE = 100;
 /** How the unchanged resources of one type are read. */
 interface Reading {
   count: number;
-  sieve?: Sieve;
+  sieve?: Prefilter;
   /** The names that the sieve was asked to keep. */
   wanted?: ReadonlySet<Step>;
 }
@@ -67,7 +67,7 @@ class Harvest {
     if (text === undefined || this.secrets.has(text)) return;
     this.secrets.add(text);
     this.secrets.add(text.trim());
-    if (nesting >= MOST_NESTED_DOCUMENTS) return;
+    if (nesting >= MAX_NESTED_DOCUMENTS) return;
     const inner = parseJsonDocument(text) ?? decodeBase64Text(text);
     if (inner !== undefined) this.all(inner, nesting + 1);
     else if (/[\n=:]/.test(text)) for (const line of text.split(/[\n;]/)) this.#line(line.trim());
@@ -92,7 +92,7 @@ class Harvest {
   named(value: Maybe, secret: boolean, nesting = 0): void {
     if (typeof value === "string") {
       if (secret && value.length >= 4 && !isSettingWord(value)) this.all(value);
-      else if (nesting < MOST_NESTED_DOCUMENTS && opensDocument(value) && /pass|secret|token|key/i.test(value)) {
+      else if (nesting < MAX_NESTED_DOCUMENTS && opensDocument(value) && /pass|secret|token|key/i.test(value)) {
         this.named(parseJsonDocument(value), false, nesting + 1);
       }
     } else if (isList(value)) for (const inner of value) this.named(inner, secret, nesting);
@@ -148,7 +148,7 @@ class Harvest {
     if (++reading.count === BEFORE_A_SIEVE && isObject(values)) {
       const paths = [...this.#marksIn(beforeSensitive), ...this.#marksIn(afterSensitive), ...this.#attributesOf(type)];
       const wanted = (reading.wanted = new Set(paths.map(([step = ""]) => step)));
-      reading.sieve = sieveFor(values, (name) => wanted.has(name) || mayTellOfSecret(values, name));
+      reading.sieve = prefilterFor(values, (name) => wanted.has(name) || mayTellOfSecret(values, name));
     }
     return values;
   }
@@ -172,7 +172,7 @@ class Harvest {
 }
 
 /** Collects every value that the plan marks as sensitive, or that has a secret's name, wherever it stands. */
-export function harvestSecrets(plan: Plan, catalog: Catalog): Harvested {
+export function collectSecrets(plan: Plan, catalog: Catalog): Harvested {
   const harvest = new Harvest(catalog);
   for (const change of plan.resources.concat(plan.drift)) {
     harvest.side(change, change.action === "no-op" ? harvest.glance(change) : change.before);
@@ -195,7 +195,7 @@ export function harvestSecrets(plan: Plan, catalog: Catalog): Harvested {
 }
 
 /** The same for some changes alone. */
-export function harvestChanges(changes: readonly ResourceChange[], catalog: Catalog): Harvested {
+export function collectChanges(changes: readonly ResourceChange[], catalog: Catalog): Harvested {
   const harvest = new Harvest(catalog);
   for (const change of changes) for (const side of [change.before, change.after]) harvest.side(change, side);
   return harvest.result();

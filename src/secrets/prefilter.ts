@@ -12,8 +12,8 @@ function container(levels: number): string {
 }
 
 const ANY = String.raw`"${REST_OF_STRING}|[-\w.]+|${container(6)}`;
-const MOST_MEMBERS = 300;
-const MOST_KEPT = 40;
+const MAX_MEMBERS = 300;
+const MAX_KEPT = 40;
 
 export const opensDocument = (text: string): boolean => text[0] === "{" || text[0] === "[";
 
@@ -25,16 +25,16 @@ function isPlain(value: Value): boolean {
 }
 
 /** Gives part of the object that a valid JSON text holds, or undefined if the text has another shape. */
-export type Sieve = (json: string) => Value | undefined;
+export type Prefilter = (json: string) => Value | undefined;
 
 /**
  * For objects with the members of `sample`, in its order. It parses those that are wanted, and any with a name or a
  * document somewhere inside. Passing over the others is several times as fast.
  */
-export function sieveFor(sample: ValueObject, isWanted: (name: string) => boolean): Sieve {
+export function prefilterFor(sample: ValueObject, isWanted: (name: string) => boolean): Prefilter {
   const names = Object.keys(sample);
   const kept = new Set(names.filter((name) => isWanted(name) || !isPlain(sample[name] ?? null)));
-  if (names.length > MOST_MEMBERS || kept.size > MOST_KEPT || !names.every((name) => /^\w{1,99}$/.test(name)))
+  if (names.length > MAX_MEMBERS || kept.size > MAX_KEPT || !names.every((name) => /^\w{1,99}$/.test(name)))
     return () => undefined;
   const members = names.map((name) => (kept.has(name) ? `("${name}":(?:${ANY}))` : `"${name}":(?:${PLAIN})`));
   const pattern = new RegExp(String.raw`^\{${members.join()}\}$`);

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { Catalog } from "../../src/catalog/catalog.ts";
 import { readJsonPlan } from "../../src/read/json/plan.ts";
-import { sieveFor } from "../../src/secrets/sieve.ts";
+import { prefilterFor } from "../../src/secrets/prefilter.ts";
 import { LARGE, parsePlanJson } from "../../src/read/json/skip.ts";
-import { harvestSecrets } from "../../src/secrets/harvest.ts";
+import { collectSecrets } from "../../src/secrets/collect.ts";
 
 const SAMPLE = { id: "a", size: 1.5, zones: ["b"], tags: { c: "d" }, wanted: null, empty: {} };
 
@@ -19,7 +19,7 @@ test.each([
   [{ ...SAMPLE, empty: { a: 1 } }, undefined],
   [{ ...SAMPLE, more: 1 }, undefined],
 ])("a sieve gives of %j: %j", (values, expected) => {
-  expect(sieveFor(SAMPLE, (name) => name === "wanted")(JSON.stringify(values))).toEqual(expected);
+  expect(prefilterFor(SAMPLE, (name) => name === "wanted")(JSON.stringify(values))).toEqual(expected);
 });
 
 const SECRET = "hunter2-Zq81";
@@ -47,5 +47,5 @@ test.each([
   const text = JSON.stringify({ resource_changes: [...others, entry(300, { ...PLAIN, ...own }, mask)] });
   const plan = readJsonPlan(parsePlanJson(text + " ".repeat(LARGE)));
   expect(plan.resources.at(-1).beforeJson).toContain(SECRET);
-  expect(harvestSecrets(plan, new Catalog([PIN])).exact.has(SECRET)).toBe(true);
+  expect(collectSecrets(plan, new Catalog([PIN])).exact.has(SECRET)).toBe(true);
 });

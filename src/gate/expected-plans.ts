@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { groupBy, unique } from "../collections.ts";
-import { code, codeList } from "../prose.ts";
+import { groupBy, unique } from "../common/collections.ts";
+import { code, codeList } from "../messages/prose.ts";
 import { unreadablePlan } from "../report/queries.ts";
 import type { PlanReport } from "../report/schema.ts";
 
@@ -33,14 +33,14 @@ export function missingNames(expected: readonly string[], plans: readonly Named[
   return [...wanted].filter((name) => !answered.has(name));
 }
 
-export interface RosterEntry extends Named {
+export interface PlanEntry extends Named {
   readonly plan: PlanReport;
   readonly file: string;
 }
 
 /** The plans, with an error for each that is missing, and for a second of one name, which its approvals would cover. */
-export function callRoster(
-  entries: readonly RosterEntry[],
+export function checkExpectedPlans(
+  entries: readonly PlanEntry[],
   expected: readonly string[],
   logError: (prose: string) => void,
 ): PlanReport[] {
