@@ -9,6 +9,9 @@ const verdict = z.enum(["real", "spurious"]);
 const confidence = z.enum(["high", "low"]);
 const count = z.int().check(z.nonnegative());
 
+/** The id of each message that the prose beside it is made of. An older report has none. */
+const ids = z.optional(z.array(z.string()));
+
 const originKind = z.enum(["edit", "module-upgrade", "drift", "provider-upgrade", "lookup", "pending", "unknown"]);
 
 const difference = z.object({
@@ -34,6 +37,7 @@ const difference = z.object({
   unknown: z.optional(z.boolean()),
   /** Prose. A plain edit has none. */
   reason: z.optional(z.string()),
+  reasonIds: ids,
   /** Where it is not the origin of its change. */
   origin: z.optional(originKind),
   /** The changes that this value comes from directly. */
@@ -70,6 +74,7 @@ const remedy = z.object({
   ]),
   /** Prose. */
   summary: z.string(),
+  ids,
   snippet: z.optional(z.string()),
   /** The snippet is only `moved` blocks for the root module, so it can be joined with others like it. */
   joins: z.optional(z.boolean()),
@@ -129,6 +134,7 @@ const change = z.object({
   confidence,
   /** Prose: why it has this verdict and, when confidence is low, what to check. */
   reason: z.string(),
+  reasonIds: ids,
   stateful: z.boolean(),
   /** Present exactly when something stateful is destroyed or rebuilt, whatever the verdict. */
   loss: z.optional(loss),
@@ -160,7 +166,7 @@ const change = z.object({
   /** Set by the gate: who approved the change, the reason that they gave, and the app that posted it, as plain text. */
   approved: z.optional(z.object({ by: z.string(), reason: z.optional(z.string()), app: z.optional(z.string()) })),
   /** Who asked for it. The summary is prose, and the location is the edited line. Without a base, only drift is told. */
-  origin: z.optional(z.object({ kind: originKind, summary: z.string(), location: z.optional(location) })),
+  origin: z.optional(z.object({ kind: originKind, summary: z.string(), ids, location: z.optional(location) })),
   /** Stands for its action, its safeguards and its values, less their secrets. A text plan gives none. */
   digest: z.optional(z.string()),
   /** Its digest in the second release, which left out the safeguards. With `needsValues`, its fingerprint lacked some too. */
@@ -176,7 +182,9 @@ const change = z.object({
   /** On a create or a delete: what it sets, or what it was. A text plan gives none. */
   values: z.optional(z.array(value)),
   /** The safeguards that it turns off. Each summary is prose. One with no origin is not known to be asked for. */
-  weakens: z.optional(z.array(z.object({ path: z.string(), summary: z.string(), origin: z.optional(originKind) }))),
+  weakens: z.optional(
+    z.array(z.object({ path: z.string(), summary: z.string(), ids, origin: z.optional(originKind) })),
+  ),
   /** It bears on who or what may reach something. */
   access: z.optional(z.boolean()),
   /** Prose: other things that a reviewer should know about this change. */
@@ -193,6 +201,7 @@ const output = z.object({
   confidence,
   /** Prose. */
   reason: z.string(),
+  reasonIds: ids,
   rootCauses: z.array(z.string()),
   differences: z.array(difference),
 });
@@ -214,6 +223,7 @@ const swallowed = z.object({
   confidence,
   /** Prose. */
   reason: z.string(),
+  reasonIds: ids,
 });
 
 /** The messages are their author's own, as plain text. */
@@ -239,8 +249,21 @@ const suggestion = z.object({
   summary: z.string(),
 });
 
+/** Terraform's warnings that have the same summary. The texts are its own, and are not prose. */
+const warning = z.object({
+  summary: z.string(),
+  /** That of the first. */
+  detail: z.optional(z.string()),
+  addresses: z.array(z.string()),
+  count,
+});
+
 const plan = z.object({
   name: z.string(),
+  /** Its path as one would pass it, not quoted. Standard input has none. */
+  file: z.optional(z.string()),
+  /** The start of a shell command that fixes this plan: options and `file` follow. A saved report's is not used. */
+  fixCommand: z.optional(z.string()),
   /** What it was read from. A binary plan is read as its JSON. */
   format: z.optional(z.enum(["json", "text", "stream"])),
   errored: z.boolean(),
@@ -265,6 +288,8 @@ const plan = z.object({
   suggestions: z.optional(z.array(suggestion)),
   /** The checks, conditions and validations that failed. */
   checks: z.optional(z.array(check)),
+  /** Only text and streams have them. */
+  warnings: z.optional(z.array(warning)),
   /** The provider actions that the apply will run. */
   actions: z.optional(z.array(action)),
 });
@@ -297,3 +322,4 @@ export type ActionReport = z.infer<typeof action>;
 export type IdentityReport = z.infer<typeof identity>;
 export type OriginReport = NonNullable<ChangeReport["origin"]>;
 export type SuggestionReport = z.infer<typeof suggestion>;
+export type WarningReport = z.infer<typeof warning>;
