@@ -6,6 +6,7 @@ import { answerComment } from "./github/rerun/rerun.ts";
 import { plainProse } from "./render/escape.ts";
 import { failureLine, run, type Host } from "./run.ts";
 import { readInputs, readRerunInputs } from "./settings/inputs.ts";
+import { cliOfAction } from "./report/fix-command.ts";
 
 const jobLog = new JobLog();
 
@@ -32,7 +33,13 @@ async function main(): Promise<number> {
     if (settings.eventName !== "workflow_run") jobLog.annotate(report);
     await publishToJob(report, { sourceUrl, reportUrl: settings.reportUrl }, process.env);
   };
-  const { exitCode, commentUrl } = await run(settings, { cwd: process.cwd(), env: process.env, show, log });
+  const { exitCode, commentUrl } = await run(settings, {
+    cwd: process.cwd(),
+    env: process.env,
+    cli: cliOfAction(process.env),
+    show,
+    log,
+  });
   core.setOutput("comment-url", commentUrl ?? "");
   if (exitCode === 0) core.setOutput("blocked", false);
   return exitCode;

@@ -30,10 +30,13 @@ import type { Environment, Settings } from "./settings/settings.ts";
 import { foldersOf, type Source } from "./configuration/load/module.ts";
 import { loadSource } from "./configuration/load/source.ts";
 import { asPlanned } from "./configuration/load/var-files.ts";
+import { fixCommandOf } from "./report/fix-command.ts";
 
 /** What differs between the action and the CLI. */
 export interface Host extends Workspace {
   readonly env: Environment;
+  /** The shell command that starts the CLI, where that is not `plansift`. */
+  readonly cli?: string | undefined;
   /** Each line is already safe to print. */
   log(level: "info" | "warning" | "error", line: string): void;
   show(report: Report, sourceUrl: string | undefined): Promise<void>;
@@ -116,7 +119,7 @@ function readBaselines(
 
 /** Without its base, a plan is judged all the same. */
 async function reportOn(
-  { name, plan, surroundings }: Found & PlanInput,
+  { name, plan, surroundings, file, fixCommand }: Found & PlanInput & { fixCommand: string },
   settings: Settings,
   team: TeamFacts,
   bases: Bases | undefined,
@@ -129,7 +132,11 @@ async function reportOn(
   const { varFiles } = source;
   const judgement = judgePlan(plan, source, team);
   const report = (comparison?: Comparison): PlanReport =>
-    reportPlan(name, explain(judgement, comparison), settings.suggestions);
+    reportPlan(name, explain(judgement, comparison), {
+      suggests: settings.suggestions,
+      fixCommand,
+      ...(file !== "stdin" && { file }),
+    });
   if (wanted === undefined) return report();
   let made: PlanReport;
   try {
@@ -159,6 +166,7 @@ export async function reportPlans(
     host.log("error", plainProse(prose));
   };
   const entries: PlanEntry[] = [];
+  const fixCommand = fixCommandOf(settings, host.cli);
   for await (const input of readPlans({ ...settings, ...host, mayBeNone: settings.expectedPlans?.length === 0 })) {
     const { name, file, label, isNamedAfterFile } = input;
     let plans: PlanReport[];
@@ -166,8 +174,8 @@ export async function reportPlans(
       if ("fault" in input) throw input.fault;
       plans =
         "report" in input
-          ? hideAttributes(team.hide, reloadReport(input.report, settings))
-          : [await reportOn(input, settings, team, bases, github)];
+          ? hideAttributes(team.hide, reloadReport(input.report, settings)).map((plan) => ({ ...plan, fixCommand }))
+          : [await reportOn({ ...input, fixCommand }, settings, team, bases, github)];
       for (const { errored, error, name: own } of plans) if (errored) logError(input.inLog(error ?? ERRORED, own));
     } catch (error) {
       logError(input.inLog(describeFailure(error), name));

@@ -72,6 +72,14 @@ export interface FailedCheck {
   readonly messages: readonly string[];
 }
 
+/** One of Terraform's warnings. It counts those like it that Terraform left out. */
+export interface Warning {
+  readonly summary: string;
+  detail: string;
+  address?: string | undefined;
+  count: number;
+}
+
 /** A provider action that the apply will run. Its `after` is its configuration. */
 export interface Invocation extends Owner {
   readonly address: string;
@@ -100,6 +108,7 @@ export interface Plan {
   /** Those of them that the plan describes. */
   readonly actions?: readonly Invocation[];
   readonly checks: readonly FailedCheck[];
+  readonly warnings?: readonly Warning[];
   /** No-ops and postponed reads included. */
   readonly resources: readonly ResourceChange[];
   readonly drift: readonly ResourceChange[];

@@ -2,7 +2,6 @@ import { groupBy } from "../common/collections.ts";
 import { aligned, comment, hclBlock } from "../hcl/print.ts";
 import { tell, type Display } from "../judge/words.ts";
 import type { Edit, Remedy } from "./remedy.ts";
-import { repairCommand } from "./repair-state/command.ts";
 
 function textsOf(edits: readonly Edit[], depth: number): string[] {
   const byNest = groupBy(edits, ({ within = [] }) => JSON.stringify(within[depth] ?? null));
@@ -17,8 +16,7 @@ function textsOf(edits: readonly Edit[], depth: number): string[] {
 }
 
 /** What a reader pastes. Empty if the summary is all that there is. */
-export function snippetOf({ command, doubt, mends, edits = [], obstacle }: Remedy, show: Display): string {
-  if (command) return repairCommand(doubt === undefined ? undefined : mends[0]);
+export function snippetOf({ edits = [], obstacle }: Remedy, show: Display): string {
   const lines = [
     ...groupBy(
       edits.filter(({ isUntold }) => !isUntold),

@@ -49,7 +49,7 @@ export function reportChange(
     const kind = origin?.weakenings?.get(weakening);
     return {
       path: redact.path(weakening.path),
-      summary: tell(weakening.summary, redact),
+      ...redact.summary(weakening.summary),
       ...(kind && { origin: kind }),
     };
   });
@@ -80,7 +80,7 @@ export function reportChange(
     action: actionOf(resource),
     verdict: outcome.verdict,
     confidence: outcome.confidence,
-    reason: reasonFor(redact, outcome),
+    ...reasonFor(redact, outcome),
     stateful,
     ...(loss && { loss: { ...loss, notes: loss.notes.map((note) => tell(note, redact)) } }),
     risky,
@@ -88,7 +88,7 @@ export function reportChange(
     ...prints.of(change, digest),
     ...(digest && { digest: digest.whole }),
     ...(digest && formerDigestOf(redact.secrets.catalog, resource, digest)),
-    ...(origin && { origin: { kind: origin.kind, summary: tell(origin.summary, redact), ...located(origin.span) } }),
+    ...(origin && { origin: { kind: origin.kind, ...redact.summary(origin.summary), ...located(origin.span) } }),
     ...(isReplaced && {
       causesShown: isForcedByValues(resource) && !lacksPaths(resource) && explainAll(resource, causes),
     }),

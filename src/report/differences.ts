@@ -1,7 +1,6 @@
 import { uniqueBy } from "../common/collections.ts";
 import type { Finding } from "../judge/finding.ts";
 import type { Verdict } from "../judge/verdict.ts";
-import { tell } from "../judge/words.ts";
 import { formatPath } from "../plan/path.ts";
 import { children, keyOf, UNKNOWN, type Maybe } from "../plan/value.ts";
 import { code } from "../messages/prose.ts";
@@ -11,6 +10,7 @@ import { encodedAround, HIDDEN, sizeOf, type Redactor } from "./redactor.ts";
 import type { DifferenceReport } from "./schema.ts";
 import { asWritten } from "./spelling.ts";
 import { linesOf, placeOf } from "./telling.ts";
+import { REPORT } from "../messages/report.ts";
 
 /** Leaves out what a copy, such as `tags_all`, only repeats. */
 function withoutCopies(findings: readonly Finding[]): Finding[] {
@@ -86,7 +86,7 @@ function reportDifference(redact: Redactor, finding: Finding, telling: Telling):
     ...(kind && !sizes && { kind }),
     ...(lines && { lines }),
     ...(site.after === UNKNOWN && { unknown: true }),
-    ...(reason && { reason: tell(reason, redact) }),
+    ...(reason && redact.reason(reason)),
     ...(telling.origins?.has(finding) && { origin: telling.origins.get(finding) }),
     ...(follows.length > 0 && { upstream: follows.map(({ address }) => redact.address(address)) }),
   };
@@ -105,12 +105,11 @@ export function reportDifferences(
   return uniqueBy(all, ({ path, verdict, before, after }) => [path, verdict, before, after].join(" "));
 }
 
-/** Prose: why a change has its verdict. */
-export function reasonFor(redact: Redactor, { site, reason: words, rule, follows }: Verdict): string {
-  const [path, reason] = [site && redact.site(site), words && tell(words, redact)];
-  if (!site || !path) return reason ?? "Its value really changes.";
-  if (reason === undefined)
-    return `${code(path)} really changes${site.forces ? ", which forces the replacement" : ""}.`;
-  const isAboutIt = follows.length > 0 || rule === "unknown-deferred-read";
-  return isAboutIt && reason.startsWith("It ") ? code(path) + reason.slice(2) : `${code(path)}: ${reason}`;
+/** Why a change has its verdict. */
+export function reasonFor(redact: Redactor, { site, reason }: Verdict): ReturnType<Redactor["reason"]> {
+  const path = site && redact.site(site);
+  if (!site || !path) return redact.reason(reason ?? REPORT.valueChanges);
+  if (!reason) return redact.reason((site.forces ? REPORT.forcesReplacement : REPORT.attributeChanges)({ path }));
+  const own = redact.reason(reason);
+  return { ...own, reason: `${code(path)}: ${own.reason}` };
 }

@@ -15,6 +15,8 @@ function wordsAt(secrets: Secrets, block: Maybe, secrecy: Secrecy, name: Step): 
   );
 }
 
+export const hasPort = (block: Maybe): boolean => isScalar(child(block, "from_port"));
+
 /** A name, a port, or else its first settings. Undefined if it has nothing that may be shown. */
 export function identityOf(secrets: Secrets, block: Maybe, secrecy: Secrecy): string | undefined {
   const at = (name: Step): string | undefined =>

@@ -7,6 +7,7 @@ import { HIDDEN } from "./redactor.ts";
 const CONTEXT = 2;
 const MAX_LINES = 200;
 const MAX_LINE_LENGTH = 1000;
+const LEAD = 40;
 /** Finding more edits than this takes too long, so the texts then count as wholly different. */
 const MAX_EDITS = 1000;
 
@@ -18,6 +19,16 @@ export function firstLines(lines: readonly string[]): string[] {
 }
 
 export const signed = (sign: string, lines: readonly string[]): string[] => lines.map((line) => `${sign} ${line}`);
+
+/** Starts each long line shortly before the place where it parts from the line opposite. */
+function fromEdit(lines: readonly string[], opposite: readonly string[]): string[] {
+  return lines.map((line, index) => {
+    const other = opposite[index] ?? "";
+    let shared = 0;
+    while (shared < line.length && line[shared] === other[shared]) shared++;
+    return shared < MAX_LINE_LENGTH - 2 * LEAD ? line : `…${line.slice(shared - LEAD).toWellFormed()}`;
+  });
+}
 
 /** Runs of equal and of changed lines in turn, each with the number of lines that it has on either side. */
 function runsOf(before: string[], after: string[]): { old: number; fresh: number; isEdit: boolean }[] {
@@ -51,7 +62,8 @@ export function lineDiff(secrets: Secrets, before: string, after: string): strin
       const [wasSecret, isSecret] = [gone, come].map((side) => side.some((line) => line.includes(HIDDEN)));
       const beside = (side: string[], hide?: boolean): string[] =>
         side.map((line) => (hide && !line.includes(HIDDEN) ? hiddenLine(line) : line));
-      return [...signed("-", beside(gone, isSecret)), ...signed("+", beside(come, wasSecret))];
+      const [minus, plus] = [beside(gone, isSecret), beside(come, wasSecret)];
+      return [...signed("-", fromEdit(minus, plus)), ...signed("+", fromEdit(plus, minus))];
     }
     const same = come.map((line, at) => (line === gone[at] ? line : hiddenLine(line)));
     const [head, tail] = [index === 0 ? 0 : CONTEXT, index === runs.length - 1 ? 0 : CONTEXT];

@@ -1,6 +1,7 @@
 import { cached } from "../common/collections.ts";
 import type { Cursor, Document } from "../diff/diff.ts";
-import type { Display } from "../judge/words.ts";
+import { tell, type Words } from "../judge/words.ts";
+import { idsOf, type Display } from "../messages/message.ts";
 import { joinAddress, splitAddress } from "../plan/address.ts";
 import { formatPath } from "../plan/path.ts";
 import { isStandIn, UNCHANGED } from "../plan/unshown.ts";
@@ -67,6 +68,15 @@ export class Redactor implements Display {
     readonly hidesValues: boolean,
     readonly display = new DisplaySecrets(secrets),
   ) {}
+
+  summary(message: Words): { summary: string; ids: string[] } {
+    return { summary: tell(message, this), ids: typeof message === "object" ? idsOf(message) : [] };
+  }
+
+  reason(message: Words): { reason: string; reasonIds: string[] } {
+    const { summary, ids } = this.summary(message);
+    return { reason: summary, reasonIds: ids };
+  }
 
   /** Instance keys are numbered as they are hidden, so that addresses stay distinct. */
   address(address: string): string {

@@ -19,6 +19,7 @@ import { reportRemedies } from "./remedies.ts";
 import { valuesOfOwner } from "./resource-values.ts";
 import type { ActionReport, CheckReport, DriftReport, OutputReport, PlanReport, SwallowedReport } from "./schema.ts";
 import { reportSuggestions } from "./suggestions.ts";
+import { reportWarnings } from "./warnings.ts";
 
 function reportOutput(redact: Redactor, { output, action, outcome }: JudgedOutput): OutputReport {
   return {
@@ -26,7 +27,7 @@ function reportOutput(redact: Redactor, { output, action, outcome }: JudgedOutpu
     action,
     verdict: outcome.verdict,
     confidence: outcome.confidence,
-    reason: reasonFor(redact, outcome),
+    ...reasonFor(redact, outcome),
     rootCauses: outcome.roots.map(({ address }) => redact.address(address)),
     differences: reportDifferences(redact, outcome.findings, {
       supportsVerdict: () => outcome.verdict === "spurious",
@@ -52,7 +53,7 @@ function reportSwallowed(redact: Redactor, { resource, at, span, confidence, rea
     kept: redact.value(at.after, redact.display.at(resource, at)),
     confidence,
     ...located(span),
-    reason,
+    ...redact.reason(reason),
   };
 }
 
@@ -87,7 +88,7 @@ export interface Findings {
 export function reportPlan(
   name: string,
   { judged, origins, remedies, secrets, display }: Findings,
-  suggests = false,
+  { suggests = false, ...command }: Pick<PlanReport, "file" | "fixCommand"> & { suggests?: boolean } = {},
 ): PlanReport {
   const { plan, source } = judged.lookup;
   const redact = new Redactor(secrets, plan.format !== "json", display);
@@ -98,7 +99,7 @@ export function reportPlan(
     identities: new Identities(judged.lookup, display, name),
     lookup: judged.lookup,
   };
-  const remediesOf = reportRemedies(redact, remedies);
+  const remediesOf = reportRemedies(redact, remedies, command);
   const changes = judged.changes.map((change) => ({
     ...reportChange(reporter, change, origins.get(change.resource)),
     remedies: remediesOf.get(change.resource) ?? [],
@@ -106,6 +107,7 @@ export function reportPlan(
   const outputs = judged.outputs.map((output) => reportOutput(redact, output));
   return {
     name,
+    ...command,
     format: plan.format,
     errored: plan.errored,
     complete: plan.complete,
@@ -117,6 +119,7 @@ export function reportPlan(
     swallowed: judged.swallowed.map((swallowed) => reportSwallowed(redact, swallowed)),
     ...(suggests && { suggestions: reportSuggestions(redact, remedies) }),
     checks: plan.checks.map((check) => reportCheck(redact, check)),
+    ...(plan.warnings?.length && { warnings: reportWarnings(redact, plan.warnings) }),
     ...(plan.actions?.length && { actions: plan.actions.map((action) => reportAction(reporter, action)) }),
   };
 }

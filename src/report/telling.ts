@@ -3,7 +3,7 @@ import { formatPath, IDENTIFIER } from "../plan/path.ts";
 import { children, isEmpty, isList, isObject, isScalar, isZero, UNKNOWN, type Maybe } from "../plan/value.ts";
 import type { Site } from "../rules/site.ts";
 import { isSecretByPlace, type Secrecy } from "../secrets/secrets.ts";
-import { contextOf, identityOf } from "./identity.ts";
+import { contextOf, hasPort, identityOf } from "./identity.ts";
 import { firstLines, lineDiff, signed } from "./line-diff.ts";
 import { valueLines } from "./queries.ts";
 import { HIDDEN, isLong, type Redactor } from "./redactor.ts";
@@ -37,7 +37,9 @@ export function placeOf(redact: Redactor, site: Site): Pick<DifferenceReport, "l
     const at = trail.get(index + 1);
     const side = isObject(at?.before) ? "before" : "after";
     const isAlone = [at?.parent.before, at?.parent.after].every((list) => children(list).length <= 1);
-    if (at === undefined || !isObject(at[side]) || (isAlone && index < (documents[0]?.depth ?? Infinity))) continue;
+    if (at === undefined || !isObject(at[side])) continue;
+    // A lone block needs no name, but a rule means nothing without its port.
+    if (isAlone && index < (documents[0]?.depth ?? Infinity) && !hasPort(at[side])) continue;
     const [block, secrecy] = [asWritten(at[side], at.documents.at(-1), side), secrets.at(subject, at)];
     // If a name becomes a secret, its old value is one too.
     const isShown = identityOf(secrets, at.after, secrecy) !== undefined || !isObject(at.after);

@@ -13,8 +13,18 @@ import { mention, say } from "../words.ts";
 
 const NOT_YET = "(known after apply)";
 
-const known = (value: Maybe): Value =>
-  value === UNKNOWN ? NOT_YET : isList(value) ? value.map(known) : (value ?? null);
+/** Several unknown elements are numbered, since a policy's list drops its duplicates. */
+function known(value: Maybe): Value {
+  if (!isList(value)) return value === UNKNOWN ? NOT_YET : (value ?? null);
+  let count = 0;
+  return value.map((one) => (one === UNKNOWN && ++count > 1 ? `${NOT_YET} ${count}` : known(one)));
+}
+
+const isOpen = (value: Maybe): boolean => (isList(value) ? value.some(isOpen) : !!textOf(value)?.startsWith(NOT_YET));
+
+/** A longer list has a new element, whatever the unknown ones turn out to be. */
+const grows = ({ before, after }: { before: Maybe; after: Maybe }): boolean =>
+  isList(after) && after.length > Math.max(children(before).length, 1);
 
 const present = (members: Record<string, Maybe>): Value =>
   Object.fromEntries(Object.entries(members).flatMap(([key, value]) => (isEmpty(value) ? [] : [[key, known(value)]])));
@@ -84,11 +94,10 @@ export function compareWithArguments(site: Site, reads: readonly ResourceChange[
   const hasGaps = reads.some(
     (one) => hasUnknown(includedIn(one) as Value) || child(one.after, "statement") === UNKNOWN,
   );
-  const isOpen = (value: Maybe): boolean => value === NOT_YET || (isList(value) && value.includes(NOT_YET));
   const reason = say`The read of ${mention(read)} is put off until the apply, and its arguments differ from the stored policy.`;
   const edits = diff(site.before ?? null, keyOf(document), guideFor(site.subject), site.path)
-    .filter(({ after, parent, kind, path }) => {
-      if (kind !== "removed") return !isOpen(after);
+    .filter(({ before, after, parent, kind, path }) => {
+      if (kind !== "removed") return !isOpen(after) || grows(isList(after) ? { before, after } : parent);
       return !isOpen(parent.after) && !(hasGaps && path.at(-2) === "Statement");
     })
     .map((difference) => findingAt({ ...siteOf(site.subject, difference), forces: site.forces }))

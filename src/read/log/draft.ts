@@ -1,6 +1,6 @@
 import { InputError } from "../../errors.ts";
 import { MAKE_A_PLAN } from "../not-a-plan.ts";
-import type { FailedCheck, OutputChange, Plan, ResourceChange } from "../../plan/plan.ts";
+import type { FailedCheck, OutputChange, Plan, ResourceChange, Warning } from "../../plan/plan.ts";
 
 /** What a plan says of itself at its end. A replacement counts as an addition and a destruction. */
 export interface Tally {
@@ -45,6 +45,7 @@ export class Draft {
   readonly drift: ResourceChange[] = [];
   readonly outputs: OutputChange[] = [];
   readonly checks: FailedCheck[] = [];
+  readonly warnings: Warning[] = [];
   /** Undefined until the plan has been seen to end. */
   tally: Tally | undefined;
   fault: InputError | undefined;
@@ -67,7 +68,15 @@ export class Draft {
     if (!this.uncounted) this.#check();
     const { format, version, isTofu, errored, deferred, invocations, resources, drift, outputs, uncounted } = this;
     const complete = !errored && !this.targeted && deferred === 0;
-    const lists = { resources, drift, outputs, checks: this.checks, state: [], variables: new Map() };
+    const lists = {
+      resources,
+      drift,
+      outputs,
+      checks: this.checks,
+      warnings: this.warnings,
+      state: [],
+      variables: new Map(),
+    };
     const marksCauses = this.isRecent || resources.some(({ replacePaths }) => replacePaths.length > 0);
     return { format, uncounted, marksCauses, version, isTofu, errored, complete, deferred, invocations, ...lists };
   }

@@ -36,7 +36,12 @@ const message = z.discriminatedUnion("type", [
   z.object({ type: z.literal("outputs"), outputs: z.record(z.string(), z.object({ action: z.optional(z.string()) })) }),
   z.object({
     type: z.literal("diagnostic"),
-    diagnostic: z.object({ address: z.optional(z.string()), severity: z.string(), summary: z.string() }),
+    diagnostic: z.object({
+      address: z.optional(z.string()),
+      severity: z.string(),
+      summary: z.string(),
+      detail: z._default(z.string(), ""),
+    }),
   }),
 ]);
 type Message = z.infer<typeof message>;
@@ -149,6 +154,7 @@ function take(draft: Draft, read: Message): void {
       break;
     case "diagnostic":
       draft.errored ||= read.diagnostic.severity === "error";
+      if (read.diagnostic.severity === "warning") draft.warnings.push({ ...read.diagnostic, count: 1 });
       draft.targeted ||= read.diagnostic.summary === "Resource targeting is in effect";
       if (read.diagnostic.summary === "Check block assertion failed")
         draft.checks.push({ address: read.diagnostic.address ?? "check", messages: [] });

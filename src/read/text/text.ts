@@ -1,5 +1,5 @@
 import { InputError } from "../../errors.ts";
-import type { Action } from "../../plan/plan.ts";
+import type { Action, Warning } from "../../plan/plan.ts";
 import { Draft, NO_CHANGES, unreadPlan } from "../log/draft.ts";
 import { isFlatHeader, readFlatResource } from "./flat-resource.ts";
 import { mentionsCounts, type Channel } from "../log/lines.ts";
@@ -9,7 +9,7 @@ import { isOpening, readHeader, readResource, type Header } from "./resource.ts"
 import { Rows } from "./rows.ts";
 import { rebuild } from "./sides.ts";
 import { Parser } from "./syntax.ts";
-import { Warnings } from "./warnings.ts";
+import { WarningReader, Warnings } from "./warnings.ts";
 
 const TOOL = "(?:Terraform|OpenTofu)";
 const sentence = (...starts: string[]): RegExp => new RegExp(`^(?:${starts.join("|")})`);
@@ -51,6 +51,9 @@ class Scanner {
   /** The first `Plan:` line that ended no plan. */
   #unreadAt: number | undefined;
   readonly #warnings = new Warnings();
+  /** Those that come before any plan, such as the warnings of `init`. */
+  readonly #early: Warning[] = [];
+  readonly #reader = new WarningReader((warning) => (this.drafts.at(-1)?.warnings ?? this.#early).push(warning));
 
   constructor(private readonly rows: Rows) {}
 
@@ -84,6 +87,7 @@ class Scanner {
 
   #another(): Draft {
     const draft = new Draft("text");
+    for (const warning of this.#early.splice(0)) draft.warnings.push(warning);
     this.drafts.push(draft);
     this.#stage = 0;
     return draft;
@@ -101,6 +105,7 @@ class Scanner {
 
   #read(line: string): void {
     const text = line.trimStart();
+    this.#reader.read(line);
     if (text === "") return;
     if (this.#warnings.hold(line)) {
       const check = this.#warnings.failedCheckIn(line);

@@ -1,4 +1,4 @@
-import { inModule, keyValue, parseAddress, withoutKeys } from "../../plan/address.ts";
+import { inModule, keyValue, parseAddress } from "../../plan/address.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import type { Path, Value } from "../../plan/value.ts";
 
@@ -16,11 +16,4 @@ export interface StateRepair {
 export function storedAddress({ address, previousAddress }: ResourceChange): string {
   const { module, resource, key } = parseAddress(previousAddress ?? address);
   return inModule(module, resource) + (key === "" ? "" : JSON.stringify([keyValue(key) ?? key]));
-}
-
-/** A repair that is in doubt has to be named. Empty if the name is not safe to paste into a shell. */
-export function repairCommand(doubted: ResourceChange | undefined): string {
-  if (doubted === undefined) return "plansift fix --state tfplan";
-  const block = withoutKeys(doubted.address);
-  return /^[\p{L}_][\p{L}\p{N}_.-]*$/u.test(block) ? `plansift fix --state --address ${block} tfplan` : "";
 }

@@ -12,14 +12,15 @@ const MAX_NAME_LENGTH = 1000;
 const current = reportSchema.shape.plans.def.element;
 const named = z.object({ name: z.string().check(z.regex(/\S/), z.maxLength(MAX_NAME_LENGTH)) });
 const lists = { changes: anyList, outputs: anyList, drift: anyList, swallowed: anyList };
-const plan = z.extend(z.omit(current, { gone: true, suggestions: true }), {
+const plan = z.extend(z.omit(current, { gone: true, fixCommand: true, suggestions: true }), {
   ...lists,
   checks: z.optional(anyList),
   actions: z.optional(anyList),
+  warnings: z.optional(anyList),
 });
 
 /** No gate reads these three, so an action that a later release adds is shown as an update. */
-const { outputs, drift, swallowed, checks, actions } = current.shape;
+const { outputs, drift, swallowed, checks, actions, warnings } = current.shape;
 const output = z.extend(outputs.def.element, {
   action: z.catch(outputs.def.element.shape.action, "update"),
   confidence,
@@ -30,7 +31,7 @@ const invocation = z.omit(actions.def.innerType.def.element, { baseline: true, b
 const leftOut = z.extend(swallowed.def.element, { confidence });
 
 function readSavedPlan(raw: unknown, where: string): PlanReport {
-  const { checks: failed, actions: invoked, ...saved } = checked(plan, raw, where);
+  const { checks: failed, actions: invoked, warnings: warned, ...saved } = checked(plan, raw, where);
   const changes = saved.changes.map((change, index) => readSavedChange(change, `${where}.changes[${index}]`));
   return {
     ...saved,
@@ -41,6 +42,7 @@ function readSavedPlan(raw: unknown, where: string): PlanReport {
     drift: eachOf(drifted, saved.drift, `${where}.drift`),
     swallowed: eachOf(leftOut, saved.swallowed, `${where}.swallowed`),
     ...(failed && { checks: eachOf(checks.def.innerType.def.element, failed, `${where}.checks`) }),
+    ...(warned && { warnings: eachOf(warnings.def.innerType.def.element, warned, `${where}.warnings`) }),
     ...(invoked && { actions: eachOf(invocation, invoked, `${where}.actions`) }),
   };
 }
@@ -86,7 +88,7 @@ function withoutSnippets(saved: PlanReport): PlanReport {
       snippet === undefined ? remedy : { ...remedy, summary: `${remedy.summary} ${NO_SNIPPET}` },
     ),
   }));
-  return { ...saved, changes };
+  return { ...saved, file: undefined, changes };
 }
 
 const NO_PLAN = "It is a saved report that holds no plan. If there is nothing to plan, set `expected-plans` to `none`.";
