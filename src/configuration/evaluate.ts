@@ -8,7 +8,6 @@ import { withNames, type Namespace, type Scope } from "../hcl/scope.ts";
 import { Invalid, NULL, object, opaque, string, traced } from "../hcl/values/value.ts";
 import type { Gap, HclValue, Unknown } from "../hcl/values/value.ts";
 import { inModule, moduleAddress, moduleCalls, parseAddress, withoutKeys } from "../plan/address.ts";
-import { code } from "../messages/prose.ts";
 import { fileAccess } from "./file-access.ts";
 import { collectionOf, instancesOf, namesOfInstance, repetitionOf, type Instances } from "./instances.ts";
 import type { LoadedModule, ModuleTree } from "./load/module-tree.ts";
@@ -118,7 +117,7 @@ export class Evaluation {
     return this.#places.value(`${module} provider.${provider}.${name}`, () => {
       const value = block ? memberOfBody(block, name, this.#scope(module)) : NULL;
       const span = block && (block.attributes.get(name) ?? blocksNamed(block, name)[0]);
-      return span ? readFrom(value, { kind: "place", title: `the provider's ${code(name)}`, span }) : value;
+      return span ? readFrom(value, { kind: "place", title: { name, within: "provider" }, span }) : value;
     });
   }
 
@@ -230,7 +229,7 @@ export class Evaluation {
     const converted = applyConstraint(value, type?.expression, this.#scope(module));
     // The defaults of `optional()` are written in the type.
     if (type === undefined || type.expression.kind !== "call") return converted;
-    const title = `the type of the variable ${code(name)}`;
+    const title = { name: "type", within: `var.${name}` };
     return readFrom(converted, { kind: "place", title, span: type });
   }
 

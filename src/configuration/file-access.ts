@@ -2,7 +2,6 @@ import { join, resolve } from "node:path";
 import { cached } from "../common/collections.ts";
 import type { Span } from "../hcl/hcl.ts";
 import type { FileAccess } from "../hcl/scope.ts";
-import { code } from "../messages/prose.ts";
 import { causeOf } from "./load/failure.ts";
 import type { ModuleTree } from "./load/module-tree.ts";
 import { readFrom } from "./reads.ts";
@@ -54,7 +53,7 @@ export function fileAccess(tree: Tree, folder: string): FileAccess {
         const text = new TextDecoder().decode(bytes);
         return { file: { ...tree.fileAt(resolve(folder, path)), text }, line: 1, endLine: text.split("\n").length };
       });
-      return readFrom(value, { kind: "place", title: `the file ${code(span.file.path)}`, span });
+      return readFrom(value, { kind: "place", title: { name: span.file.path }, span });
     },
   };
 }

@@ -4,10 +4,16 @@ import type { Provenance } from "../hcl/values/provenance.ts";
 import type { HclValue } from "../hcl/values/value.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 
+/** What a place is called, such as `local.name`, and the block or file that it is in. */
+export interface Title {
+  readonly name: string;
+  readonly within?: string;
+}
+
 /** One thing that a value was made from. */
 export type Read =
-  /** A local, an input, an output, an assignment or a file. Its title is prose. */
-  | { readonly kind: "place"; readonly title: string; readonly span: Span }
+  /** A local, an input, an output, an assignment or a file.  */
+  | { readonly kind: "place"; readonly title: Title; readonly span: Span }
   /** A value that does not come from the repository. `name` is a variable's, or a call such as `get_env("STAGE")`. */
   | { readonly kind: "outside"; readonly name: string }
   /** An output of the module at an address without keys. */

@@ -3,8 +3,8 @@ import { moduleAddress, moduleCalls, type Segment } from "../plan/address.ts";
 import type { Expression, ModuleConfig } from "../plan/configuration.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Maybe } from "../plan/value.ts";
-import { code } from "../messages/prose.ts";
 import type { SourceModule } from "./load/module.ts";
+import type { Title } from "./reads.ts";
 
 /** A configuration as its source has it, as a plan has it, or both. Each takes the address of a module instance. */
 export interface Modules {
@@ -19,8 +19,7 @@ export interface Definition {
   readonly module: string;
   /** For an input: the call's instance, which gives `each` and `count`. */
   readonly call?: Segment;
-  /** Prose. */
-  readonly title: string;
+  readonly title: Title;
   readonly written: Attribute | undefined;
   readonly planned: Expression | undefined;
 }
@@ -34,7 +33,7 @@ const defined = (definition: Definition): Resolved => ((definition.written ?? de
 
 export function resolveLocal(modules: Modules, module: string, name: string): Resolved {
   const [written, planned] = [modules.sourceOf(module), modules.moduleConfig?.(module)];
-  const title = `the local ${code(name)}`;
+  const title = { name: `local.${name}` };
   return defined({
     kind: "local",
     module,
@@ -47,7 +46,7 @@ export function resolveLocal(modules: Modules, module: string, name: string): Re
 export function resolveOutput(modules: Modules, module: string, name: string): Resolved {
   const written = modules.sourceOf(module)?.outputs.get(name)?.attributes.get("value");
   const planned = modules.moduleConfig?.(module)?.outputs.get(name);
-  return defined({ kind: "output", module, title: `the output ${code(name)}`, written, planned });
+  return defined({ kind: "output", module, title: { name: `output.${name}` }, written, planned });
 }
 
 export function resolveDefault(modules: Modules, module: string, name: string): Resolved {
@@ -55,7 +54,7 @@ export function resolveDefault(modules: Modules, module: string, name: string): 
   const variable = modules.moduleConfig?.(module)?.variables.get(name);
   // The plan leaves out a default of null, and a variable with neither a value nor a default cannot be planned.
   const planned = variable && { constant: variable.default ?? null, references: [] };
-  return defined({ kind: "default", module, title: `the default of the variable ${code(name)}`, written, planned });
+  return defined({ kind: "default", module, title: { name: "default", within: `var.${name}` }, written, planned });
 }
 
 /** Whether a variable takes its default in place of null. */
@@ -78,7 +77,7 @@ export function resolveVariable(modules: Modules, module: string, name: string):
     planned?.constant === null || (written?.expression.kind === "literal" && written.expression.value === null);
   if ((written ?? listed) === undefined || (isNull && refusesNull(modules, module, name)))
     return resolveDefault(modules, module, name);
-  const title = `the input ${code(name)} of ${code(moduleAddress([...calls, call].map((one) => ({ ...one, key: "" }))))}`;
+  const title = { name, within: moduleAddress([...calls, call].map((one) => ({ ...one, key: "" }))) };
   return defined({ kind: "input", module: parent, call, title, written, planned });
 }
 

@@ -1,9 +1,11 @@
 import { byText } from "../common/collections.ts";
+import type { Message } from "../messages/message.ts";
+import { JUDGE } from "../messages/judge.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { child, children, isNull, stringAt, valueAt } from "../plan/value.ts";
 import { parseArn } from "../rules/forms.ts";
 import { placeNamed, siteOf, wasUnset, type Site, type Subject } from "../rules/site.ts";
-import { findingAt, ownCause, type Finding, type Outcome } from "./finding.ts";
+import { findingAt, surelyReal, surelySpurious, type Finding, type Outcome } from "./finding.ts";
 import type { Lookup } from "./lookup.ts";
 import { NO_VALUES } from "./partial.ts";
 import { pathsOn } from "./replace-paths.ts";
@@ -16,23 +18,23 @@ export interface JudgedDrift {
   readonly outcome: Outcome;
 }
 
-const GONE: Outcome = { ...ownCause({ verdict: "real", confidence: "high", rule: "action" }), findings: [] };
+const GONE: Outcome = { ...surelyReal("action"), findings: [] };
 
-/** Prose: why a value that the refresh brings shows no change by anyone. */
-function whyNoNews({ subject, path, facts, before: live, after: stored }: Site): string | undefined {
-  if (facts.has("volatile")) return "The service changes it as it runs.";
+/** Why a refreshed value does not mean that anyone changed it. */
+function whyHarmless({ subject, path, facts, before: live, after: stored }: Site): Message | undefined {
+  if (facts.has("volatile")) return JUDGE.volatile;
   const setter = placeNamed(subject, String(path[0])).facts.text("set-by");
   const id = child(subject.before, "id");
   if (setter !== undefined && id && subject.others(setter).some((values) => children(values).includes(id)))
-    return "It only shows what another resource sets, which has its own drift if it has any.";
+    return JUDGE.setElsewhere;
   const isOwnRegion = path.join() === "region" && (parseArn(stringAt(subject.after, "arn"))?.region || live) === live;
-  return isNull(stored) && isOwnRegion ? "The provider has only begun to record it." : undefined;
+  return isNull(stored) && isOwnRegion ? JUDGE.newlyRecorded : undefined;
 }
 
 function findingOf(site: Site): Finding {
-  const reason = whyNoNews(site);
+  const reason = whyHarmless(site);
   if (reason === undefined) return findingAt(site);
-  return { ...ownCause({ verdict: "spurious", confidence: "high", rule: "only-reported", reason }), site };
+  return { ...surelySpurious("only-reported", reason), site };
 }
 
 function outcomeOf(lookup: Lookup, subjects: Subjects, drift: ResourceChange): Outcome {

@@ -1,15 +1,16 @@
 import { unique } from "../common/collections.ts";
+import { sentences, type Message } from "../messages/message.ts";
+import { JUDGE } from "../messages/judge.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import type { Site } from "../rules/site.ts";
-import { weighDifference, type Judgement } from "../rules/weigh.ts";
-import { sentences, type Words } from "./words.ts";
+import type { Judgement } from "../rules/judgement.ts";
+import { weighDifference } from "../rules/weigh.ts";
 
 /** A verdict, with the changes that it comes from. */
-export interface Cause extends Omit<Judgement, "reason"> {
-  readonly reason?: Words | undefined;
+export interface Cause extends Judgement {
   readonly follows: readonly ResourceChange[];
   readonly roots: readonly ResourceChange[];
-  /** The data source or module whose `depends_on` puts off the read that it comes from. */
+  /** The data source or module whose `depends_on` defers the read that it comes from. */
   readonly heldBy?: string | undefined;
 }
 
@@ -32,9 +33,19 @@ const MAX_NAMED = 20;
 
 const NONE: readonly ResourceChange[] = [];
 
-export function ownCause({ verdict, confidence, rule, reason }: Omit<Cause, "follows" | "roots">): Cause {
+export function ownCause({ verdict, confidence, rule, reason }: Judgement): Cause {
   return { verdict, confidence, rule, reason, follows: NONE, roots: NONE };
 }
+
+const causeWith =
+  (verdict: Cause["verdict"], confidence: Cause["confidence"]) =>
+  (rule: string, reason?: Message): Cause =>
+    ownCause({ verdict, confidence, rule, reason });
+
+export const surelyReal = causeWith("real", "high");
+export const probablyReal = causeWith("real", "low");
+export const surelySpurious = causeWith("spurious", "high");
+export const probablySpurious = causeWith("spurious", "low");
 
 export function findingAt(site: Site): Finding {
   return { ...ownCause(weighDifference(site)), site };
@@ -42,7 +53,7 @@ export function findingAt(site: Site): Finding {
 
 export const isProvenReal = ({ verdict, confidence }: Cause): boolean => verdict === "real" && confidence === "high";
 
-export function doubted<T extends Cause>(judgement: T, why?: Words): T {
+export function doubted<T extends Cause>(judgement: T, why: Message): T {
   if (judgement.confidence === "low") return judgement;
   return { ...judgement, confidence: "low", reason: sentences(judgement.reason, why) };
 }
@@ -70,5 +81,5 @@ export function allOf<T extends Cause>(causes: readonly T[]): T | undefined {
 export function oneOf(causes: readonly Cause[]): Cause | undefined {
   const merged = allOf(causes);
   if (merged?.verdict !== "real" || causes.every(isProvenReal)) return merged;
-  return doubted(merged, "It may instead come from a change that is not proven real. Check the expression.");
+  return doubted(merged, JUDGE.otherSource);
 }

@@ -48,7 +48,7 @@ export interface Knowledge {
   readonly catalog: Catalog;
   /** The team's word on an address, if it has one. */
   readonly isStateful: (address: string) => boolean | undefined;
-  /** Any byte of a secret may count, so most likenesses do not hold for one. */
+  /** Any byte of a secret may count, so most equivalences do not hold for one. */
   readonly isSecret: IsSecret;
 }
 

@@ -1,7 +1,9 @@
+import { sentences, type Message } from "../messages/message.ts";
+import { JUDGE } from "../messages/judge.ts";
 import type { OutputChange, Plan } from "../plan/plan.ts";
 import { equal, hasUnknown, isEmpty, isNull } from "../plan/value.ts";
 import type { Cascade } from "./cascade/cascade.ts";
-import { doubted, ownCause, type Outcome } from "./finding.ts";
+import { doubted, probablySpurious, surelyReal, type Outcome } from "./finding.ts";
 import { NO_VALUES } from "./partial.ts";
 import type { Subjects } from "./subject.ts";
 import { verdictOfUpdate, type Verdict } from "./verdict.ts";
@@ -12,26 +14,18 @@ export interface JudgedOutput {
   readonly outcome: Outcome;
 }
 
-const phantom = (reason: string): Verdict =>
-  ownCause({ verdict: "spurious", confidence: "low", rule: "phantom-output", reason });
-const PHANTOM = "Terraform 0.12 and 0.13 list every output as created.";
+const onlyListed = (why: Message): Verdict => probablySpurious("phantom-output", sentences(JUDGE.oldOutputs, why));
 
 /** The verdict on an output that 0.12 or 0.13 lists as created, where the state does not show that it changes. */
-function phantomVerdict(plan: Plan, { name, after }: OutputChange): Verdict | undefined {
+function verdictOfListed(plan: Plan, { name, after }: OutputChange): Verdict | undefined {
   const prior = plan.priorOutputs?.get(name);
-  if (prior && equal(prior.value, after)) {
-    return phantom(
-      `${PHANTOM} This one equals the state, but these versions also write new values there, so it may have changed.`,
-    );
-  }
+  if (prior && equal(prior.value, after)) return onlyListed(JUDGE.oldOutputSame);
   const isDerived = (plan.configuration?.outputs.get(name)?.references ?? []).some(
     (one) => !/^(var|local)\./.test(one),
   );
   if (prior || !isDerived || hasUnknown(after) || plan.state.length === 0 || !plan.version.startsWith("0.12."))
     return undefined;
-  return phantom(
-    `${PHANTOM} Without a refresh, 0.12 leaves outputs that come from resources out of the state, so check whether this one is new.`,
-  );
+  return onlyListed(JUDGE.oldOutputMissing);
 }
 
 function judgeOutput(plan: Plan, subjects: Subjects, cascade: Cascade, output: OutputChange): JudgedOutput {
@@ -45,22 +39,17 @@ function judgeOutput(plan: Plan, subjects: Subjects, cascade: Cascade, output: O
   const findings = cascade.findingsOfOutput(output.name, subjects.plain(owner));
   const hasValues = plan.format !== "stream";
 
-  let verdict = listsAllAsCreated ? phantomVerdict(plan, output) : undefined;
+  let verdict = listsAllAsCreated ? verdictOfListed(plan, output) : undefined;
   // A state that reads an output fails once it is gone, even if it was empty.
   const isBlank = hasValues && isNull(before) && isEmpty(output.after);
   if (verdict === undefined && action !== "update" && !isBlank) {
-    verdict = ownCause({
-      verdict: "real",
-      confidence: "high",
-      rule: "action",
-      reason: action === "create" ? "It is new." : "It is removed.",
-    });
+    verdict = surelyReal("action", action === "create" ? JUDGE.created : JUDGE.removed);
     if (listsAllAsCreated && plan.priorOutputs === undefined && plan.resources.some((one) => one.action !== "create"))
-      verdict = doubted(verdict, PHANTOM);
+      verdict = doubted(verdict, JUDGE.oldOutputs);
   }
   verdict ??= hasValues ? verdictOfUpdate({ ...output, before }, findings) : NO_VALUES;
-  const isPhantom = listsAllAsCreated && verdict.verdict === "spurious";
-  return { output, action: isPhantom ? "create" : action, outcome: { ...verdict, findings } };
+  const isOnlyListed = listsAllAsCreated && verdict.verdict === "spurious";
+  return { output, action: isOnlyListed ? "create" : action, outcome: { ...verdict, findings } };
 }
 
 /** Every resource change must have been judged. */

@@ -3,11 +3,12 @@ import { byText } from "../common/collections.ts";
 import { constantOf } from "../configuration/resolve.ts";
 import { cursorAt, type Cursor } from "../diff/diff.ts";
 import type { Span } from "../hcl/hcl.ts";
+import { sentences, type Message } from "../messages/message.ts";
+import { JUDGE } from "../messages/judge.ts";
 import type { Body, Expression } from "../plan/configuration.ts";
 import { dotted, formatPath } from "../plan/path.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { valueAt, type Path } from "../plan/value.ts";
-import { code } from "../messages/prose.ts";
 import { isIgnored, spanAt } from "./location.ts";
 import type { Lookup } from "./lookup.ts";
 import type { Replay } from "./replay/replay.ts";
@@ -18,8 +19,7 @@ export interface Swallowed {
   readonly at: Cursor;
   readonly span: Span | undefined;
   readonly confidence: "high" | "low";
-  /** Prose. */
-  readonly reason: string;
+  readonly reason: Message;
 }
 
 interface Emptied {
@@ -30,13 +30,6 @@ interface Emptied {
 /** Names are often built around a variable that may be empty: `"${var.prefix}db"`. The plan cannot show that. */
 const OFTEN_BUILT =
   /^(name|identifier|bucket|id|description|display_name|path|key|.*_prefix|(function|table|cluster)_(name|identifier))$/;
-const KEPT = 'The configuration sets it to `""`, but the provider reads that as "not set" and keeps the old value.';
-const FROM_VARIABLE = "The empty value comes from a variable, so check that the expression does not replace it.";
-
-function instead(fallback: string | undefined): string {
-  const reset = fallback ? `the default, ${code(JSON.stringify(fallback))}` : "the service's default";
-  return `To change it, write the new value out, even if that is ${reset}. To keep it, write \`null\`.`;
-}
 
 function emptiedIn(lookup: Lookup, body: Body, module: string, path: Path = []): Emptied[] {
   return [...body].flatMap(([name, entry]: [string, Expression | Body[]]) => {
@@ -66,7 +59,9 @@ export function findSwallowed(lookup: Lookup, catalog: Catalog, replay: Replay):
     const written = isLiteral ? "" : replay.ofResource(resource, { path, before: "", inSet: false })?.value;
     const isSure = written === "";
     if (!isSure && (written !== undefined || OFTEN_BUILT.test(String(path.at(-1))))) return [];
-    const reason = [KEPT, ...(isSure ? [] : [FROM_VARIABLE]), instead(facts.text("default"))].join(" ");
+    const fallback = facts.text("default");
+    const advice = fallback ? JUDGE.writeDefault({ value: JSON.stringify(fallback) }) : JUDGE.writeValue;
+    const reason = sentences(JUDGE.emptyIgnored, !isSure && JUDGE.emptyFromVariable, advice);
     return [{ resource, at, span: block && spanAt(block, path), confidence: isSure ? "high" : "low", reason }];
   };
   const isKept = ({ managed, action }: ResourceChange): boolean =>

@@ -1,23 +1,25 @@
 import { cached } from "../common/collections.ts";
+import { JUDGE } from "../messages/judge.ts";
 import { formatPath, startsWith } from "../plan/path.ts";
 import type { Mask, ResourceChange, Sides } from "../plan/plan.ts";
 import { eachLeaf, hasUnknown, isEmpty, isZero, type Path } from "../plan/value.ts";
 import { isElement, placeOf, type Site } from "../rules/site.ts";
-import type { Judgement } from "../rules/weigh.ts";
-import { allOf, doubted, isProvenReal, ownCause, type Cause, type Finding } from "./finding.ts";
+import {
+  allOf,
+  doubted,
+  isProvenReal,
+  probablyReal,
+  probablySpurious,
+  surelySpurious,
+  type Cause,
+  type Finding,
+} from "./finding.ts";
 import { lacksPaths, pathsOn } from "./replace-paths.ts";
 
 /** A verdict, and the difference that it rests on if there is one. */
 export type Verdict = Cause & { readonly site?: Site };
 
-const own = (
-  verdict: Judgement["verdict"],
-  confidence: Judgement["confidence"],
-  rule: string,
-  reason: string,
-): Verdict => ownCause({ verdict, confidence, rule, reason });
-
-/** `false` → null and its kin. A replacement is planned as if creating, which turns up dozens of them. */
+/** `false` → null and the like. A replacement is planned as if creating, which turns up dozens of them. */
 export function isNoise({ site, verdict }: Finding): boolean {
   return verdict === "spurious" && site.kind === "value" && isZero(site.before) && isEmpty(site.after);
 }
@@ -33,10 +35,10 @@ export function attributeOf({ path, documents }: Site): Path {
 
 /** The verdict on findings that all count. */
 export function verdictOfAll(findings: readonly Finding[]): Verdict | undefined {
-  const [voters, doubts] = [findings.filter((one) => !one.doubtOnly), findings.filter((one) => one.doubtOnly)];
-  const merged = allOf([...voters.filter((one) => !isNoise(one)), ...voters.filter(isNoise)]);
+  const [counted, doubts] = [findings.filter((one) => !one.doubtOnly), findings.filter((one) => one.doubtOnly)];
+  const merged = allOf([...counted.filter((one) => !isNoise(one)), ...counted.filter(isNoise)]);
   if (merged?.verdict !== "spurious" || doubts.length === 0) return merged ?? doubts[0];
-  return doubted(merged, "Other values turn unknown, and the plan does not show why.");
+  return doubted(merged, JUDGE.otherUnknowns);
 }
 
 /** The verdict on findings of which at least one forces the replacement. */
@@ -46,9 +48,7 @@ export function verdictOfAny(findings: readonly Finding[], replacePath: Path): V
   if (merged === undefined) return undefined;
   if (merged.verdict === "spurious") {
     const isExact = candidates.some(({ site }) => attributeOf(site).length <= replacePath.length);
-    return isExact || !candidates.every(isNoise)
-      ? merged
-      : doubted(merged, "The plan does not say which value forces the replacement.");
+    return isExact || !candidates.every(isNoise) ? merged : doubted(merged, JUDGE.causeNotNamed);
   }
   const real = candidates.filter(isProvenReal);
   const rivals = candidates.filter((one) => !isProvenReal(one) && !one.doubtOnly && !isNoise(one));
@@ -63,36 +63,19 @@ export function verdictOfAny(findings: readonly Finding[], replacePath: Path): V
     !attributes.has(formatPath(attributeOf(site))) &&
     !(site.kind === "order" && real.some((one) => startsWith(one.site.path, site.path)));
   if (real.length === 0 || !rivals.some(isOtherCause)) return merged;
-  return doubted(
-    merged,
-    "It is a real edit, but a difference that is not may be what forces the replacement: the plan does not say which.",
-  );
+  return doubted(merged, JUDGE.otherCause);
 }
 
 function withoutVisibleCause(name: string): Verdict {
-  if (/_wo(_version)?$/.test(name))
-    return own(
-      "real",
-      "low",
-      "write-only",
-      "A write-only value forces the replacement. Check whether it really changes.",
-    );
-  return own(
-    "spurious",
-    "low",
-    "no-visible-cause",
-    "The plan shows no difference in what forces the replacement. Check for a change of type, such as a list that became a set.",
-  );
+  if (/_wo(_version)?$/.test(name)) return probablyReal("write-only", JUDGE.writeOnly);
+  return probablySpurious("no-visible-cause", JUDGE.noVisibleCause);
 }
 
 /** The verdict on what forces a replacement, or undefined if no difference does. */
 export function verdictOfForcing(resource: ResourceChange, findings: readonly Finding[]): Verdict | undefined {
   if (lacksPaths(resource)) {
-    const riders = verdictOfAll(findings);
-    const hidden =
-      riders?.verdict === "real"
-        ? doubted(riders, "It does not force a replacement, and the plan shows nothing that does.")
-        : undefined;
+    const unforced = verdictOfAll(findings);
+    const hidden = unforced?.verdict === "real" ? doubted(unforced, JUDGE.doesNotForce) : undefined;
     return verdictOfAny(findings, []) ?? hidden ?? withoutVisibleCause("");
   }
   // The legacy SDK lists `id` with every replacement.
@@ -118,34 +101,8 @@ function marksOf(mask: Mask): string {
 export function verdictOfUpdate(sides: Sides, findings: readonly Finding[]): Verdict {
   const merged = verdictOfAll(findings);
   if (merged) return merged;
-  const isRemarked = marksOf(sides.beforeSensitive) !== marksOf(sides.afterSensitive);
-  if (isRemarked && hasUnknown(sides.after))
-    return own(
-      "real",
-      "low",
-      "unknown-value",
-      "A value turns unknown and sensitive. Check whether it is a new secret.",
-    );
-  if (isRemarked) {
-    return own(
-      "spurious",
-      "high",
-      "sensitivity-only",
-      "The values stay the same. Only their marking as sensitive changes.",
-    );
-  }
-  if (hasUnknown(sides.after)) {
-    return own(
-      "spurious",
-      "low",
-      "no-visible-cause",
-      "Only values that the provider computes turn unknown. Check what makes it update the resource.",
-    );
-  }
-  return own(
-    "spurious",
-    "low",
-    "no-visible-cause",
-    "No value that the plan shows changes. Check for a change of type, or of a write-only value.",
-  );
+  const sensitivityChanges = marksOf(sides.beforeSensitive) !== marksOf(sides.afterSensitive);
+  if (sensitivityChanges && hasUnknown(sides.after)) return probablyReal("unknown-value", JUDGE.newSecret);
+  if (sensitivityChanges) return surelySpurious("sensitivity-only", JUDGE.onlySensitivity);
+  return probablySpurious("no-visible-cause", hasUnknown(sides.after) ? JUDGE.onlyComputed : JUDGE.noVisibleChange);
 }

@@ -6,9 +6,9 @@ import { attributeOf, isNoise } from "../judge/verdict.ts";
 
 /** The differences that bring a change about: for a replacement or a loss, not those that ride along. */
 export function causesOf({ resource, outcome, risk }: JudgedChange): Finding[] {
-  const voters = outcome.findings.filter(({ doubtOnly }) => !doubtOnly);
-  if (resource.action === "update") return risk.loss ? voters.filter(rebuilds) : voters;
-  return voters.filter((one) => one.site.forces && (!isNoise(one) || one.site === outcome.site));
+  const counted = outcome.findings.filter(({ doubtOnly }) => !doubtOnly);
+  if (resource.action === "update") return risk.loss ? counted.filter(rebuilds) : counted;
+  return counted.filter((one) => one.site.forces && (!isNoise(one) || one.site === outcome.site));
 }
 
 /** Whether this very difference is known to force its replacement, and does not merely lie in a block that does. */

@@ -6,9 +6,9 @@ import { provenanceOf } from "../hcl/values/value.ts";
 import { isProvenReal, type Cause, type Finding } from "../judge/finding.ts";
 import type { JudgedChange, JudgedPlan } from "../judge/judge.ts";
 import type { Lookup } from "../judge/lookup.ts";
-import { mention, say } from "../judge/words.ts";
+import { JUDGE } from "../messages/judge.ts";
+import { ORIGIN } from "../messages/origin.ts";
 import type { ResourceChange } from "../plan/plan.ts";
-import { code } from "../messages/prose.ts";
 import { causesOf, surelyForces } from "./causes.ts";
 import { isIdentical } from "./compare.ts";
 import { MAX_CHANGES, type Dependencies } from "./dependencies.ts";
@@ -16,7 +16,6 @@ import {
   allEdits,
   anyEdit,
   edit,
-  followed,
   isProvenEdit,
   unknownOrigin,
   unproven,
@@ -32,8 +31,8 @@ import { Statements } from "./statements.ts";
 import type { Instance, Trace } from "./trace.ts";
 import { ofValue } from "./values.ts";
 
-const TOO_FAR = unknownOrigin("It follows too many other changes to trace them all.");
-const UNTRACED = unknownOrigin("It follows another change, and the plan does not show which.");
+const TOO_FAR = unknownOrigin(ORIGIN.tooManySources);
+const UNTRACED = unknownOrigin(ORIGIN.untraced);
 
 /** Finds who asked for each change of a plan. */
 export class Tracer implements Trace {
@@ -78,22 +77,18 @@ export class Tracer implements Trace {
     return this.#memo.get(change, () => {
       const { resource } = change;
       const { action, reason, deposed } = resource;
-      if (action === "unknown") return unknownOrigin("plansift does not know this action.");
-      if (deposed !== undefined) return this.#inState("An earlier apply left this old object behind");
-      if (reason === "replace_because_tainted") return this.#inState("It is tainted in the state");
-      if (reason === "replace_by_request") return unknownOrigin("`-replace` asks for it, from outside the repository.");
+      if (action === "unknown") return unknownOrigin(JUDGE.unknownAction);
+      if (deposed !== undefined) return { kind: "pending", summary: ORIGIN.deposed(this.base) };
+      if (reason === "replace_because_tainted") return { kind: "pending", summary: ORIGIN.tainted(this.base) };
+      if (reason === "replace_by_request") return unknownOrigin(ORIGIN.replaceRequested);
       if (action === "update" || action === "replace") return this.#ofCauses(change);
       const statement = action === "create" || action === "delete" ? undefined : this.added.about(resource.address);
-      if (statement) return edit(`A ${code(statement.type)} block is added.`, statement);
+      if (statement) return edit(ORIGIN.blockAdded(statement), statement);
       // A move that needs no block comes from a `count` that is added or taken away.
       const own: ResourceChange =
         action === "no-op" ? { ...resource, action: "create", previousAddress: undefined } : resource;
       return this.#inAnyWorld((sides) => ofInstance(this, sides, this.#instanceOf(own, sides)));
     });
-  }
-
-  #inState(fact: string): Evidence {
-    return { kind: "pending", summary: `${fact}, so ${code(this.base.name)} would plan this too.` };
   }
 
   #ofCauses(change: JudgedChange): Evidence {
@@ -116,7 +111,9 @@ export class Tracer implements Trace {
     );
     const found = this.ofRoots(outcome);
     const isEdited = head && JSON.stringify(head.expression) !== JSON.stringify(base?.expression);
-    return isEdited && found.kind !== "edit" ? unproven(edit("`replace_triggered_by` is edited.", head)) : found;
+    return isEdited && found.kind !== "edit"
+      ? unproven(edit(ORIGIN.edited({ name: "replace_triggered_by" }), head))
+      : found;
   }
 
   /** For a change in which the plan shows no difference, all of its arguments are compared. */
@@ -126,8 +123,7 @@ export class Tracer implements Trace {
     const from = sides.dependencies(provenanceOf(sides.planned.body(resource.address)));
     const upgrade = sides.upgrades.around(this.lookup.parse(resource.address).module) ?? from.upgrade;
     if (upgrade) return upgrade;
-    if (!isIdentical(head, base))
-      return unknownOrigin("The plan does not show which value causes it, and some of its arguments may be edited.");
+    if (!isIdentical(head, base)) return unknownOrigin(ORIGIN.causeNotShown);
     if (from.changes.length > 0) return unproven(this.ofUpstream(from));
     return this.providers.of(resource) ?? unchanged(from, this.base);
   }
@@ -138,10 +134,10 @@ export class Tracer implements Trace {
         const instance = this.#instanceOf(resource, sides);
         if (!presenceIn(sides.base, instance.atBase).absent) return ofValue(this, sides, instance, finding);
         const statement = this.added.about(resource.address);
-        if (statement?.type === "import") return unproven(edit("An `import` block is added.", statement));
+        if (statement?.type === "import") return unproven(edit(ORIGIN.blockAdded(statement), statement));
         return (
           sides.upgrades.around(this.lookup.parse(resource.address).module) ??
-          unknownOrigin(`The state has this object, but ${code(this.base.name)} does not declare it.`)
+          unknownOrigin(ORIGIN.notDeclared(this.base))
         );
       }),
     );
@@ -151,7 +147,7 @@ export class Tracer implements Trace {
   #ofSome(resource: ResourceChange, findings: readonly Finding[]): Evidence | undefined {
     return whichever(
       findings.map((finding) => this.ofFinding(resource, finding)),
-      say`It follows a change of ${mention(resource)}, and this pull request asks for only a part of that.`,
+      ORIGIN.partlyEdited(resource),
     );
   }
 
@@ -165,7 +161,7 @@ export class Tracer implements Trace {
   }
 
   ofRoots({ roots, verdict, confidence }: Cause): Evidence {
-    const found = followed(allEdits(roots.map((root) => this.#ofRoot(root))) ?? UNTRACED);
+    const found = allEdits(roots.map((root) => this.#ofRoot(root))) ?? UNTRACED;
     // What is only unknown for now was not asked to change.
     return verdict === "real" && confidence === "low" ? unproven(found) : found;
   }
@@ -179,7 +175,7 @@ export class Tracer implements Trace {
       const found = own.length > 0 && this.#memo.get(own, () => this.#ofSome(resource, own) ?? UNTRACED);
       return found || (resource.action === "update" ? unproven(this.#ofRoot(resource)) : this.ofChange(change));
     });
-    return followed(allEdits(all) ?? UNTRACED);
+    return allEdits(all) ?? UNTRACED;
   }
 
   /** The differences in one attribute. */
@@ -199,6 +195,6 @@ export class Tracer implements Trace {
     const found = this.ofChange(change);
     const isEdited =
       found.kind !== "edit" && !isIdentical(head.argument(address, attribute), base.argument(address, attribute));
-    return isEdited ? unknownOrigin(`${code(attribute)} may be edited.`) : found;
+    return isEdited ? unknownOrigin(ORIGIN.maybeEdited({ attribute })) : found;
   }
 }

@@ -113,10 +113,10 @@ function ofAdded(at: Compared, lists: Lists, path: Path, after: Maybe, context: 
   if (index === undefined || gapIn(lists.base)) return ofValue(at, context);
   const [planned, head] = [elementOf(lists.planned, index), elementOf(lists.head, index)];
   const isAtBase = copiesIn(lists.base, head).length >= copiesIn(lists.head, head).length;
-  const isRespelled =
+  const isRewritten =
     copiesIn(lists.base, head).length === 0 && indexGiving(context.subject, lists.base, path, after) !== undefined;
   const added = { path, before: undefined, after, planned, head };
-  if (isAtBase || isRespelled) return { ...added, base: head, kind: "same" };
+  if (isAtBase || isRewritten) return { ...added, base: head, kind: "same" };
   return editsUnapplied(at, lists, context) ? { ...at, kind: "base" } : { ...added, base: at.base, kind: "edit" };
 }
 

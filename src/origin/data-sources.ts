@@ -17,7 +17,7 @@ export const isLocalOnly = (address: string): boolean =>
   /^(aws_\w+_policy_document|google_iam_policy|template_file|(template_)?cloudinit_config)$/.test(typeOf(address));
 
 /** Stands for the result of a data source. Two that are asked the same question are the same. */
-export function questionOf(evaluation: Evaluation, address: string): Unknown {
+export function queryOf(evaluation: Evaluation, address: string): Unknown {
   const where = isLocalOnly(address) ? [] : ACCOUNT.map((name) => providerSetting(evaluation, address, name));
   return unknown({ cause: "resource", name: address }, typeOf(address), [evaluation.body(address), ...where]);
 }
@@ -43,16 +43,16 @@ export class DataSources {
 
   /** The head's data source that was asked this, which may have another name. */
   #askedAt(question: Unknown, address: string): string | undefined {
-    if (questionOf(this.planned(), address).id === question.id) return address;
+    if (queryOf(this.planned(), address).id === question.id) return address;
     const index = cached(this.#answers, typeOf(address), (type) => {
       const all = this.#byType().get(type) ?? [];
-      return new Map(all.map((one) => [questionOf(this.planned(), one).id, one]));
+      return new Map(all.map((one) => [queryOf(this.planned(), one).id, one]));
     });
     return index.get(question.id);
   }
 
   valueOf(address: string, evaluation: Evaluation): HclValue {
-    const question = once(() => questionOf(evaluation, address));
+    const question = once(() => queryOf(evaluation, address));
     const result = this.#resultAt(evaluation === this.planned() ? address : this.#askedAt(question(), address));
     const value = result === undefined ? { ...question(), from: undefined } : fromPlain(result);
     return readFrom(value, { kind: "lookup", address });

@@ -1,15 +1,16 @@
 import type { Finding } from "../judge/finding.ts";
 import type { Lookup } from "../judge/lookup.ts";
 import { differAt } from "../judge/subject.ts";
+import { ORIGIN } from "../messages/origin.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import type { Site } from "../rules/site.ts";
 import type { Evidence } from "./evidence.ts";
 
 const DRIFTED: Evidence = {
   kind: "drift",
-  summary: "It undoes a change made outside Terraform, or the provider reads the value back differently.",
+  summary: ORIGIN.drifted,
 };
-const GONE: Evidence = { kind: "drift", summary: "It was deleted outside Terraform, and is created again." };
+const GONE: Evidence = { kind: "drift", summary: ORIGIN.deletedOutside };
 
 export function ifGone(lookup: Lookup, { action, address }: ResourceChange): Evidence | undefined {
   return action === "create" && lookup.drift(address)?.action === "delete" ? GONE : undefined;

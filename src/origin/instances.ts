@@ -1,6 +1,5 @@
-import { mention, say } from "../judge/words.ts";
+import { ORIGIN } from "../messages/origin.ts";
 import { parseAddress } from "../plan/address.ts";
-import { code } from "../messages/prose.ts";
 import { isIdentical } from "./compare.ts";
 import { ifGone } from "./drift.ts";
 import { edit, unknownOrigin, unproven, type Evidence } from "./evidence.ts";
@@ -14,10 +13,6 @@ import { ofGap } from "./values.ts";
 
 /** The origin of a create or a delete, from whether the base and the head have the instance. */
 
-const STILL_THERE =
-  "The source still has this instance. Check whether the plan was made with `-destroy`, or from another commit.";
-const NOT_THERE = "The source does not have this instance. Check `workspace` and `var-file`.";
-
 function ofEdit(
   tracer: Trace,
   sides: Sides,
@@ -28,11 +23,11 @@ function ofEdit(
   const [block, old] = [sides.planned.block(address), sides.base.block(address)];
   if (!isDeclared)
     return block
-      ? edit(say`${mention({ address })} is added.`, block)
-      : edit(say`${mention({ address })} is removed from ${code(old?.file.path ?? "the source")}.`);
+      ? edit(ORIGIN.added({ address }), block)
+      : edit(old ? ORIGIN.removedFrom({ address, file: old.file.path }) : ORIGIN.removed({ address }));
   const name = [block, old].some((one) => one?.attributes.has("for_each")) ? "for_each" : "count";
   const own = {
-    title: `the ${code(name)} of ${code(parseAddress(address).resource)}`,
+    title: { name, within: parseAddress(address).resource },
     span: block?.attributes.get(name) ?? block,
   };
   const from = sides.dependencies(presenceIn(sides.planned, resource.address).from);
@@ -44,16 +39,15 @@ function ofEdit(
 /** Both sides have the instance, or both lack it. */
 function ofSame(tracer: Trace, sides: Sides, { resource, atBase }: Instance, planned: Presence): Evidence {
   const dropped = tracer.dropped.about(resource.address);
-  if (dropped) return unproven(edit(`A ${code(dropped.type)} block is removed from ${code(dropped.file.path)}.`));
+  if (dropped) return unproven(edit(ORIGIN.blockRemoved({ type: dropped.type, file: dropped.file.path })));
   const added = tracer.added.about(resource.address);
-  if (added) return unproven(edit(`A ${code(added.type)} block is added.`, added));
+  if (added) return unproven(edit(ORIGIN.blockAdded(added), added));
   const gone = ifGone(tracer.lookup, resource);
   // In another region or account, the provider no longer finds what is there.
   const isOther = (name: string): boolean =>
     !isIdentical(providerSetting(sides.head, resource.address, name), providerSetting(sides.base, atBase, name));
   const moved = gone && ACCOUNT.find(isOther);
-  if (moved)
-    return unknownOrigin(`The provider no longer finds it, and its ${code(moved)} may differ from the base's.`);
+  if (moved) return unknownOrigin(ORIGIN.providerMoved({ setting: moved }));
   return gone ?? unchanged(sides.dependencies(planned.from), tracer.base);
 }
 
@@ -64,7 +58,7 @@ function compared(tracer: Trace, sides: Sides, instance: Instance): Evidence {
   const from = sides.dependencies(planned.from);
   const head = from.changes.length > 0 ? presenceIn(sides.head, resource.address) : planned;
   if (isCreated ? planned.absent : !planned.absent && planned.doubts.length === 0)
-    return unknownOrigin(isCreated ? NOT_THERE : STILL_THERE);
+    return unknownOrigin(isCreated ? ORIGIN.planDiffers : ORIGIN.stillDeclared);
   const [lacking, having] = isCreated ? [base, head] : [head, base];
   const { absent } = lacking;
   // What lies inside a module that goes whole need not be known: a downloaded one is no longer at hand.

@@ -3,9 +3,8 @@ import { cached } from "../common/collections.ts";
 import type { Evaluation } from "../configuration/evaluate.ts";
 import type { LoadedModule, ModuleTree } from "../configuration/load/module-tree.ts";
 import { identityOf, NULL, type HclValue } from "../hcl/values/value.ts";
-import type { Words } from "../judge/words.ts";
+import { ORIGIN } from "../messages/origin.ts";
 import { inModule, parseAddress, withoutKeys } from "../plan/address.ts";
-import { code } from "../messages/prose.ts";
 import type { Evidence } from "./evidence.ts";
 
 const textOf = (value: HclValue): string | undefined => (value.kind === "string" ? value.value : undefined);
@@ -24,12 +23,12 @@ function unitSource({ unit }: ModuleTree, folder: string): string {
 const releaseIn = (source: string | undefined): string | undefined =>
   /[?&](?:ref|version)=([\w./+-]+)/.exec(source ?? "")?.[1];
 
-function upgrade(what: string, from: string | undefined, to: string | undefined): Evidence {
-  const isNamed = from !== undefined && to !== undefined && from !== to;
-  const summary: Words = isNamed
-    ? `${what} went from ${code(from)} to ${code(to)}.`
-    : `${what} has another source or version.`;
-  return { kind: "module-upgrade", summary };
+/** Without an address, it is the module of a Terragrunt unit. */
+function upgrade(from: string | undefined, to: string | undefined, name?: string): Evidence {
+  const kind = "module-upgrade";
+  if (from === undefined || to === undefined || from === to)
+    return { kind, summary: name ? ORIGIN.otherSource({ name }) : ORIGIN.unitOtherSource };
+  return { kind, summary: name ? ORIGIN.upgraded({ name, from, to }) : ORIGIN.unitUpgraded({ from, to }) };
 }
 
 /**
@@ -73,7 +72,7 @@ export class ModuleUpgrades {
   #ofUnit(): Evidence | null {
     const [old, fresh] = [this.base.tree, this.head.tree];
     if (!old.unit || !fresh.unit || unitSource(old, this.folder) === unitSource(fresh, this.folder)) return null;
-    return upgrade("The unit's module", releaseIn(textOf(old.unit.source)), releaseIn(textOf(fresh.unit.source)));
+    return upgrade(releaseIn(textOf(old.unit.source)), releaseIn(textOf(fresh.unit.source)));
   }
 
   #ofCall(address: string): Evidence | null {
@@ -83,6 +82,6 @@ export class ModuleUpgrades {
       return side.block(address) && { identity, release: textOf(version) ?? releaseIn(textOf(source)) };
     });
     if (!old || !fresh || old.identity === fresh.identity) return null;
-    return { ...upgrade(code(address), old.release, fresh.release), span: this.head.block(address) };
+    return { ...upgrade(old.release, fresh.release, address), span: this.head.block(address) };
   }
 }

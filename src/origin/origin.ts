@@ -6,10 +6,10 @@ import { treeIn } from "../configuration/load/source.ts";
 import type { Finding } from "../judge/finding.ts";
 import type { JudgedChange, JudgedPlan } from "../judge/judge.ts";
 import type { Weakening } from "../judge/risk/weakenings.ts";
+import { ORIGIN } from "../messages/origin.ts";
 import { dotted } from "../plan/path.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import type { Path } from "../plan/value.ts";
-import { code } from "../messages/prose.ts";
 import { causesOf } from "./causes.ts";
 import { Tracer } from "./changes.ts";
 import { ifOnlyDrift } from "./drift.ts";
@@ -18,7 +18,7 @@ import { ProviderUpgrades } from "./providers.ts";
 import { Worlds } from "./sides.ts";
 
 /** Who asked for a change. */
-export interface Origin extends Omit<Evidence, "downstream"> {
+export interface Origin extends Evidence {
   /** The real differences that have another origin than the change. */
   readonly carried?: ReadonlyMap<Finding, OriginKind>;
   /** Who asked for each safeguard to be weakened. One that is missing here counts as not asked for. */
@@ -32,10 +32,8 @@ export interface Comparison {
   readonly varFiles?: readonly string[] | undefined;
 }
 
-const TEXT = unknownOrigin("A text plan has too little detail to be compared with the source. Pass the saved plan.");
-const NO_SOURCE = unknownOrigin(
-  "The source that the plan was made from was not found. Check out the repository, and set `working-directory`.",
-);
+const TEXT = unknownOrigin(ORIGIN.textPlan);
+const NO_SOURCE = unknownOrigin(ORIGIN.noSource);
 
 /** Each path that leads to one, itself included. */
 const prefixesOf = (path: Path): string[] => path.map((_, index) => dotted(path.slice(0, index + 1)));
@@ -99,7 +97,7 @@ function finderFor(
     isNew && change.resource.action === "create"
       ? {
           ...edit(
-            `${source.directory === "." ? "The root module" : code(source.directory ?? "")} is new.`,
+            source.directory === "." ? ORIGIN.newRoot : ORIGIN.newFolder({ folder: source.directory ?? "" }),
             lookup.block(change.resource.address),
           ),
           weakenings: new Map(change.weakenings.map((one) => [one, "edit"])),

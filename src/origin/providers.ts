@@ -5,8 +5,8 @@ import { LOCK_FILE, readLockFile } from "../configuration/load/lock-file.ts";
 import type { ModuleTree } from "../configuration/load/module-tree.ts";
 import { topBlocks, type Source } from "../configuration/load/module.ts";
 import { blocksNamed, textIn } from "../hcl/hcl.ts";
+import { ORIGIN } from "../messages/origin.ts";
 import type { ResourceChange } from "../plan/plan.ts";
-import { code } from "../messages/prose.ts";
 import { unknownOrigin, type Evidence } from "./evidence.ts";
 
 /** The arguments of a provider that a resource takes if it has none of its own. */
@@ -46,10 +46,8 @@ export class ProviderUpgrades {
     if (head !== undefined && base !== undefined)
       return head === base
         ? null
-        : { kind: "provider-upgrade", summary: `${code(name)} went from ${code(base)} to ${code(head)}.` };
+        : { kind: "provider-upgrade", summary: ORIGIN.upgraded({ name, from: base, to: head }) };
     if (constraintIn(this.trees.head, name) === constraintIn(this.trees.base, name)) return null;
-    return unknownOrigin(
-      `The constraint on ${code(name)} is edited, and no lock file says which release the base has. Commit ${code(LOCK_FILE)}.`,
-    );
+    return unknownOrigin(ORIGIN.noLockFile({ name }));
   }
 }

@@ -4,16 +4,15 @@ import { entriesOf, gapIn, isMapping, isSequence, object, provenanceOf, traced, 
 import type { Gap, HclValue } from "../hcl/values/value.ts";
 import type { Finding } from "../judge/finding.ts";
 import { isIgnored, spanAt } from "../judge/location.ts";
-import { mention, say, tell } from "../judge/words.ts";
-import { withoutKeys } from "../plan/address.ts";
+import { sentences } from "../messages/message.ts";
+import { ORIGIN } from "../messages/origin.ts";
 import { hasUnknown, isNull, keyOf, textOf } from "../plan/value.ts";
-import { code } from "../messages/prose.ts";
 import { placeNamed, type Site, type Subject } from "../rules/site.ts";
 import { compare, isIdentical, type Context, type Outcome, type Written } from "./compare.ts";
-import { isDataSource, isLocalOnly, questionOf } from "./data-sources.ts";
+import { isDataSource, isLocalOnly, queryOf } from "./data-sources.ts";
 import { ifUndone } from "./drift.ts";
 import { edit, unevaluated, unknownOrigin, unproven, type Evidence } from "./evidence.ts";
-import { disagreement, edited, ifNewlyOutside, unchanged } from "./explain.ts";
+import { edited, ifNewlyOutside, unchanged } from "./explain.ts";
 import { providerSetting } from "../configuration/providers.ts";
 import { LOCATION } from "./providers.ts";
 import type { Sides } from "./sides.ts";
@@ -21,9 +20,7 @@ import type { Instance, Trace } from "./trace.ts";
 
 /** The origin of one difference, from what the base and the head give for it. */
 
-const COMPUTED = unknownOrigin(
-  "The source does not set the value that causes it. The provider may work it out from an argument that is edited.",
-);
+const COMPUTED = unknownOrigin(ORIGIN.computed);
 
 /** The tags or labels that a provider adds to all its resources. */
 function providerDefaults(evaluation: Evaluation, address: string): HclValue {
@@ -81,14 +78,14 @@ export function ofGap(gap: Gap, sides: Sides): Evidence {
   const isEdited =
     gap.cause === "resource" &&
     isDataSource(address) &&
-    !isIdentical(questionOf(sides.head, address), questionOf(sides.base, address)) &&
+    !isIdentical(queryOf(sides.head, address), queryOf(sides.base, address)) &&
     [sides.head, sides.base].every((side) => gapIn(side.body(address))?.cause !== "error");
   if (!isEdited) return unevaluated(gap);
-  const what = say`This pull request changes what ${mention({ address })} is given.`;
+  const what = ORIGIN.dataSourceEdited({ address });
   const span = sides.planned.block(address);
   return isLocalOnly(address)
     ? unproven(edit(what, span))
-    : { ...unknownOrigin(say`${what} The plan does not show what it would have found before.`), span };
+    : { ...unknownOrigin(sentences(what, ORIGIN.oldResultUnknown)), span };
 }
 
 function ofSame(
@@ -106,7 +103,7 @@ function ofSame(
     return tracer.ofUpstream(from);
   const block = sides.planned.block(resource.address);
   if (isIgnored(sides.base.block(atBase), path) && !isIgnored(block, path))
-    return unproven(edit(`${code(String(path[0]))} is taken out of \`ignore_changes\`.`, block));
+    return unproven(edit(ORIGIN.noLongerIgnored({ name: String(path[0]) }), block));
   const isComputed = planned.kind === "null" && hasUnknown(outcome.after);
   if (isComputed && !isIdentical(sides.head.body(resource.address), sides.base.body(atBase))) return COMPUTED;
   const mayBeProvider = verdict === "spurious" || isNull(site.after) || planned.kind === "null";
@@ -124,23 +121,21 @@ export function ofValue(tracer: Trace, sides: Sides, instance: Instance, finding
   const from = sides.dependencies(provenanceOf(outcome.planned));
   if (outcome.kind === "edit") {
     const block = sides.planned.block(resource.address);
-    const [name, span] = [code(String(outcome.path[0])), block && spanAt(block, outcome.path)];
+    const span = block && spanAt(block, outcome.path);
+    // Without its module, so that all calls of a module share the sentence.
+    const { resource: within, key } = tracer.lookup.parse(resource.address);
     const value = finding.site.after ?? null;
     // A value that is taken away is on no line, but the instance's key may be.
-    const words = `${textOf(value) ?? keyOf(value)} ${tracer.lookup.parse(resource.address).key}`;
-    const editOf = (title: string): Evidence => {
-      const found = edited(tracer.worlds.lines, from, { title, span }, words);
-      return ifNewlyOutside(found, from, () => sides.baseDependencies(provenanceOf(outcome.base))) ?? found;
-    };
-    const owner = code(withoutKeys(resource.address));
-    return { ...editOf(name), downstream: (show) => tell(editOf(`the ${name} of ${owner}`).summary, show) };
+    const words = `${textOf(value) ?? keyOf(value)} ${key}`;
+    const found = edited(tracer.worlds.lines, from, { title: { name: String(outcome.path[0]), within }, span }, words);
+    return ifNewlyOutside(found, from, () => sides.baseDependencies(provenanceOf(outcome.base))) ?? found;
   }
   const found =
     outcome.kind === "same"
       ? ofSame(tracer, sides, instance, finding, outcome)
       : outcome.kind === "gap"
         ? ofGap(outcome.gap, sides)
-        : disagreement(outcome, finding.site, tracer.base);
+        : unknownOrigin(outcome.kind === "base" ? ORIGIN.stateDiffers(tracer.base) : ORIGIN.planDiffers);
   const upgrade = sides.upgrades.around(tracer.lookup.parse(resource.address).module) ?? from.upgrade;
   // With the new release and the base's inputs it follows another change, which may be an edit.
   return found.kind === "edit" && !found.isUnproven ? found : (upgrade ?? found);

@@ -1,20 +1,14 @@
+import { RULE } from "../messages/rules.ts";
 import { snakeCase } from "../plan/path.ts";
 import { child, children, entries, isZero, textOf, valueAt, type Maybe } from "../plan/value.ts";
-import { code } from "../messages/prose.ts";
+import type { Judgement } from "./judgement.ts";
 import { becomesUnset, inDocument, isElement, wasUnset, type Site } from "./site.ts";
 
 /** Why two values that no rule finds alike still do not prove an edit. */
-export interface Doubt {
-  readonly rule: string;
-  /** Prose. */
-  readonly reason: string;
-}
-
-export const DRIFTED =
-  "The refresh found it changed outside Terraform, and the plan undoes that. Check whether the live value should be kept.";
+type Doubt = Pick<Judgement, "rule" | "reason">;
 
 const changedOutside = (site: Site): Doubt | undefined =>
-  site.subject.drifted(site.path) ? { rule: "drift", reason: DRIFTED } : undefined;
+  site.subject.drifted(site.path) ? { rule: "drift", reason: RULE.drifted } : undefined;
 
 /** Whether the new value has to be declared in a list beside it, and the live object does not declare it. */
 function isUndeclared({ facts, subject, after }: Site): boolean {
@@ -26,16 +20,9 @@ function isUndeclared({ facts, subject, after }: Site): boolean {
 /** A forcing attribute that is unset on one side is the commonest cause of an accident. */
 function unset(site: Site): Doubt | undefined {
   if (!site.forces || inDocument(site)) return undefined;
-  if (wasUnset(site) && !isUndeclared(site)) {
-    const reason =
-      "The state has no value for it, as after an import or a provider upgrade. Check whether the live object already has the new one.";
-    return { rule: "unset", reason };
-  }
-  if (becomesUnset(site) || (site.kind === "value" && site.subject.setting(site.path) === "unset")) {
-    const reason =
-      "The configuration does not set it. Check whether it was removed on purpose, or the service or the provider chose the old value.";
-    return { rule: "unset", reason };
-  }
+  if (wasUnset(site) && !isUndeclared(site)) return { rule: "unset", reason: RULE.notInState };
+  if (becomesUnset(site) || (site.kind === "value" && site.subject.setting(site.path) === "unset"))
+    return { rule: "unset", reason: RULE.notConfigured };
   return undefined;
 }
 
@@ -43,12 +30,11 @@ function unset(site: Site): Doubt | undefined {
 function managedElsewhere(site: Site): Doubt | undefined {
   const setter = site.facts.text("set-by");
   if (setter === undefined || site.kind !== "removed" || !isElement(site)) return undefined;
-  const reason = `This list also shows what ${code(setter)} resources manage. Check whether the element belongs to one, or was removed on purpose.`;
-  return { rule: "managed-elsewhere", reason };
+  return { rule: "managed-elsewhere", reason: RULE.managedElsewhere({ type: setter }) };
 }
 
 /** What a service may raise by itself, and the settings that let it. */
-const MOVERS: readonly (readonly [RegExp, RegExp])[] = [
+const AUTO_RAISED: readonly (readonly [RegExp, RegExp])[] = [
   [/version|release/, /auto\w*_?(upgrad|updat|patch)|(upgrade|release)_channel/],
   [/size|storage|capacity|disk|_[gmt]b$/, /auto\w*_?(grow|resiz|scal|increas|expan|extend|inflat)|^max_allocated/],
   [/count|nodes|replicas|shards|partitions|units/, /auto\w*_?(scal|split|inflat)/],
@@ -63,12 +49,10 @@ function movedByService({ before, after, name, parent, subject }: Site): Doubt |
   const [old, fresh] = [textOf(before), textOf(after)];
   if (!old || !fresh || !/\d/.test(old) || old.localeCompare(fresh, "en", { numeric: true }) <= 0) return undefined;
   const settings = [...entries(parent.before), ...entries(subject.before)].filter(([, value]) => isOn(value));
-  const mayMove = MOVERS.some(
-    ([moved, mover]) => moved.test(name) && settings.some(([other]) => mover.test(snakeCase(String(other)))),
+  const mayMove = AUTO_RAISED.some(
+    ([moved, setting]) => moved.test(name) && settings.some(([other]) => setting.test(snakeCase(String(other)))),
   );
-  const reason =
-    "Another setting lets the service raise it by itself, and the plan lowers it. Check whether the configuration changed.";
-  return mayMove ? { rule: "moved-by-service", reason } : undefined;
+  return mayMove ? { rule: "moved-by-service", reason: RULE.raisedByService } : undefined;
 }
 
 /**

@@ -13,7 +13,7 @@ const IDENTITIES = ["name", "Name", "Sid", "key", "Key", "device_name", "index_n
 /** The keys made so far, by attribute and value. Most values stand on both sides, and many in every block. */
 type Seen = Map<string, Map<Value, string>>;
 
-/** Loose enough that an element meets its respelling. Only the pairing rests on it, never a verdict. */
+/** Loose enough that an element meets its equivalent. Only the pairing rests on it, never a verdict. */
 function looseKey(value: Value, place: Place, startsDocument: boolean, seen: Seen): string {
   if (isList(value))
     return `[${value

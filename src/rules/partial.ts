@@ -1,6 +1,8 @@
+import { sentences, type Message } from "../messages/message.ts";
+import { RULE, SUMMARY } from "../messages/rules.ts";
 import { hidesAttributes, holdsUnshown, type Unshown } from "../plan/unshown.ts";
 import { children } from "../plan/value.ts";
-import type { Judgement } from "./weigh.ts";
+import type { Judgement } from "./judgement.ts";
 import { inDocument, wasUnset, type Site } from "./site.ts";
 
 type Judge = (site: Site) => Judgement;
@@ -9,31 +11,24 @@ const UNSHOWN: Judgement = {
   verdict: "real",
   confidence: "low",
   rule: "not-shown",
-  reason: "The text hides its values, so check whether it really changes.",
+  reason: RULE.hiddenValues,
 };
 const TRIMMED: Judgement = {
   verdict: "spurious",
   confidence: "low",
   rule: "line-endings",
-  reason: "Only line endings, or the space around the text, differ. Check it: the text does not show how.",
+  reason: sentences(SUMMARY["line-endings"], RULE.hiddenWhitespace),
 };
-const HALF_MOVED =
-  "The text hides some attributes of these elements, so check that they change places along with the rest.";
 
-const MAY_BE_UNSET = "The state had no value for it, and the text hides the settings that would show what that means.";
-
-const MAY_BE_EMPTY =
-  'The text shows `""` as null, so check that the value is not being set to `""`, or changed from it.';
-
-function doubtAbout(site: Site, { verdict }: Judgement, judge: Judge): string | undefined {
-  if (verdict === "real") return site.forces && !inDocument(site) && wasUnset(site) ? MAY_BE_UNSET : undefined;
+function doubtAbout(site: Site, { verdict }: Judgement, judge: Judge): Message | undefined {
+  if (verdict === "real") return site.forces && !inDocument(site) && wasUnset(site) ? RULE.hiddenSettings : undefined;
   const { before, after } = site;
   if (!inDocument(site) && typeof (before ?? after ?? "") === "string" && (before === null || after === null)) {
     const other = judge({ ...site, before: before === null ? "" : before, after: after === null ? "" : after });
-    if (other.verdict === "real" || other.confidence === "low") return MAY_BE_EMPTY;
+    if (other.verdict === "real" || other.confidence === "low") return RULE.hiddenEmpty;
   }
   // Two blocks that swap their names look just like two blocks that swap places.
-  return site.kind === "order" && children(site.after).some(hidesAttributes) ? HALF_MOVED : undefined;
+  return site.kind === "order" && children(site.after).some(hidesAttributes) ? RULE.hiddenAttributes : undefined;
 }
 
 /** The verdict on a difference from text, which hides some of what `judge` would go by. */
@@ -43,5 +38,5 @@ export function judgePartly(site: Site, judge: Judge): Judgement {
   if (site.kind === "value" && holds("space")) return TRIMMED;
   const judgement = judge(site);
   const doubt = judgement.confidence === "high" ? doubtAbout(site, judgement, judge) : undefined;
-  return doubt ? { ...judgement, confidence: "low", reason: `${judgement.reason ?? ""} ${doubt}`.trim() } : judgement;
+  return doubt ? { ...judgement, confidence: "low", reason: sentences(judgement.reason, doubt) } : judgement;
 }

@@ -1,43 +1,43 @@
 import type { Facts } from "../catalog/catalog.ts";
+import type { Message } from "../messages/message.ts";
+import { MATTERS_WHEN, SUMMARY } from "../messages/rules.ts";
 import type { Scalar, Value } from "../plan/value.ts";
 import type { Place, Site } from "./site.ts";
 
 /**
- * What a likeness is worth at one site.
+ * How strong an equivalence is at one attribute.
  * `proven`: spurious, with high confidence. `likely`: spurious, low. `unlikely`: real, low. `matters`: nothing.
  */
-export type Standing = "proven" | "likely" | "unlikely" | "matters";
+export type Strength = "proven" | "likely" | "unlikely" | "matters";
 
 export interface Opinion {
-  readonly standing: Standing;
-  /** Prose, in place of the rule's own sentences. It never holds a value from the plan. */
-  readonly reason?: string;
+  readonly strength: Strength;
+  /** In place of the rule's own sentences. */
+  readonly reason?: Message | undefined;
   /** The doubt is about these values, so the catalog's word that the rule applies does not lift it. */
   readonly final?: boolean;
 }
 
 /** It proves the difference real, and no catalog fact overrules it. */
-export interface Refutation extends Omit<Opinion, "standing"> {
-  readonly standing: "refuted";
+export interface Refutation extends Omit<Opinion, "strength"> {
+  readonly strength: "refuted";
 }
 
 /** One kind of equivalence. It has at least one of `canonical`, `compare` and `open`. */
 export interface Rule<Other = Refutation> {
   readonly id: string;
-  /** Prose: why both sides mean the same. */
-  readonly summary: string;
-  /** Prose: when they do not. */
-  readonly mattersWhen: string;
+  readonly summary: Message;
+  readonly mattersWhen: Message;
   /** Maps a value to its one spelling. Such rules compose, and elements pair by them. */
   readonly canonical?: (value: Scalar, place: Place) => Scalar;
-  /** For a likeness that takes both sides to see. */
-  readonly compare?: (site: Site) => Opinion | Standing | Other | undefined;
+  /** For an equivalence that takes both sides to see. */
+  readonly compare?: (site: Site) => Opinion | Strength | Other | undefined;
   /** `compare` may refute, so it is asked even when an earlier rule has proven the sides alike. */
   readonly refutes?: boolean;
   /** Reads a string as a document, whose content is then compared. */
   readonly open?: (text: string, place: Place) => Value | undefined;
   /** What `canonical` or `open` is worth where the catalog is silent. The default is `likely`. */
-  readonly standing?: (site: Site) => Standing;
+  readonly strength?: (site: Site) => Strength;
   /** Whether it holds for secrets, in which any byte may count. */
   readonly forSecrets?: boolean;
   /** Whether it holds in the user's own data, where nothing but layout is spurious. */
@@ -46,11 +46,13 @@ export interface Rule<Other = Refutation> {
   readonly providers?: readonly string[];
 }
 
-export function defineRule(rule: Rule<never> | (Rule & { readonly refutes: true })): Rule {
+type Definition<Other> = Omit<Rule<Other>, "summary" | "mattersWhen"> & { readonly id: keyof typeof SUMMARY };
+
+export function defineRule(rule: Definition<never> | (Definition<Refutation> & { readonly refutes: true })): Rule {
+  const { id, canonical, compare, refutes, open, strength, forSecrets, inLiteral, providers } = rule;
+  const [summary, mattersWhen] = [SUMMARY[id], MATTERS_WHEN[id]];
   // With the same fields in the same order, a loop over the rules is faster.
-  const { id, summary, mattersWhen, canonical, compare, refutes, open, standing, forSecrets, inLiteral, providers } =
-    rule;
-  return { id, summary, mattersWhen, canonical, compare, refutes, open, standing, forSecrets, inLiteral, providers };
+  return { id, summary, mattersWhen, canonical, compare, refutes, open, strength, forSecrets, inLiteral, providers };
 }
 
 export function onString(

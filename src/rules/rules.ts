@@ -39,7 +39,7 @@ import { xmlFormatting } from "./kinds/xml-formatting.ts";
 import { yamlFormatting } from "./kinds/yaml-formatting.ts";
 
 /**
- * Of two rules with the same standing, the earlier one explains the difference.
+ * Of two rules with the same strength, the earlier one explains the difference.
  * Canonical forms chain in this order, and the first rule that can open a string reads it.
  */
 export const RULES: readonly Rule[] = [

@@ -1,7 +1,9 @@
+import type { Message } from "../messages/message.ts";
+import { RULE } from "../messages/rules.ts";
 import type { Rule } from "./rule.ts";
 import { inDocument, placeNamed, type Place, type Site } from "./site.ts";
 
-/** Where a rule's likeness is worth anything, when the catalog does not speak for the attribute. */
+/** Where a rule holds, when the catalog says nothing about the attribute. */
 
 export const providerOf = (type: string): string => type.slice(0, type.indexOf("_"));
 
@@ -21,12 +23,9 @@ export function isOwnName({ attribute, facts }: Place): boolean {
   return attribute === "metadata.name" || (!/[.>]/.test(attribute) && (attribute === "name" || facts.has("identity")));
 }
 
-/** Prose: why the rule does not hold here. Undefined if it does. */
-export function outOfScope(rule: Rule, site: Site): string | undefined {
+/** Why the rule does not hold here. Undefined if it does. */
+export function outOfScope(rule: Rule, site: Site): Message | undefined {
   const { type } = site.subject;
-  if (rule.providers && type !== "" && !rule.providers.includes(providerOf(type)))
-    return "Nothing shows that this provider takes them for the same, so check it.";
-  return rule.inLiteral?.(site) !== true && isLiteral(site)
-    ? "But this is data of your own, which the service stores, runs or matches as it is written."
-    : undefined;
+  if (rule.providers && type !== "" && !rule.providers.includes(providerOf(type))) return RULE.otherProvider;
+  return rule.inLiteral?.(site) !== true && isLiteral(site) ? RULE.ownData : undefined;
 }

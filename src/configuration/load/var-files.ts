@@ -41,7 +41,7 @@ function membersIn(file: SourceFile): Map<string, Span> {
 function assignmentsIn(file: SourceFile): Assignments {
   const assigned = (name: string, value: HclValue, span: Span): [string, HclValue] => [
     name,
-    readFrom(value, { kind: "place", title: `the variable ${code(name)}`, span }),
+    readFrom(value, { kind: "place", title: { name: `var.${name}` }, span }),
   ];
   if (file.path.endsWith(".json")) {
     const all = parseJsonDocument(file.text);

@@ -11,7 +11,6 @@ import {
   type HclValue,
 } from "../../hcl/values/value.ts";
 import { blocksNamed } from "../../hcl/hcl.ts";
-import { code } from "../../messages/prose.ts";
 import type { Config } from "./config.ts";
 import { knownText, untold } from "./values.ts";
 
@@ -35,8 +34,7 @@ export function extraArguments(config: Config, folder: string, has: (path: strin
   for (const [label, { one, block }] of new Map(blocks)) {
     const argument = (name: string): HclValue | undefined => {
       const attribute = block.attributes.get(name);
-      const value =
-        attribute && one.value(attribute, `${label}.${name}`, `the ${code("extra_arguments")} ${code(label)}`);
+      const value = attribute && one.value(attribute, { name: label, within: "extra_arguments" });
       if (value?.kind === "unknown") doubts.push(value);
       return value;
     };

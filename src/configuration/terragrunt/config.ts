@@ -4,8 +4,7 @@ import { evaluate } from "../../hcl/expressions/evaluate.ts";
 import { blocksNamed, type Attribute, type Block } from "../../hcl/hcl.ts";
 import type { Namespace, Scope } from "../../hcl/scope.ts";
 import { gapIn, Invalid, object, type HclValue } from "../../hcl/values/value.ts";
-import { code } from "../../messages/prose.ts";
-import { readFrom } from "../reads.ts";
+import { readFrom, type Title } from "../reads.ts";
 import { dependenciesOf, exposed, featuresOf } from "./exposed.ts";
 import { callTerragrunt } from "./functions.ts";
 import { UNIT_FILE, type Reader } from "./reader.ts";
@@ -60,11 +59,11 @@ export class Config {
     return body && new Config(this.run, path, body);
   }
 
-  /** With a name, the value is recorded as coming from this place. */
-  value(attribute: Attribute, name?: string, title = ""): HclValue {
+  /** With a title, the value is recorded as coming from this place. */
+  value(attribute: Attribute, title?: Title): HclValue {
     const id = `${this.#id}${attribute.range?.start ?? attribute.line}`;
     const value = this.run.reader.places.value(id, () => evaluate(attribute.expression, this.scope));
-    if (name === undefined) return value;
+    if (title === undefined) return value;
     return cached(this.#marked, attribute, () => readFrom(value, { kind: "place", title, span: attribute }));
   }
 
@@ -81,12 +80,12 @@ export class Config {
   /** Its own, without those of the files that it includes. */
   inputs(): HclValue {
     const attribute = this.body.attributes.get("inputs");
-    const value = attribute && this.value(attribute, "inputs", `the ${code("inputs")} in ${code(attribute.file.path)}`);
+    const value = attribute && this.value(attribute, { name: "inputs", within: attribute.file.path });
     return value && value.kind !== "null" ? value : object([]);
   }
 
   localValues(): Namespace {
-    return namespaceOf(this.locals, (one, name) => this.value(one, `local.${name}`, `the local ${code(name)}`));
+    return namespaceOf(this.locals, (one, name) => this.value(one, { name: `local.${name}` }));
   }
 
   #include(block: Block): Include {

@@ -12,7 +12,6 @@ import {
   unknown,
   type HclValue,
 } from "../../hcl/values/value.ts";
-import { code } from "../../messages/prose.ts";
 import { readFrom } from "../reads.ts";
 import type { Config } from "./config.ts";
 import { inputLayers, mergedInputs } from "./inputs.ts";
@@ -67,7 +66,7 @@ export function dependenciesOf(config: Config): Namespace | HclValue {
 export function featuresOf(config: Config): Namespace | HclValue {
   const feature = ([owner, block]: readonly [Config, Block], name: string): HclValue => {
     const attribute = block.attributes.get("default");
-    const value = attribute ? owner.value(attribute, `feature.${name}`, `the feature ${code(name)}`) : NULL;
+    const value = attribute ? owner.value(attribute, { name: `feature.${name}` }) : NULL;
     return object([["value", readFrom(value, { kind: "outside", name: `feature.${name}` })]]);
   };
   return openEnded(config, namespaceOf(labelled(config, "feature"), feature));
@@ -108,7 +107,7 @@ export function sourceHolder(config: Config): readonly [Config, Block] | undefin
 export function sourceOf(config: Config): HclValue {
   const [owner, block] = sourceHolder(config) ?? [];
   const attribute = block?.attributes.get("source");
-  const value = attribute && owner?.value(attribute, "source", `the ${code("source")} in ${code(attribute.file.path)}`);
+  const value = attribute && owner?.value(attribute, { name: "source", within: attribute.file.path });
   return (owner === config ? value : (config.failure() ?? value)) ?? NULL;
 }
 

@@ -13,7 +13,6 @@ import {
   unknown,
   type HclValue,
 } from "../../hcl/values/value.ts";
-import { code } from "../../messages/prose.ts";
 import { stepsWithin } from "../load/naming.ts";
 import { readFrom } from "../reads.ts";
 import type { Config } from "./config.ts";
@@ -101,7 +100,7 @@ export function argumentsIn({ run: { reader }, scope }: Config, path: string): H
   if (!body) return untold({ cause: "file", name: reader.fileAt(path).path });
   return object(
     [...body.attributes].map(([name, span]) => {
-      const title = `${code(name)} in ${code(span.file.path)}`;
+      const title = { name, within: span.file.path };
       const value = evaluate(span.expression, scope);
       return [name, readFrom(value, { kind: "place", title, span })];
     }),

@@ -1,7 +1,6 @@
 import { join, resolve } from "node:path";
 import { blocksNamed } from "../../hcl/hcl.ts";
 import { identityOf, object, type HclValue } from "../../hcl/values/value.ts";
-import { code } from "../../messages/prose.ts";
 import type { Files } from "../load/files.ts";
 import { stepsWithin } from "../load/naming.ts";
 import { Config } from "./config.ts";
@@ -38,8 +37,8 @@ export function stackUnit(reader: Reader, unit: string): StackUnit | undefined {
       const within = isTrue(stack.argument(block, "no_dot_terragrunt_stack")) ? "." : GENERATED;
       if (resolve(folder, within, knownText(stack.argument(block, "path")) ?? "") !== unit) continue;
       const [name = "", attribute] = [block.labels[0], block.attributes.get("values")];
-      const title = `the ${code("values")} of the unit ${code(name)}`;
-      const values = attribute ? stack.value(attribute, `unit.${name}`, title) : object([]);
+      const title = { name: "values", within: `unit.${name}` };
+      const values = attribute ? stack.value(attribute, title) : object([]);
       const source = stack.argument(block, "source") ?? unknown;
       const origin = originOf(source, folder);
       if (origin?.kind === "local") return { values, template: join(origin.folder, origin.subfolder), identity: "" };

@@ -1,8 +1,10 @@
 import { unique } from "../../common/collections.ts";
+import { sentences } from "../../messages/message.ts";
+import { JUDGE } from "../../messages/judge.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { siteOf, type Subject } from "../../rules/site.ts";
-import { verdictOfAction } from "../asked-for.ts";
-import { allOf, findingAt, ownCause, type Cause, type Finding, type Outcome } from "../finding.ts";
+import { verdictOfAction } from "../action.ts";
+import { allOf, findingAt, probablyReal, type Finding, type Outcome } from "../finding.ts";
 import type { Lookup } from "../lookup.ts";
 import type { Moves } from "../moves/moves.ts";
 import { verdictOfMove } from "../moves/verdict.ts";
@@ -12,7 +14,6 @@ import type { Replay } from "../replay/replay.ts";
 import { doubtedByRebuild } from "../risk/risk.ts";
 import { differencesOf, type Subjects } from "../subject.ts";
 import { verdictOfForcing, verdictOfUpdate, type Verdict } from "../verdict.ts";
-import { sentences } from "../words.ts";
 import { compareWithArguments } from "./deferred-policy.ts";
 import type { Group } from "./references.ts";
 import { Unknowns, type Pending, type Triggers } from "./unknowns.ts";
@@ -25,17 +26,9 @@ interface Draft {
   readonly triggers?: Triggers | undefined;
 }
 
-const doubt = (rule: string, reason: string): Cause => ownCause({ verdict: "real", confidence: "low", rule, reason });
-const NO_TRIGGER = doubt(
-  "cascade",
-  "`replace_triggered_by` fires, and the plan does not show on what. Check the change that it names.",
-);
-const UNKNOWN_REASON = doubt(
-  "action",
-  "plansift does not know Terraform's reason for this replacement. Check Terraform's own output.",
-);
+const NO_TRIGGER = probablyReal("cascade", JUDGE.triggerUnknown);
+const UNKNOWN_REASON = probablyReal("action", JUDGE.unknownReason);
 
-const SAME_ARGUMENTS = "What is known of its arguments gives the policy that is stored.";
 const MAX_READS = 32;
 
 /** Judges every change of a plan, each after those that it follows. */
@@ -69,7 +62,7 @@ export class Cascade {
     });
   }
 
-  /** The verdict on an unknown value, or undefined if it has no vote. */
+  /** The verdict on an unknown value, or undefined if it does not count. */
   #findingOf(pending: Pending): Finding | undefined {
     const cause = this.#upstream.ofValue(pending);
     return cause ? { ...cause, site: pending.site } : pending.otherwise;
@@ -80,7 +73,7 @@ export class Cascade {
     const isDeferred = finding?.rule === "unknown-deferred-read";
     const edits = isDeferred ? compareWithArguments(pending.site, this.#readsOf([pending])) : undefined;
     if (finding === undefined || edits === undefined) return finding ? [finding] : [];
-    return edits.length > 0 ? edits : [{ ...finding, reason: sentences(finding.reason, SAME_ARGUMENTS) }];
+    return edits.length > 0 ? edits : [{ ...finding, reason: sentences(finding.reason, JUDGE.policySame) }];
   }
 
   /** The deferred reads that some values come from, directly or through one another. */

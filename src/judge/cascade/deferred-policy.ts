@@ -1,5 +1,6 @@
 import { groupBy } from "../../common/collections.ts";
 import { diff } from "../../diff/diff.ts";
+import { JUDGE } from "../../messages/judge.ts";
 import { parseJsonDocument } from "../../plan/json.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { child, children, hasUnknown, isEmpty, isList, keyOf, textOf, UNKNOWN } from "../../plan/value.ts";
@@ -7,9 +8,8 @@ import type { Maybe, Value } from "../../plan/value.ts";
 import { guideFor } from "../../rules/guide.ts";
 import { siteOf, type Site } from "../../rules/site.ts";
 import { findingAt, type Finding } from "../finding.ts";
-import { mention, say } from "../words.ts";
 
-/** A policy document whose read is put off is unknown, but the plan holds the arguments that it will be made from. */
+/** A policy document that is read during apply is unknown, but the plan holds the arguments that it will be made from. */
 
 const NOT_YET = "(known after apply)";
 
@@ -94,7 +94,7 @@ export function compareWithArguments(site: Site, reads: readonly ResourceChange[
   const hasGaps = reads.some(
     (one) => hasUnknown(includedIn(one) as Value) || child(one.after, "statement") === UNKNOWN,
   );
-  const reason = say`The read of ${mention(read)} is put off until the apply, and its arguments differ from the stored policy.`;
+  const reason = JUDGE.policyDiffers(read);
   const edits = diff(site.before ?? null, keyOf(document), guideFor(site.subject), site.path)
     .filter(({ before, after, parent, kind, path }) => {
       if (kind !== "removed") return !isOpen(after) || grows(isList(after) ? { before, after } : parent);

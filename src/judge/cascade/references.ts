@@ -26,7 +26,7 @@ export interface Choice {
 export interface Trace {
   readonly choices: readonly Choice[];
   /** Some reference leads where the plan cannot follow, such as to a local without its source. */
-  readonly blind: boolean;
+  readonly isIncomplete: boolean;
 }
 
 /** Where an expression stands. */
@@ -39,15 +39,15 @@ export interface Scope {
   readonly before?: Maybe;
 }
 
-const NOTHING: Trace = { choices: [], blind: false };
-const BLIND: Trace = { choices: [], blind: true };
+const NOTHING: Trace = { choices: [], isIncomplete: false };
+const INCOMPLETE: Trace = { choices: [], isIncomplete: true };
 const KNOWN_ROOTS = new Set(["count", "path", "terraform", "tofu", "self", "ephemeral"]);
 
 export function joinTraces(traces: readonly Trace[]): Trace {
   if (traces.length === 1 && traces[0] && traces[0].choices.length < 2) return traces[0];
   return {
     choices: [...new Set(traces.flatMap((trace) => trace.choices))],
-    blind: traces.some((trace) => trace.blind),
+    isIncomplete: traces.some((trace) => trace.isIncomplete),
   };
 }
 
@@ -83,7 +83,7 @@ export function holdersOf(group: Group, before: Maybe): Group {
 /** Follows references through variables and module outputs, to the resources that change. */
 export class References {
   /** A reference to a whole module may lead back to itself, which adds nothing. */
-  readonly #memo = new Memo<Trace>((why) => (why === "cycle" ? NOTHING : BLIND));
+  readonly #memo = new Memo<Trace>((why) => (why === "cycle" ? NOTHING : INCOMPLETE));
   readonly #groups = new WeakMap<readonly ResourceChange[], Map<string, Group>>();
 
   constructor(private readonly lookup: Lookup) {}
@@ -131,13 +131,13 @@ export class References {
     const isNarrowed = key === "" && group !== this.instances(withoutKeys(bare), scope.module, attribute, undefined);
     const exact = isNarrowed ? undefined : this.lookup.resource(bare + (key === "" && keyed ? scope.key : key));
     if (exact) group = exact.action === "no-op" ? [] : [{ resource: exact, attribute }];
-    return group.length === 0 ? NOTHING : { choices: [{ groups: [group] }], blind: false };
+    return group.length === 0 ? NOTHING : { choices: [{ groups: [group] }], isIncomplete: false };
   }
 
   #named(module: string, root: string, name: string): Trace {
     return this.#memo.get(`${module} ${root}.${name}`, () => {
       const resolved = (root === "var" ? resolveVariable : resolveLocal)(this.lookup, module, name);
-      if (!("planned" in resolved) || resolved.planned === undefined) return root === "var" ? NOTHING : BLIND;
+      if (!("planned" in resolved) || resolved.planned === undefined) return root === "var" ? NOTHING : INCOMPLETE;
       const { planned, call } = resolved;
       const forEach = call && this.lookup.moduleConfig(resolved.module)?.calls.get(call.name)?.forEach;
       return this.trace(planned, { module: resolved.module, key: call?.key ?? "", forEach });
@@ -159,7 +159,7 @@ export class References {
     return this.#memo.get(`${bare} all ${output?.name ?? ""}`, () => {
       const trace = joinTraces(instances.map((instance) => this.#output(instance, output?.name)));
       const sources = [...new Set(trace.choices.flatMap((choice) => choice.groups))].flat();
-      return { choices: sources.length > 0 ? [{ groups: [sources] }] : [], blind: trace.blind };
+      return { choices: sources.length > 0 ? [{ groups: [sources] }] : [], isIncomplete: trace.isIncomplete };
     });
   }
 

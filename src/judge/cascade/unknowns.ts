@@ -1,15 +1,18 @@
 import { constantOf } from "../../configuration/resolve.ts";
 import type { Difference } from "../../diff/diff.ts";
+import { sentences } from "../../messages/message.ts";
+import { JUDGE } from "../../messages/judge.ts";
+import { RULE } from "../../messages/rules.ts";
 import type { Expression, Setting } from "../../plan/configuration.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { isEmpty, isList, isNull, type Maybe } from "../../plan/value.ts";
 import { siteOf, type Site, type Subject } from "../../rules/site.ts";
-import { ownCause, type Finding } from "../finding.ts";
+import { probablyReal, probablySpurious, surelySpurious, type Finding } from "../finding.ts";
 import type { Lookup } from "../lookup.ts";
 import { isNamedBy } from "../replace-paths.ts";
 import { proofOf, wantedAt, type Proof } from "../replay/proof.ts";
 import type { Replay } from "../replay/replay.ts";
-import { Bridge, sharesValue } from "./bridge.ts";
+import { Inference, sharesValue } from "./inference.ts";
 import { joinTraces, partOf, References, type Choice, type Scope } from "./references.ts";
 
 /** An unknown value whose verdict waits for those of its sources. */
@@ -17,7 +20,7 @@ export interface Pending {
   readonly site: Site;
   readonly choices: readonly Choice[];
   readonly proof?: Proof | undefined;
-  /** What stands if no source explains it. Undefined: the value is computed, and has no vote. */
+  /** What stands if no source explains it. Undefined: the value is computed, and does not count. */
   readonly otherwise: Finding | undefined;
 }
 
@@ -27,30 +30,28 @@ export interface Triggers {
 }
 
 function untraced(site: Site, doubtOnly = false): Finding {
-  const reason =
-    "Its new value is not known yet, and the plan does not show where it comes from. Check whether it will really change.";
-  return { verdict: "real", confidence: "low", rule: "unknown-value", reason, follows: [], roots: [], site, doubtOnly };
+  return { ...probablyReal("unknown-value", JUDGE.untraced), site, doubtOnly };
 }
 
 function unsetComputed(site: Site): Finding {
-  const reason = isNull(site.before)
-    ? "The configuration does not set it. The provider only marks it as unknown."
-    : "The configuration does not set it, and the provider marks it as unknown. Check that it was not removed on purpose.";
-  const confidence = isNull(site.before) ? "high" : "low";
-  return { ...ownCause({ verdict: "spurious", confidence, rule: "unknown-unset-computed", reason }), site };
+  const rule = "unknown-unset-computed";
+  const cause = isNull(site.before)
+    ? surelySpurious(rule, JUDGE.computed)
+    : probablySpurious(rule, sentences(JUDGE.computed, RULE.checkRemoved));
+  return { ...cause, site };
 }
 
 /** Decides which unknown values are computed, and finds the sources of the rest. */
 export class Unknowns {
   readonly #references: References;
-  readonly #bridge: Bridge;
+  readonly #inference: Inference;
 
   constructor(
     private readonly lookup: Lookup,
     private readonly replay: Replay,
   ) {
     this.#references = new References(lookup);
-    this.#bridge = new Bridge(lookup, this.#references);
+    this.#inference = new Inference(lookup, this.#references);
   }
 
   ofOutput(name: string, site: Site): Pending {
@@ -103,8 +104,8 @@ export class Unknowns {
     const scope = this.#scopeOf(resource, undefined);
     if (named.length > 0)
       return { named: true, choices: named.flatMap((one) => this.#references.trace(one, scope).choices) };
-    const bridged = this.#bridge.byDependencies(resource, undefined);
-    return { named: false, choices: bridged ? [bridged] : [] };
+    const inferred = this.#inference.byDependencies(resource, undefined);
+    return { named: false, choices: inferred ? [inferred] : [] };
   }
 
   #scopeOf({ address }: ResourceChange, before: Maybe): Scope {
@@ -112,20 +113,21 @@ export class Unknowns {
     return { module, key, forEach: this.lookup.config(address)?.forEach, before };
   }
 
-  /** The sources of a value that one of the expressions gives. Without expressions, the bridge alone finds them. */
+  /** The sources of a value that one of the expressions gives. Without expressions, they are inferred from the state. */
   #choices(expressions: readonly Expression[], scope: Scope, resource?: ResourceChange): readonly Choice[] {
     const joined = joinTraces(expressions.map((expression) => this.#references.trace(expression, scope)));
-    const { choices, blind } = expressions.length > 1 ? partOf(joined) : joined;
-    if (!blind && expressions.length > 0) return choices;
-    const bridged =
-      (resource && this.#bridge.byDependencies(resource, scope.before)) ?? this.#bridge.byValue(scope.before, resource);
-    return [...choices, bridged];
+    const { choices, isIncomplete } = expressions.length > 1 ? partOf(joined) : joined;
+    if (!isIncomplete && expressions.length > 0) return choices;
+    const inferred =
+      (resource && this.#inference.byDependencies(resource, scope.before)) ??
+      this.#inference.byValue(scope.before, resource);
+    return [...choices, inferred];
   }
 
   /** A value that may be computed follows another resource only if it held that one's old value. */
   #byOldValue(resource: ResourceChange, before: Maybe): Choice[] {
     if (isEmpty(before)) return [];
-    const { groups, guessed } = this.#bridge.byValue(before, resource);
+    const { groups, guessed } = this.#inference.byValue(before, resource);
     const isFromOthers = groups.every((group) => group[0] !== undefined && sharesValue(group[0], before));
     return guessed === true || !isFromOthers ? [] : [{ groups }];
   }

@@ -1,20 +1,18 @@
 import type { Catalog } from "../../catalog/catalog.ts";
 import { cached } from "../../common/collections.ts";
+import { sentences, type Message } from "../../messages/message.ts";
+import { JUDGE } from "../../messages/judge.ts";
 import { moduleAddress, moduleCalls } from "../../plan/address.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { child, hasUnknown, type Maybe } from "../../plan/value.ts";
-import { code, codeList } from "../../messages/prose.ts";
-import { allOf, doubted, isProvenReal, oneOf, type Cause, type Outcome } from "../finding.ts";
+import { allOf, doubted, isProvenReal, oneOf, probablyReal, type Cause, type Outcome } from "../finding.ts";
 import type { Lookup } from "../lookup.ts";
-import { mention, mentionAll, say, sentences, type Words } from "../words.ts";
-import { sharesValue } from "./bridge.ts";
+import { sharesValue } from "./inference.ts";
 import type { Choice, Group, Dependency } from "./references.ts";
 import type { Pending, Triggers } from "./unknowns.ts";
 
 /** In a larger group, looking for the follower's old value in every source would take quadratic time. */
 const MAX_SEARCHED = 8;
-const HIDDEN_EDIT = "The plan does not show the rest of the expression, so check that it was not edited as well.";
-const REPLAYED = "With the old value from there, the expression gives exactly what the state has.";
 
 /** The `depends_on` that holds back a data source's read: its own, or that of a module around it. */
 function deferringDependency(
@@ -47,7 +45,7 @@ export class Upstream {
   ofValue({ choices, site, proof }: Pending): Cause | undefined {
     const cause = allOf(choices.flatMap((choice) => this.#ofChoice(choice, site.before) ?? []));
     if (cause?.verdict === "spurious" && cause.rule === "cascade" && proof?.rest === undefined) {
-      const reason = sentences(cause.reason, proof ? REPLAYED : HIDDEN_EDIT);
+      const reason = sentences(cause.reason, proof ? JUDGE.expressionSame : JUDGE.expressionHidden);
       return { ...cause, confidence: proof ? cause.confidence : "low", reason };
     }
     if (proof?.rest === undefined) return cause;
@@ -73,9 +71,7 @@ export class Upstream {
       return oneOf(summaries) ?? [];
     });
     const cause = allOf(causes);
-    return named || cause?.verdict !== "spurious"
-      ? cause
-      : doubted(cause, "The plan does not name the trigger, so check that it is this one.");
+    return named || cause?.verdict !== "spurious" ? cause : doubted(cause, JUDGE.triggerGuessed);
   }
 
   #ofTrigger({ resource, attribute }: Dependency): Cause | undefined {
@@ -87,8 +83,7 @@ export class Upstream {
         ? undefined
         : this.#ofAttribute(resource, outcome, attribute);
     const basis = own ?? (isKnown && resource.action !== "create" ? undefined : outcome);
-    const reason = say`${code("replace_triggered_by")} fires on the ${basis?.verdict ?? ""} change of ${mention(resource)}.`;
-    return basis && follow(resource, basis, reason);
+    return basis && follow(resource, basis, JUDGE.triggered(resource));
   }
 
   /** The verdict on the change of one attribute, or of the one that it copies. */
@@ -112,57 +107,50 @@ export class Upstream {
         cached(this.#groups, group, () => summary(group.flatMap((source) => this.#ofSource(source) ?? []))),
       );
     const cause = matched.length > 0 && matched.every(isProvenReal) ? allOf(matched) : oneOf([...matched, ...all()]);
-    return cause && guessed === true
-      ? doubted(cause, "Only a likeness of their old values links the two, so check the expression.")
-      : cause;
+    return cause && guessed === true ? doubted(cause, JUDGE.guessedSource) : cause;
   }
 
   #ofSource({ resource, attribute }: Dependency): Cause | undefined {
     const outcome = this.outcomeOf(resource);
     if (outcome === undefined) return undefined;
-    const name = mention(resource);
+
     const own = this.#ofAttribute(resource, outcome, attribute);
     if (!hasUnknown(attribute === undefined ? resource.after : child(resource.after, attribute))) {
       // A known value cannot be what makes the follower unknown, but its change is a part of the follower's.
-      return own && isProvenReal(own)
-        ? follow(resource, own, say`It comes from a value of ${name} that really changes.`)
-        : undefined;
+      return own && isProvenReal(own) ? follow(resource, own, JUDGE.fromChanged(resource)) : undefined;
     }
     if (resource.action === "read") return this.#ofRead(resource, outcome);
     const basis = resource.action === "update" && own ? own : outcome;
-    const verb = resource.action === "create" ? "created" : resource.action === "replace" ? "replaced" : "updated";
-    if (basis.verdict === "spurious") {
-      const probably = basis.confidence === "low" ? "probably " : "";
-      return follow(resource, basis, say`It comes from ${name}, which is ${probably}${verb} without a real cause.`);
+    const { action } = resource;
+    const from =
+      action === "create" ? JUDGE.fromCreated : action === "replace" ? JUDGE.fromReplaced : JUDGE.fromUpdated;
+    if (!isProvenReal(basis)) {
+      const spurious = basis.confidence === "low" ? JUDGE.sourceProbablySpurious : JUDGE.sourceSpurious;
+      return follow(
+        resource,
+        basis,
+        sentences(from(resource), basis.verdict === "real" ? JUDGE.sourceUncertain : spurious),
+      );
     }
-    if (!isProvenReal(basis))
-      return follow(resource, basis, say`It comes from ${name}, which is ${verb} for a cause that is in doubt.`);
-    if (verb !== "updated" || basis === own)
-      return follow(resource, basis, say`It comes from ${name}, which is really ${verb}.`);
-    return doubted(
-      follow(resource, basis, say`It is unknown only because ${name} is updated.`),
-      "Check whether the value will really change.",
-    );
+    const cause = follow(resource, basis, from(resource));
+    return action === "create" || action === "replace" || basis === own ? cause : doubted(cause, JUDGE.mayStay);
   }
 
   #ofRead(read: ResourceChange, outcome: Outcome): Cause {
-    const name = mention(read);
     const rule = "unknown-deferred-read";
     if (outcome.roots.length > 0) {
-      const roots = mentionAll(outcome.roots.map(({ address }) => address));
-      const reason = say`It comes from ${name}, which cannot be read before ${roots} is applied. Check whether it will give another value.`;
+      const roots = outcome.roots.map(({ address }) => address);
+      const reason = sentences(JUDGE.readAfter({ address: read.address, roots }), JUDGE.mayStay);
       return { ...outcome, confidence: "low", rule, reason };
     }
     const held = deferringDependency(this.lookup, read);
     const heldBy = outcome.heldBy ?? held?.owner;
-    const why =
-      held && say` because ${mention({ address: held.owner })} has ${code("depends_on")} ${codeList(held.targets)}`;
-    const reason = say`It comes from ${name}, whose read is put off until the apply${why ?? ""}. Terraform acts on it as if it had changed, whether or not it does.`;
-    return { verdict: "real", confidence: "low", rule, reason, follows: [], roots: [], heldBy };
+    const why = held ? JUDGE.readHeldBy({ address: read.address, ...held }) : JUDGE.readDuringApply(read);
+    return { ...probablyReal(rule, sentences(why, JUDGE.mayStay)), heldBy };
   }
 }
 
-function follow(resource: ResourceChange, basis: Cause, reason: Words): Cause {
+function follow(resource: ResourceChange, basis: Cause, reason: Message): Cause {
   const roots = basis.roots.length > 0 ? basis.roots : [resource];
   return { verdict: basis.verdict, confidence: basis.confidence, rule: "cascade", reason, follows: [resource], roots };
 }

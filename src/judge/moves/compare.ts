@@ -59,7 +59,7 @@ export class Comparison {
   }
 
   /** What the create leaves unset may be computed, and tells nothing. */
-  get #telling(): Site[] {
+  get #significant(): Site[] {
     return this.#edits.filter((site) => !becomesUnset(site));
   }
 
@@ -68,7 +68,7 @@ export class Comparison {
     return { from, to, proven, edits: unique(this.#edits.flatMap(({ path }) => names(path).slice(0, 1))) };
   }
 
-  get #saysSomething(): boolean {
+  get #hasOwnValues(): boolean {
     const { to } = this;
     const isEvidence = (name: string): boolean =>
       isSet(to, [name]) && isDefault(placeNamed(this.#subject, name), child(to.after, name)) !== true;
@@ -85,14 +85,14 @@ export class Comparison {
   /** The move of a pair that has no rival. */
   plain(): Move | undefined {
     if (!this.agrees || !isHomeShown(this.lookup, this.from, this.to)) return undefined;
-    return { ...this.#move(false), isPlain: true, isGuess: !this.#saysSomething };
+    return { ...this.#move(false), isPlain: true, isGuess: !this.#hasOwnValues };
   }
 
   /** The move, if the two are one object. `alike` if nothing differs, and nothing tells them from any other either. */
   exact(isNamed: boolean): Move | "alike" | undefined {
     const { from, to, lookup } = this;
-    if (isElsewhere(lookup, from, to) || this.#telling.some((site) => !isNamed || isFixed(site))) return undefined;
-    if (!isNamed && !this.#saysSomething) return "alike";
+    if (isElsewhere(lookup, from, to) || this.#significant.some((site) => !isNamed || isFixed(site))) return undefined;
+    if (!isNamed && !this.#hasOwnValues) return "alike";
     const isOpen = (one: Difference): boolean =>
       this.#isUnshown(one) || (one.kind === "unknown" && lookup.setting(to, one.path).state === "set");
     const isWhole = !this.#hidesSome && from.type === to.type && !this.#differences.some(isOpen);
@@ -102,7 +102,7 @@ export class Comparison {
   /** The move, if most settings agree and an update could change the rest. */
   loose(): Move | undefined {
     const { from, to, lookup } = this;
-    if (isElsewhere(lookup, from, to) || this.#telling.some(needsNewObject)) return undefined;
+    if (isElsewhere(lookup, from, to) || this.#significant.some(needsNewObject)) return undefined;
     let [same, all] = [0, 0];
     eachLeaf(to.after, (leaf, path) => {
       if (leaf === UNKNOWN || isZero(leaf) || placeNamed(this.#subject, String(path[0])).facts.has("mirrors")) return;

@@ -47,9 +47,9 @@ export function isFixed(place: Place): boolean {
 /** The same, but where the catalog has planned each argument of the type, its silence means an update in place. */
 export function needsNewObject(place: Place): boolean {
   const { subject, facts, attribute } = place;
-  const isCharted = subject.catalog.attributesWith(subject.type, "forces").length > 2;
+  const isInCatalog = subject.catalog.attributesWith(subject.type, "forces").length > 2;
   const isName = facts.has("identity") || NAMES.some((path) => path.join(".") === attribute.replace(".", ".0."));
-  return isCharted && !isName && !attribute.includes(".") ? facts.has("forces") : isFixed(place);
+  return isInCatalog && !isName && !attribute.includes(".") ? facts.has("forces") : isFixed(place);
 }
 
 /** Where an object lives, by the name of the provider's argument that decides it for a new one. */
@@ -65,8 +65,8 @@ export function homeOf(before: Maybe): Record<string, string | undefined> {
 /** Whether an attribute names what the object lies in. Its kind and its keys may change as it moves. */
 export function isParent(catalog: Catalog, type: string, name: string): boolean {
   const facts = catalog.at(type, name, undefined);
-  const isCharted = catalog.attributesWith(type, "forces").length > 2;
-  const isFixedHere = isCharted ? facts.has("forces") : !facts.has("in-place");
+  const isInCatalog = catalog.attributesWith(type, "forces").length > 2;
+  const isFixedHere = isInCatalog ? facts.has("forces") : !facts.has("in-place");
   return isFixedHere && SCOPE.test(name) && !/^(id|arn)$|(^|_)(type|key|kms|snapshot)(_|$)/.test(name);
 }
 

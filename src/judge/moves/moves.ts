@@ -39,7 +39,11 @@ const leaves = (one: ResourceChange, paths: readonly Path[]): boolean =>
   paths.some((path) => isSet(one, path) && keyAt(one, "before", [path]) !== keyAt(one, "after", [path]));
 
 /** The groups of origins and targets that agree in the attributes by which each target is to be known. */
-function meetings(origins: Changes, targets: Changes, pathsOf: (one: ResourceChange) => Path[]): [Changes, Changes][] {
+function matchingGroups(
+  origins: Changes,
+  targets: Changes,
+  pathsOf: (one: ResourceChange) => Path[],
+): [Changes, Changes][] {
   if (origins.length === 0) return [];
   const shapes = new Map<string, { paths: Path[]; members: ResourceChange[] }>();
   for (const target of targets) {
@@ -107,10 +111,10 @@ class Matcher {
 
   /** By name or, where there is none, by all that is set. */
   matchExactly(changes: Changes): void {
-    const slides = (one: ResourceChange): boolean =>
+    const mayShift = (one: ResourceChange): boolean =>
       isForcedByValues(one) && !one.forgetsOld && one.address.includes("[");
-    const destroyed = changes.filter((one) => one.action === "delete" || slides(one));
-    const created = changes.filter((one) => one.action === "create" || slides(one));
+    const destroyed = changes.filter((one) => one.action === "delete" || mayShift(one));
+    const created = changes.filter((one) => one.action === "create" || mayShift(one));
     // Streams, and the text of 0.11, show nothing of what is destroyed.
     this.#doubt(
       destroyed.filter(({ before }) => isEmpty(before)),
@@ -120,7 +124,7 @@ class Matcher {
       const named = this.#namesOf(one);
       return named.length > 0 ? named : setPaths(one);
     };
-    this.#match(meetings(destroyed, created, pathsOf), (one, to) => one.exact(this.#namesOf(to).length > 0));
+    this.#match(matchingGroups(destroyed, created, pathsOf), (one, to) => one.exact(this.#namesOf(to).length > 0));
   }
 
   /** What is left, by the attributes that no update changes. */
@@ -132,7 +136,7 @@ class Matcher {
     };
     const [deleted, created] = [this.#open(changes, "delete"), this.#open(changes, "create")];
     const unsure = (one: ResourceChange): boolean => !this.doubtful.has(one);
-    this.#match(meetings(deleted.filter(unsure), created.filter(unsure), fixedIn), (one) => one.loose());
+    this.#match(matchingGroups(deleted.filter(unsure), created.filter(unsure), fixedIn), (one) => one.loose());
   }
 
   /** What nothing tells apart goes the way of the objects beside it: those of its module instance, or with its key. */
@@ -181,7 +185,7 @@ class Matcher {
     const byKind = groupBy(deleted.length > 0 ? created : [], kindOf);
     for (const [kind, origins] of groupBy(created.length > 0 ? deleted : [], kindOf)) {
       const named = (kind === undefined ? [] : (byKind.get(kind) ?? [])).filter((to) => this.#namesOf(to).length > 0);
-      for (const [old, [to]] of meetings(origins, named, (one) => this.#namesOf(one)))
+      for (const [old, [to]] of matchingGroups(origins, named, (one) => this.#namesOf(one)))
         if (to)
           this.#doubt(
             old.filter((from) => from.type !== to.type && !isElsewhere(this.lookup, from, to)),

@@ -1,19 +1,16 @@
+import { sentences, type Message } from "../../messages/message.ts";
+import { JUDGE } from "../../messages/judge.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { codeList } from "../../messages/prose.ts";
-import { ownCause, type Cause } from "../finding.ts";
-import { mention, say } from "../words.ts";
+import { probablyReal, probablySpurious, surelySpurious, type Cause } from "../finding.ts";
 import type { Move } from "./compare.ts";
 import type { Moves } from "./moves.ts";
 
 const rule = "address-shift";
-const CHECK = "Check whether a `moved` block is missing.";
 
-function doubtAbout({ proven, edits }: Move): string {
-  if (edits.length > 0)
-    return ` ${codeList(edits)} really ${edits.length === 1 ? "changes" : "change"} too, so check that it is meant to be the same object.`;
-  return proven
-    ? ""
-    : " The plan cannot show that they are alike in everything, so check that it is meant to be the same object.";
+function doubtAbout({ proven, edits }: Move): Message | undefined {
+  if (edits.length > 0) return JUDGE.alsoChanges({ count: edits.length, edits });
+  return proven ? undefined : JUDGE.notConfirmed;
 }
 
 /** The verdict on a change whose object only changes its address, or may. Undefined for any other. */
@@ -24,16 +21,11 @@ export function verdictOfMove(moves: Moves, resource: ResourceChange): Cause | u
   const other = move ? (isNew ? move.from : move.to) : moves.doubtful.get(resource);
   if (other === undefined) return undefined;
   if (move && !move.isGuess) {
-    const what = isNew
-      ? say`It is the object that the same plan destroys as ${mention(other)}`
-      : say`The same plan creates this object again as ${mention(other)}`;
-    const reason = say`${what}: only its ${other.type === resource.type ? "address changes" : "address and the name of its type change"}.${doubtAbout(move)}`;
-    return ownCause({ verdict: "spurious", confidence: move.proven ? "high" : "low", rule, reason });
+    const what = (isNew ? JUDGE.movedFrom : JUDGE.movedTo)(other);
+    const reason = sentences(what, other.type !== resource.type && JUDGE.typeRenamed, doubtAbout(move));
+    return (move.proven ? surelySpurious : probablySpurious)(rule, reason);
   }
-  const likeness =
-    move && !move.isPlain
-      ? `which differs only in what an update can change${move.edits.length > 0 ? ` (${codeList(move.edits)})` : ""}`
-      : "which may be the same object";
-  const reason = say`The plan ${isNew ? "destroys" : "creates"} ${mention(other)}, ${likeness}. ${CHECK}`;
-  return ownCause({ verdict: "real", confidence: "low", rule, reason });
+  const edits = move && !move.isPlain ? move.edits : [];
+  const what = (isNew ? JUDGE.maybeMovedFrom : JUDGE.maybeMovedTo)(other);
+  return probablyReal(rule, sentences(what, edits.length > 0 && JUDGE.updatable({ edits }), JUDGE.checkMoved));
 }

@@ -1,4 +1,5 @@
 import { diff } from "../../diff/diff.ts";
+import { JUDGE } from "../../messages/judge.ts";
 import { guideFor } from "../../rules/guide.ts";
 import { siteOf, type Site } from "../../rules/site.ts";
 import { weighDifference } from "../../rules/weigh.ts";
@@ -13,11 +14,6 @@ export interface Proof {
   /** The verdict on the rest of the expression, unless that gives exactly the old value. */
   readonly rest?: Cause | undefined;
 }
-
-const EDITED =
-  "It is not known yet, but the expression itself has changed: with the old values that it uses, it no longer gives the old result.";
-const UNCLEAR =
-  "It is not known yet. With the old values that it uses, the expression gives something like the old result, but not the same. Check whether it was edited.";
 
 export function wantedAt({ path, before, facts }: Site): Wanted {
   return { path, before, inSet: facts.has("set") };
@@ -36,7 +32,7 @@ function restOf(site: Site, { value }: Replayed): Cause | undefined {
   return {
     ...verdict,
     rule: verdict.verdict === "real" ? "edit" : "cascade",
-    reason: verdict.confidence === "high" ? EDITED : UNCLEAR,
+    reason: verdict.confidence === "high" ? JUDGE.expressionEdited : JUDGE.expressionUnclear,
   };
 }
 

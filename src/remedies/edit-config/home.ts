@@ -46,7 +46,7 @@ export function homeOf(lookup: Lookup, inModule: string, argument: Attribute): H
     const span = isDefault ? lookup.blockOrCall(module) : attribute;
     // A value that depends on the call's instance has no one place.
     if (!span || (attribute && referencesOf(attribute.expression).some((one) => /^(each|count)\./.test(one)))) break;
-    const title = isDefault ? `the input ${code(name)} of ${code(module)}` : resolved.title;
+    const title = resolved.kind === "local" ? `the local ${code(name)}` : `the input ${code(name)} of ${code(module)}`;
     home = { name, span, title, isRootVariable: false };
     module = resolved.module;
   }

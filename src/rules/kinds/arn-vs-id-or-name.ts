@@ -1,3 +1,4 @@
+import { RULE } from "../../messages/rules.ts";
 import { stringAt } from "../../plan/value.ts";
 import { isArmId, isUuid, lastSegment, parseArn, type Arn } from "../forms.ts";
 import { defineRule, type Opinion } from "../rule.ts";
@@ -21,16 +22,11 @@ function judgeArn(site: Site, arn: Arn, name: string): Opinion {
   const own = parseArn(stringAt(subject.before, "arn"));
   const region = own?.region ?? stringAt(subject.before, "region");
   const differs = (a: string, b = ""): boolean => a !== "" && b !== "" && a !== "aws" && a !== b;
-  if (differs(arn.region, region) || differs(arn.account, own?.account)) {
-    return {
-      standing: "unlikely",
-      reason: "The name is the ARN's own, but the ARN is in another region or account. Check that both are one object.",
-      final: true,
-    };
-  }
-  if (inDocument(site)) return { standing: "unlikely" };
+  if (differs(arn.region, region) || differs(arn.account, own?.account))
+    return { strength: "unlikely", reason: RULE.otherAccount, final: true };
+  if (inDocument(site)) return { strength: "unlikely" };
   const isResolved = /^aws(cc)?$/.test(providerOf(subject.type)) && REFERS.test(site.name);
-  return { standing: isResolved && (isUuid(name) || (own !== undefined && own.account !== "")) ? "proven" : "likely" };
+  return { strength: isResolved && (isUuid(name) || (own !== undefined && own.account !== "")) ? "proven" : "likely" };
 }
 
 /** A bucket is the same with or without the scheme of its store. */
@@ -39,25 +35,23 @@ const withoutScheme = (text: string): string => text.replace(/^(s3[an]?|gs):\/\/
 function judgeForms(site: Site, long: string, short: string): Opinion | undefined {
   const arn = parseArn(long);
   if (arn) {
-    if (long === `${short}:*` || (arn.resource === "root" && arn.account === short)) return { standing: "likely" };
+    if (long === `${short}:*` || (arn.resource === "root" && arn.account === short)) return { strength: "likely" };
     return isNameOf(arn, short) ? judgeArn(site, arn, short) : undefined;
   }
   if (isArmId(long) && isArmId(short) && long.toLowerCase().endsWith(short.toLowerCase()))
-    return { standing: "likely" };
+    return { strength: "likely" };
   const isItsName = isArmId(long)
     ? lastSegment(long).toLowerCase() === short.toLowerCase()
     : isUuid(short) && lastSegment(long) === short;
-  if (isItsName || withoutScheme(long) === withoutScheme(short)) return { standing: "likely" };
+  if (isItsName || withoutScheme(long) === withoutScheme(short)) return { strength: "likely" };
   // `project:instance` against `instance`. It may as well be another name.
   return site.forces && (long.endsWith(`:${short}`) || (long.endsWith(`/${short}`) && !isOwnName(site)))
-    ? { standing: "unlikely", final: true }
+    ? { strength: "unlikely", final: true }
     : undefined;
 }
 
 export const arnVsIdOrName = defineRule({
   id: "arn-vs-id-or-name",
-  summary: "One side is an object's full identifier, and the other is the id or name inside it.",
-  mattersWhen: "The short form is looked up in another region, account or group.",
   forSecrets: true,
   compare(site) {
     const [short, long] = bothTexts(site)?.toSorted((a, b) => a.length - b.length) ?? [];

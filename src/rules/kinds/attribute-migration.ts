@@ -1,3 +1,4 @@
+import { RULE } from "../../messages/rules.ts";
 import { child, eachLeaf, entries, isZero, textOf, UNKNOWN, valueAt, type Maybe } from "../../plan/value.ts";
 import { isArmId, lastSegment } from "../forms.ts";
 import { isStoredInRightArgument, movesIntoBlock } from "../migration.ts";
@@ -12,35 +13,32 @@ function textsIn(value: Maybe): string[] {
   return texts;
 }
 
-const spellings = (text: string): string[] =>
+const formsOf = (text: string): string[] =>
   isArmId(text) ? [text.toLowerCase(), lastSegment(text)] : [text, lastSegment(text)];
 
 /** Whether every old value is among the new ones, in full or as the last segment of an identifier. */
 function carriesOver(old: readonly string[], fresh: readonly string[]): boolean {
   const whole = new Set(fresh);
-  const any = new Set(fresh.flatMap(spellings));
-  return (
-    old.length > 0 && old.every((text) => any.has(text) || spellings(text).some((spelling) => whole.has(spelling)))
-  );
+  const any = new Set(fresh.flatMap(formsOf));
+  return old.length > 0 && old.every((text) => any.has(text) || formsOf(text).some((spelling) => whole.has(spelling)));
 }
 
 function judgePair(old: Maybe, fresh: Maybe, isKnown: boolean): Opinion | Refutation | undefined {
   const [from, to] = [textsIn(old), textsIn(fresh)];
   if (carriesOver(from, to)) {
-    if (isKnown) return { standing: from.length === to.length ? "proven" : "likely", final: true };
-    return from.some((text) => text.length >= 3 && text !== "true") ? { standing: "likely" } : undefined;
+    if (isKnown) return { strength: from.length === to.length ? "proven" : "likely", final: true };
+    return from.some((text) => text.length >= 3 && text !== "true") ? { strength: "likely" } : undefined;
   }
   if (from.length === 0 || to.length === 0) return undefined;
   // One id may take the place of several names: a group, a namespace.
   const segments = to.filter(isArmId).flatMap((id) => id.toLowerCase().split("/"));
-  if (from.every((text) => segments.includes(text.toLowerCase()))) return { standing: "likely", final: true };
+  if (from.every((text) => segments.includes(text.toLowerCase()))) return { strength: "likely", final: true };
   if (!isKnown) return undefined;
-  if (typeof old === "string" && typeof fresh === "string" && isArmId(fresh) && !old.includes("/")) {
-    return { standing: "refuted", reason: "The new argument names another object." };
-  }
+  if (typeof old === "string" && typeof fresh === "string" && isArmId(fresh) && !old.includes("/"))
+    return { strength: "refuted", reason: RULE.otherResource };
   // A flag cannot be compared with the choice that replaced it.
   const isFlag = [...from, ...to].includes("true");
-  return { standing: isFlag ? "likely" : "unlikely", final: true };
+  return { strength: isFlag ? "likely" : "unlikely", final: true };
 }
 
 /** Whether a generated name gives way to the prefix that it was made from, which another argument held. */
@@ -55,23 +53,13 @@ function takesOverPrefix(site: Site): boolean {
 
 export const attributeMigration = defineRule({
   id: "attribute-migration",
-  summary: "The value only moves from one argument to the one that replaced it.",
-  mattersWhen: "The two arguments name different objects.",
   inLiteral: () => true,
   forSecrets: true,
   refutes: true,
   compare(site: Site) {
-    if (isStoredInRightArgument(site)) {
-      const reason =
-        "The object already has exactly these ids. The state holds them in the argument that is meant for ids.";
-      return { standing: "proven", reason };
-    }
+    if (isStoredInRightArgument(site)) return { strength: "proven", reason: RULE.sameIds };
     if (movesIntoBlock(site)) return "proven";
-    if (takesOverPrefix(site)) {
-      const reason =
-        "The new value was only the start of the stored one, which has a generated end. Check whether a new name is meant.";
-      return { standing: "unlikely", reason, final: true };
-    }
+    if (takesOverPrefix(site)) return { strength: "unlikely", reason: RULE.wasPrefix, final: true };
     const isNew = wasUnset(site);
     if (inDocument(site) || !(isNew || becomesUnset(site))) return undefined;
     const { subject, path, beforePath } = site;
@@ -101,6 +89,6 @@ export const attributeMigration = defineRule({
         (isNew ? judgePair(value, child(after, own), isKnown) : judgePair(child(before, own), value, isKnown)) ?? []
       );
     });
-    return opinions.find(({ standing }) => standing === "proven") ?? opinions[0];
+    return opinions.find(({ strength }) => strength === "proven") ?? opinions[0];
   },
 });

@@ -2,8 +2,6 @@ import { catalogSays, defineRule, onString } from "../rule.ts";
 
 export const azureLocation = defineRule({
   id: "azure-location",
-  summary: "An Azure location is the same by its display name and by its short name.",
-  mattersWhen: "The attribute is free text, not a location.",
   canonical: onString((text, { name, facts }) => {
     const isLocation =
       catalogSays(facts, "azure-location") === "applies" || (/(location|region)s?$/.test(name) && text.includes(" "));

@@ -7,7 +7,7 @@ import { offSwitchOf } from "../switches.ts";
 
 type Equivalence = "default" | "probably" | "set";
 
-function likeness(place: Place, leaf: Value): Equivalence {
+function equivalenceOf(place: Place, leaf: Value): Equivalence {
   if (isEmpty(leaf)) return "default";
   if (leaf === UNKNOWN) return "probably";
   const known = isDefault(place, leaf);
@@ -21,20 +21,18 @@ const IS_A_CHOICE = /^(ingress|egress|rules?|from|to|allow|deny|block|count|none
 
 export const defaultBlockVsAbsent = defineRule({
   id: "default-block-vs-absent",
-  summary: "A block that is switched off, or holds only empty and default values, means the same as no block.",
-  mattersWhen: "The mere presence of the block turns a feature on, or the feature is on without it.",
   forSecrets: true,
   compare(site) {
     const block = site.before ?? site.after;
     if ((site.kind !== "added" && site.kind !== "removed") || !isObject(block)) return undefined;
     const found = new Set<Equivalence>();
-    eachLeaf(block, (leaf, path) => found.add(likeness(placeWithin(site, path, inDocument(site)), leaf)));
+    eachLeaf(block, (leaf, path) => found.add(equivalenceOf(placeWithin(site, path, inDocument(site)), leaf)));
     const off = inDocument(site) ? undefined : offSwitchOf(block);
     const isOff = off !== undefined && isDefault(placeWithin(site, [off]), child(block, off)) !== false;
     if (found.has("set") && !isOff) return undefined;
-    if (IS_A_CHOICE.test(site.name)) return isOff ? { standing: "unlikely", final: true } : "matters";
+    if (IS_A_CHOICE.test(site.name)) return isOff ? { strength: "unlikely", final: true } : "matters";
     // Someone wrote a block that appears in an update. One that vanishes, or forces a replacement, is the service's.
-    const standing = isOff || site.kind === "removed" || site.forces ? "likely" : "unlikely";
-    return { standing, final: found.has("probably") || found.has("set") };
+    const strength = isOff || site.kind === "removed" || site.forces ? "likely" : "unlikely";
+    return { strength, final: found.has("probably") || found.has("set") };
   },
 });

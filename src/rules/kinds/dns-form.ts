@@ -5,8 +5,6 @@ const HOST_WITH_DOT = /^(?:\d{1,5} ){0,3}[\w*-]{1,63}(?:\.[\w-]{1,63}){1,126}\.$
 
 export const dnsForm = defineRule({
   id: "dns-form",
-  summary: "A DNS name is the same with or without its final dot, and a TXT value however it is quoted and split.",
-  mattersWhen: "The name is relative, as in zone-file data, or the pieces were split on purpose.",
   canonical: onString((text, { subject }) => {
     if (HOST_WITH_DOT.test(text)) return text.slice(0, -1);
     if (!/dns|record|txt/.test(subject.type)) return undefined;
@@ -14,7 +12,7 @@ export const dnsForm = defineRule({
     return (isQuoted ? text.slice(1, -1) : text).replace(/(?<!\\)" ?"/g, "");
   }),
   // Some services read the data of a record as a zone file does.
-  standing: (site) =>
+  strength: (site) =>
     /^(target|data|rdata|rrdatas|values?|records?|content)$/.test(site.name) &&
     bothTexts(site)?.some((text) => HOST_WITH_DOT.test(text))
       ? "unlikely"

@@ -41,15 +41,13 @@ function lengthOf(text: string, bareUnit?: string): string | undefined {
 
 export const duration = defineRule({
   id: "duration",
-  summary: "Both sides are the same length of time.",
-  mattersWhen: "A bare number is in another unit, or the text is no duration.",
   forSecrets: true,
   canonical: (value, { facts }) => lengthOf(textOf(value) ?? "", facts.text("unit")) ?? value,
-  standing: ({ name, facts }) => (facts.has("unit") || SOUNDS_LIKE_ONE.test(name) ? "proven" : "likely"),
+  strength: ({ name, facts }) => (facts.has("unit") || SOUNDS_LIKE_ONE.test(name) ? "proven" : "likely"),
   compare({ before, after, facts }) {
     const texts = [textOf(before) ?? "", textOf(after) ?? ""];
     if (facts.has("unit") || texts.filter((text) => BARE.test(text)).length !== 1) return undefined;
     const [a, b] = texts.map((text) => lengthOf(text, "s"));
-    return a !== undefined && a === b ? { standing: "likely", final: true } : undefined;
+    return a !== undefined && a === b ? { strength: "likely", final: true } : undefined;
   },
 });

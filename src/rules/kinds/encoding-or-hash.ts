@@ -32,8 +32,6 @@ const standsFor = (form: string, text: string): boolean => decodeBase64Text(form
 
 export const encodingOrHash = defineRule({
   id: "encoding-or-hash",
-  summary: "One side is the other in base64, compressed or hashed.",
-  mattersWhen: "The attribute takes only one of these forms.",
   forSecrets: true,
   open: decodeBase64Text,
   compare(site) {

@@ -38,20 +38,18 @@ const CHOICE =
 
 export const enumAlias = defineRule({
   id: "enum-alias",
-  summary: "The two sides are different spellings of one choice.",
-  mattersWhen: "They only look related, as `Storage` and `StorageV2` do.",
   canonical: onString((text, place) => textOf(synonymsOf(place, text)?.find((word) => !isList(word)))),
-  standing: () => "proven",
+  strength: () => "proven",
   compare(site) {
     if (isListAlias(site)) return "proven";
     const [before = "", after = ""] = bothTexts(site) ?? [];
     if (!isEnumWord(before) || !isEnumWord(after) || !CHOICE.test(site.name) || holdsName(site.name)) return undefined;
     if (before.toLowerCase() === after.toLowerCase()) return undefined;
-    if (bare(before) === bare(after)) return { standing: "likely", final: true };
+    if (bare(before) === bare(after)) return { strength: "likely", final: true };
     // Where the catalog knows the attribute, it would know its synonyms too.
-    const isUncharted = site.forces && !site.facts.has("forces");
-    return isUncharted && (extendsWord(before, after) || extendsWord(after, before))
-      ? { standing: "unlikely", final: true }
+    const isNotInCatalog = site.forces && !site.facts.has("forces");
+    return isNotInCatalog && (extendsWord(before, after) || extendsWord(after, before))
+      ? { strength: "unlikely", final: true }
       : undefined;
   },
 });

@@ -1,3 +1,4 @@
+import { RULE } from "../../messages/rules.ts";
 import { child, textOf } from "../../plan/value.ts";
 import { relativeName } from "./gcp-self-link.ts";
 import { defineRule } from "../rule.ts";
@@ -8,8 +9,6 @@ const isId = (project: string): boolean => /^[a-z][a-z\d.:-]{4,60}$/.test(projec
 
 export const gcpProjectNumber = defineRule({
   id: "gcp-project-number",
-  summary: "One side names a Google Cloud project by its number, and the other by its id.",
-  mattersWhen: "The number belongs to another project.",
   forSecrets: true,
   providers: ["google"],
   refutes: true,
@@ -26,9 +25,8 @@ export const gcpProjectNumber = defineRule({
       .others("google_project")
       .map((values) => [textOf(child(values, "number")), textOf(child(values, "project_id"))])
       .find(([ownNumber, ownId]) => ownNumber && ownId && (ownNumber === number || ownId === id));
-    if (known === undefined) return { standing: "likely", final: true };
-    if (known[0] === number && known[1] === id)
-      return { standing: "proven", reason: "The plan shows that this number and this id are one project." };
-    return { standing: "refuted", reason: "The plan shows that the number and the id are different projects." };
+    if (known === undefined) return { strength: "likely", final: true };
+    if (known[0] === number && known[1] === id) return { strength: "proven", reason: RULE.sameProject };
+    return { strength: "refuted", reason: RULE.otherProject };
   },
 });

@@ -21,14 +21,12 @@ function judgeScope({ before }: Subject, omitted: readonly string[]): Opinion {
     if (!/^(zones|regions|locations)$/.test(segment) || value === "global") return [];
     return places.length === 0 ? undefined : places.some((place) => place === value || place.startsWith(`${value}-`));
   });
-  if (agreements.includes(false)) return { standing: "unlikely", final: true };
-  return { standing: agreements.includes(undefined) ? "likely" : "proven" };
+  if (agreements.includes(false)) return { strength: "unlikely", final: true };
+  return { strength: agreements.includes(undefined) ? "likely" : "proven" };
 }
 
 export const gcpSelfLink = defineRule({
   id: "gcp-self-link",
-  summary: "Both sides name one Google Cloud object: by its URL, its path or its short name.",
-  mattersWhen: "The short name is looked up in another project or zone.",
   forSecrets: true,
   providers: ["google"],
   compare(site) {

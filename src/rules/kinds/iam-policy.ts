@@ -1,3 +1,4 @@
+import { RULE } from "../../messages/rules.ts";
 import { parseJsonDocument } from "../../plan/json.ts";
 import { hidesAttributes, isStandIn } from "../../plan/unshown.ts";
 import {
@@ -17,8 +18,8 @@ import { defineRule } from "../rule.ts";
 import type { Site } from "../site.ts";
 
 /** One value stands for a list of it, and a repeated one adds nothing. */
-function listOf(value: Value, spell: (one: Value) => Value = (one) => one): Value[] {
-  return [...new Map((isList(value) ? value : [value]).map(spell).map((one) => [keyOf(one), one])).values()];
+function listOf(value: Value, normalize: (one: Value) => Value = (one) => one): Value[] {
+  return [...new Map((isList(value) ? value : [value]).map(normalize).map((one) => [keyOf(one), one])).values()];
 }
 
 function mapObject(value: Value, change: (inner: Value, key: string) => Value): Value {
@@ -63,11 +64,9 @@ function swapsCanonicalUser({ parent }: Site): boolean {
 
 export const iamPolicy = defineRule({
   id: "iam-policy",
-  summary: "Both sides are the same IAM policy, written differently.",
-  mattersWhen: 'It is a trust policy or a Deny, where `"*"` and `{"AWS": "*"}` cover different principals.',
   inLiteral: () => true,
   forSecrets: true,
-  standing: () => "proven",
+  strength: () => "proven",
   open(text, place) {
     const policy = text.includes('"Statement"') && !bytesMatter(place) ? parseJsonDocument(text) : undefined;
     const given = child(policy, "Statement");
@@ -80,9 +79,8 @@ export const iamPolicy = defineRule({
     if (site.kind === "order") return "proven";
     if (isEveryone(site.before, site.after) || isEveryone(site.after, site.before)) {
       const denies = child(site.parent.after, "Effect") === "Deny";
-      return denies || /assume_role|trust/.test(site.attribute) ? undefined : { standing: "likely", final: true };
+      return denies || /assume_role|trust/.test(site.attribute) ? undefined : { strength: "likely", final: true };
     }
-    const reason = "AWS rewrites a canonical user as an ARN. Check that both name the same identity.";
-    return swapsCanonicalUser(site) ? { standing: "unlikely", reason, final: true } : undefined;
+    return swapsCanonicalUser(site) ? { strength: "unlikely", reason: RULE.canonicalUser, final: true } : undefined;
   },
 });

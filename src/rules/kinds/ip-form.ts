@@ -4,8 +4,6 @@ import { bothTexts } from "../site.ts";
 
 export const ipForm = defineRule({
   id: "ip-form",
-  summary: "Both sides are the same IP address or range.",
-  mattersWhen: "The address belongs to an interface, whose prefix length sets its network.",
   forSecrets: true,
   canonical: onString((text) => {
     if (!/[.:]/.test(text)) return undefined;
@@ -17,5 +15,5 @@ export const ipForm = defineRule({
     const normal = isVersion6 ? ipaddr.IPv6.parse(address).toNormalizedString() : address;
     return length === undefined || Number(length) === (isVersion6 ? 128 : 32) ? normal : `${normal}/${length}`;
   }),
-  standing: (site) => (new Set(bothTexts(site)?.map((text) => text.includes("/"))).size === 1 ? "proven" : "likely"),
+  strength: (site) => (new Set(bothTexts(site)?.map((text) => text.includes("/"))).size === 1 ? "proven" : "likely"),
 });

@@ -1,3 +1,4 @@
+import { RULE } from "../../messages/rules.ts";
 import { child, equal, isEmpty, isNull, isScalar, isZero, textOf } from "../../plan/value.ts";
 import { soundsDefault } from "../forms.ts";
 import { isDefault } from "./null-vs-default.ts";
@@ -6,8 +7,6 @@ import { inDocument, isElement } from "../site.ts";
 
 export const jsonEmbeddedDefaults = defineRule({
   id: "json-embedded-defaults",
-  summary: "One side of the document spells out a default that the other leaves to the service.",
-  mattersWhen: "The value is not the default of this key.",
   inLiteral: ({ facts }) => facts.has("default"),
   forSecrets: true,
   compare(site) {
@@ -21,9 +20,7 @@ export const jsonEmbeddedDefaults = defineRule({
     if (known !== undefined) return known ? "proven" : undefined;
     if (site.documents.at(-1)?.format !== "json-formatting" || !isScalar(value) || !(isGone || site.forces))
       return undefined;
-    if (isZero(value) || soundsDefault(textOf(value) ?? "")) return { standing: "likely", final: true };
-    const reason =
-      "The state's document has a key that the configuration's lacks. Check whether it was removed, or the service had added it.";
-    return isGone && site.forces ? { standing: "unlikely", reason, final: true } : undefined;
+    if (isZero(value) || soundsDefault(textOf(value) ?? "")) return { strength: "likely", final: true };
+    return isGone && site.forces ? { strength: "unlikely", reason: RULE.onlyRemoves, final: true } : undefined;
   },
 });

@@ -7,8 +7,6 @@ export const bytesMatter = (place: Place): boolean => catalogSays(place.facts, "
 
 export const jsonFormatting = defineRule({
   id: "json-formatting",
-  summary: "Both sides are the same JSON, laid out differently.",
-  mattersWhen: "The bytes themselves are hashed, signed or served.",
   inLiteral: () => true,
   forSecrets: true,
   open: parseJsonDocument,

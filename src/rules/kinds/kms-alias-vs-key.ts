@@ -1,3 +1,4 @@
+import { RULE } from "../../messages/rules.ts";
 import { stringAt } from "../../plan/value.ts";
 import { isUuid, parseArn } from "../forms.ts";
 import { defineRule } from "../rule.ts";
@@ -25,8 +26,6 @@ function targetsOf(subject: Subject, alias: string): Set<string | undefined> {
 
 export const kmsAliasVsKey = defineRule({
   id: "kms-alias-vs-key",
-  summary: "One side is a KMS key, and the other an alias.",
-  mattersWhen: "The alias points at another key.",
   forSecrets: true,
   refutes: true,
   compare(site) {
@@ -35,9 +34,8 @@ export const kmsAliasVsKey = defineRule({
     const key = texts.map(keyIdOf).find((id) => id !== undefined);
     if (alias === undefined || key === undefined) return undefined;
     const targets = targetsOf(site.subject, alias);
-    if (targets.size !== 1 || targets.has(undefined)) return { standing: "unlikely", final: true };
-    if (targets.has(key))
-      return { standing: "proven", reason: "The plan shows that the alias points at this very key." };
-    return { standing: "refuted", reason: "The plan shows that the alias points at another key." };
+    if (targets.size !== 1 || targets.has(undefined)) return { strength: "unlikely", final: true };
+    if (targets.has(key)) return { strength: "proven", reason: RULE.sameKey };
+    return { strength: "refuted", reason: RULE.otherKey };
   },
 });

@@ -7,10 +7,8 @@ const keepsCase = (text: string): boolean => /\s\S+\s|\n|^[\d.]+[mM]$/.test(text
 
 export const letterCase = defineRule({
   id: "letter-case",
-  summary: "The two sides differ only in letter case.",
-  mattersWhen: "The service tells upper from lower case, as with S3 keys, passwords and PostgreSQL names.",
   canonical: onString((text) => text.toLowerCase()),
-  standing(site) {
+  strength(site) {
     const texts = bothTexts(site) ?? [];
     if (texts.length > 0 && (texts.every(isArmId) || texts.every(isUuid))) return "proven";
     if (texts.some(keepsCase) || site.documents.at(-1)?.format === "iam-policy") return "matters";

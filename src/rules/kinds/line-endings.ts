@@ -7,8 +7,6 @@ const isKeyText = (text: string): boolean =>
 
 export const lineEndings = defineRule({
   id: "line-endings",
-  summary: "Only line endings, or the space around the text, differ.",
-  mattersWhen: "The text is a shell script or a secret, where every byte counts.",
   inLiteral: (site) => bothTexts(site)?.every((text) => text.trim().includes("\n")) === true,
   forSecrets: true,
   canonical: onString((text) => {
@@ -17,7 +15,7 @@ export const lineEndings = defineRule({
     // A break before another key separates the two.
     return lines.replace(/\n(?!ssh-|ecdsa-)/g, "");
   }),
-  standing(site) {
+  strength(site) {
     const texts = bothTexts(site) ?? [];
     if (texts.length > 0 && texts.every(isKeyText)) return "proven";
     const scripts = texts.filter((text) => text.trimStart().startsWith("#!"));

@@ -2,11 +2,9 @@ import { defineRule, onString } from "../rule.ts";
 
 export const localeSpelling = defineRule({
   id: "locale-spelling",
-  summary: "Both sides name the same locale.",
-  mattersWhen: "The service takes the two spellings for different collations.",
   canonical: onString((text) => {
     const [, language, country, encoding] = /^([a-z]{2})[-_]([A-Z]{2})(\.(?:utf|UTF)-?8)?$/.exec(text) ?? [];
     return language && country && `${language}_${country}${encoding === undefined ? "" : ".utf8"}`;
   }),
-  standing: () => "unlikely",
+  strength: () => "unlikely",
 });

@@ -1,3 +1,4 @@
+import { RULE } from "../../messages/rules.ts";
 import { equal, isEmpty } from "../../plan/value.ts";
 import { isUuid } from "../forms.ts";
 import { defineRule, type Opinion } from "../rule.ts";
@@ -17,26 +18,20 @@ function isPlaceholder(before: string, after: string): boolean {
 /** The plan does not show what the state held before this refresh, or an earlier one. */
 function withoutHistory(site: Site): Opinion | undefined {
   const [before, after] = bothTexts(site) ?? [];
-  if (before !== undefined && after !== undefined && isPlaceholder(before, after)) {
+  if (before !== undefined && after !== undefined && isPlaceholder(before, after))
     return {
       // In an update it may as well be a new password, which must be seen.
-      standing: site.forces ? "likely" : "unlikely",
-      reason:
-        "The state holds a placeholder, since the service does not report this value. Check that the live object has the new one.",
+      strength: site.forces ? "likely" : "unlikely",
+      reason: RULE.placeholder,
       final: true,
     };
-  }
-  const reason =
-    "The service may report another value here than the one that it was given. Check whether the configuration changed.";
   return site.forces && site.kind === "value" && site.facts.has("overridden")
-    ? { standing: "unlikely", reason, final: true }
+    ? { strength: "unlikely", reason: RULE.overridden, final: true }
     : undefined;
 }
 
 export const lostAtRefresh = defineRule({
   id: "lost-at-refresh",
-  summary: "The provider lost this value when it refreshed the state, and the plan puts the same value back.",
-  mattersWhen: "Someone removed the setting from the live object.",
   inLiteral: () => true,
   forSecrets: true,
   compare(site) {
@@ -49,19 +44,13 @@ export const lostAtRefresh = defineRule({
       wasUnset(site) &&
       site.facts.has("always-present")
     ) {
-      const reason =
-        "No live object is without this value, so the provider failed to store it. Check that the live object has the new one.";
-      return { standing: "likely", reason, final: true };
+      return { strength: "likely", reason: RULE.notStored, final: true };
     }
     if (!equal(stored, site.after)) return withoutHistory(site);
     if (wasUnset(site) && site.facts.has("always-present")) return "proven";
     if (!site.forces) return undefined;
     // What cannot be updated in place can hardly have been removed from the live object either.
     if (wasUnset(site)) return "likely";
-    return {
-      standing: "unlikely",
-      reason:
-        "The configuration did not change: the refresh brought another value, and the plan puts the old one back. Check whether the object was changed outside Terraform, or the service only writes the value differently.",
-    };
+    return { strength: "unlikely", reason: RULE.refreshed };
   },
 });

@@ -1,3 +1,5 @@
+import { sentences, type Message } from "../../messages/message.ts";
+import { RULE } from "../../messages/rules.ts";
 import {
   equal,
   isEmpty,
@@ -9,7 +11,7 @@ import {
   type Maybe,
   type Scalar,
 } from "../../plan/value.ts";
-import { DRIFTED } from "../evidence.ts";
+
 import { holdsName, isArmId, isEnumWord, parseArn, soundsDefault } from "../forms.ts";
 import { defineRule, type Opinion } from "../rule.ts";
 import { becomesUnset, inDocument, isElement, isLegacy, loneValue, wasUnset, type Place, type Site } from "../site.ts";
@@ -29,13 +31,7 @@ export function isDefault(place: Place, value: Maybe): boolean | undefined {
   return defaults.some((one) => equal(one, value) || (text !== undefined && textOf(one)?.toLowerCase() === text));
 }
 
-const guess = (reason?: string): Opinion => ({ standing: "likely", final: true, ...(reason && { reason }) });
-
-// The rule's summary speaks of a default, so it is only for a value that is known to be one.
-const FILLED_IN =
-  "The state has no value for it, as after an import or a provider upgrade. Check that the live object already has the new value.";
-const ZERO =
-  "One side is unset, and the other has a zero value, which providers often store for none. Check that they mean the same here.";
+const guess = (reason?: Message): Opinion => ({ strength: "likely", final: true, reason });
 
 /** Go's zero time, and the epoch. */
 const isZeroTime = (value: Scalar): boolean =>
@@ -48,20 +44,19 @@ function filledIn(site: Site, value: Scalar): Opinion | undefined {
   const isPlain =
     typeof value !== "string" || (isEnumWord(value) && !holdsName(site.name) && !/(^|_)(id|profile)$/.test(site.name));
   if (setting === "unset" && !site.facts.has("mirrors") && (isPlain || site.forces || site.facts.has("computed"))) {
-    const reason = "The configuration does not set it, so the new value is the provider's own default.";
     return site.before === null && isPlain
-      ? { standing: "proven", reason }
-      : guess(`${reason} Check that it was not removed on purpose.`);
+      ? { strength: "proven", reason: RULE.providerDefault }
+      : guess(sentences(RULE.providerDefault, RULE.checkRemoved));
   }
-  if (value === false || value === 0) return site.forces || setting !== "set" ? guess(FILLED_IN) : undefined;
-  if (typeof value === "string" && /(^|_)(default|unspecified)$/i.test(value)) return guess(FILLED_IN);
+  if (value === false || value === 0) return site.forces || setting !== "set" ? guess(RULE.notInState) : undefined;
+  if (typeof value === "string" && /(^|_)(default|unspecified)$/i.test(value)) return guess(RULE.notInState);
   if (!site.forces || site.subject.isSecret(site)) return undefined;
-  if (typeof value === "string" && soundsDefault(value)) return guess(FILLED_IN);
+  if (typeof value === "string" && soundsDefault(value)) return guess(RULE.notInState);
   const isChoice =
     typeof value === "string"
       ? isEnumWord(value) && !holdsName(site.name) && !/(^|_)(id|identifier)$/.test(site.name)
       : site.before === null;
-  return isChoice && setting !== "set" ? guess(FILLED_IN) : undefined;
+  return isChoice && setting !== "set" ? guess(RULE.notInState) : undefined;
 }
 
 /** Settings that protect or narrow something. A service does not choose them. */
@@ -71,16 +66,15 @@ const RESTRICTS =
 /** The state has a value that the catalog does not know, and the plan has none. */
 function leftOut(site: Site, value: Scalar): Opinion | undefined {
   if (value === false || value === 0) {
-    const reason = "This provider stores zero or `false` for an attribute that is not set.";
-    return isLegacy(site) ? { standing: "proven", reason } : { standing: "likely", reason: ZERO };
+    return isLegacy(site)
+      ? { strength: "proven", reason: RULE.storesZero }
+      : { strength: "likely", reason: RULE.zeroOrUnset };
   }
   if (!site.forces || site.subject.isSecret(site) || RESTRICTS.test(site.attribute)) return undefined;
   // No service makes up a link to one of the user's objects.
   if (typeof value === "string" && (parseArn(value) !== undefined || isArmId(value))) return undefined;
-  if (site.subject.drifted(site.path)) return { standing: "unlikely", reason: DRIFTED, final: true };
-  return guess(
-    "The configuration does not set it, and the service or the provider probably chose the old value. Check that it was not removed on purpose.",
-  );
+  if (site.subject.drifted(site.path)) return { strength: "unlikely", reason: RULE.drifted, final: true };
+  return guess(RULE.notConfigured);
 }
 
 /** A value that gives way to the default, where the default may itself have changed. */
@@ -89,20 +83,15 @@ function fallsBack(site: Site): Opinion | undefined {
   const mayBeUnset = site.after === "" && site.path.length > 2 && site.subject.setting(site.path) !== "set";
   if (mayBeUnset && isDefault(site, site.before) === true) return guess();
   // Some providers plan the word "default" for an argument that is not set.
-  if (site.after === "default" && soundsDefault(textOf(site.before) ?? ""))
-    return guess(
-      "The plan has the word `default`, which some providers plan for an argument that is not set. Check that it stands for the stored value.",
-    );
-  const isUnasked = site.forces && site.before === false && site.subject.setting(site.path) !== "set";
-  const reason =
-    "The new value is the default, and the state has `false`, as after an import or a change of the default. Check what the live object has.";
-  return isUnasked && isDefault(site, site.after) === true ? { standing: "unlikely", reason, final: true } : undefined;
+  if (site.after === "default" && soundsDefault(textOf(site.before) ?? "")) return guess(RULE.wordDefault);
+  const isUnconfigured = site.forces && site.before === false && site.subject.setting(site.path) !== "set";
+  return isUnconfigured && isDefault(site, site.after) === true
+    ? { strength: "unlikely", reason: RULE.defaultWasFalse, final: true }
+    : undefined;
 }
 
 export const nullVsDefault = defineRule({
   id: "null-vs-default",
-  summary: "One side leaves the attribute unset, and the other spells out its default.",
-  mattersWhen: "The value is not the default of this attribute, or the default has changed.",
   inLiteral: () => true,
   forSecrets: true,
   compare(site) {
@@ -120,7 +109,7 @@ export const nullVsDefault = defineRule({
     // A stored 0 may be a value that someone chose.
     if (known === true) return site.before === 0 && !isNull(site.after) ? guess() : "proven";
     if (site.kind !== "value") return undefined;
-    if (isZeroTime(value)) return guess(ZERO);
+    if (isZeroTime(value)) return guess(RULE.zeroOrUnset);
     if (isNull(site.after)) return known === false && value !== 0 && value !== false ? undefined : leftOut(site, value);
     return isFilled && (known === undefined || site.subject.setting(site.path) === "unset")
       ? filledIn(site, value)

@@ -8,8 +8,6 @@ const isBlank = (value: Maybe): boolean => isEmpty(value) || (isObject(value) &&
 
 export const nullVsEmpty = defineRule({
   id: "null-vs-empty",
-  summary: "Null and an empty value both mean that nothing is set.",
-  mattersWhen: "The empty value is a choice of its own, as an empty storage class is in Kubernetes.",
   inLiteral: outsideDocuments,
   forSecrets: true,
   compare(site) {

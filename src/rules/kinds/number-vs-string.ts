@@ -9,14 +9,11 @@ const MEASURE =
 
 export const numberVsString = defineRule({
   id: "number-vs-string",
-  summary: "Both sides are the same number or boolean, written differently.",
-  mattersWhen:
-    "The value is text that only looks like a number, such as a version, or its reader tells the types apart.",
   canonical(value) {
     if (value === "true" || value === "false") return value === "true";
     return typeof value === "string" && NUMBER.test(value) ? (exactNumber(value) ?? value) : value;
   },
-  standing(site) {
+  strength(site) {
     if (site.documents.at(-1)?.format === "yaml-formatting") return "matters";
     const sides = [site.before, site.after].map(String);
     if (sides[0] === sides[1]) return "likely";

@@ -6,15 +6,13 @@ const POWERS: Readonly<Record<string, number>> = { n: -9, u: -6, m: -3, k: 3, M:
 
 export const quantity = defineRule({
   id: "quantity",
-  summary: "Both sides are the same Kubernetes quantity.",
-  mattersWhen: "The text is no quantity, or its units are another system's.",
   canonical: onString((text) => {
     const [, whole, fraction = "", binary, decimal = ""] = QUANTITY.exec(text) ?? [];
     if (whole === undefined) return undefined;
     const factor = binary === undefined ? 1n : 1024n ** BigInt("KMGTPE".indexOf(binary) + 1);
     return canonicalDecimal(`${BigInt(whole + fraction) * factor}e${(POWERS[decimal] ?? 0) - fraction.length}`);
   }),
-  standing({ before, after, attribute }) {
+  strength({ before, after, attribute }) {
     const isBinary = [before, after].every((side) => typeof side === "string" && side.endsWith("i"));
     return isBinary || /(limits|requests|capacity|hard)\./.test(attribute) ? "proven" : "likely";
   },

@@ -31,17 +31,15 @@ function isOtherRelease(before: string, after: string): boolean {
 
 export const resolvedReference = defineRule({
   id: "resolved-reference",
-  summary: "The state may hold what the configured reference resolved to, such as an image for its family.",
-  mattersWhen: "The reference now names something else.",
   compare(site) {
     const [before, after] = bothTexts(site) ?? [];
     if (!before || !after || isOtherRelease(before, after)) return undefined;
-    if (addsVersion(before, after) || isSizeOf(before, after)) return { standing: "likely", final: true };
+    if (addsVersion(before, after) || isSizeOf(before, after)) return { strength: "likely", final: true };
     const [from, to] = [formOf(before), formOf(after)];
     if (from === to) return undefined;
     const isResolved =
       !isOwnName(site) && (to === "moving" || from === "id" || to === "id" || (from === "address" && to === "name"));
     const isKnown = catalogSays(site.facts, "resolved-reference") === "applies";
-    return isKnown || (site.forces && isResolved) ? { standing: "unlikely", final: true } : undefined;
+    return isKnown || (site.forces && isResolved) ? { strength: "unlikely", final: true } : undefined;
   },
 });

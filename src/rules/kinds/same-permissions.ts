@@ -16,11 +16,11 @@ function permissionsOf(rule: Value, place: Place, members: readonly string[]): s
   const set = entries(rule)
     .map(([name, value]) => [String(name), value] as const)
     .filter(([name, value]) => !isZero(value) && !(/^(from|to)_port$/.test(name) && coversAllPorts(rule)));
-  const spelt = (name: string, value: Value): string =>
+  const serialize = (name: string, value: Value): string =>
     `${name}=${keyOf(typeof value === "string" ? (enumAlias.canonical?.(value, placeWithin(place, [name])) ?? value) : value)}`;
-  const rest = set.flatMap(([name, value]) => (members.includes(name) ? [] : spelt(name, value))).sort();
+  const rest = set.flatMap(([name, value]) => (members.includes(name) ? [] : serialize(name, value))).sort();
   const granted = set.flatMap(([name, value]) =>
-    members.includes(name) ? (isList(value) ? value : [value]).map((one) => spelt(name, one)) : [],
+    members.includes(name) ? (isList(value) ? value : [value]).map((one) => serialize(name, one)) : [],
   );
   return granted.length === 0 || granted.length > MAX_SPREAD
     ? [`${rest.join()} ${granted.join()}`]
@@ -42,8 +42,6 @@ const answers = new WeakMap<Subject, Map<string, boolean>>();
 
 export const samePermissions = defineRule({
   id: "same-permissions",
-  summary: "The rules grant the same permissions, and are only grouped differently.",
-  mattersWhen: "The service reads the rules in order, or counts them against a quota.",
   forSecrets: true,
   compare({ subject, path: [attribute] }) {
     if (typeof attribute !== "string" || !subject.catalog.knows(subject.type, "grants")) return undefined;

@@ -1,4 +1,5 @@
 import { matchesStars } from "../../catalog/pattern.ts";
+import { RULE } from "../../messages/rules.ts";
 import {
   child,
   children,
@@ -34,15 +35,13 @@ function onlyShrinks(site: Site): boolean {
 
 export const serverAddedElements = defineRule({
   id: "server-added-elements",
-  summary: "The service adds this value by itself, and would add it again.",
-  mattersWhen: "It was removed from the configuration on purpose.",
   inLiteral: () => true,
   forSecrets: true,
   compare(site) {
     if (isEmpty(site.before)) return undefined;
     if (site.kind !== "removed" && !becomesUnset(site)) {
       return site.forces && site.facts.has("server-added") && takesDefault(site)
-        ? { standing: "likely", final: true }
+        ? { strength: "likely", final: true }
         : undefined;
     }
     const patterns = site.facts.all("server-added");
@@ -56,8 +55,6 @@ export const serverAddedElements = defineRule({
     if (site.kind === "removed" && (inFilledObject || RESERVED.test(String(site.path.at(-1)))))
       if (site.subject.drifted(site.path)) return "likely";
       else if (inFilledObject) return "unlikely";
-    const reason =
-      "The plan only takes values away. Check whether they were removed on purpose, or the service had added them.";
-    return onlyShrinks(site) ? { standing: "unlikely", reason, final: true } : undefined;
+    return onlyShrinks(site) ? { strength: "unlikely", reason: RULE.onlyRemoves, final: true } : undefined;
   },
 });

@@ -1,3 +1,5 @@
+import type { Message } from "../../messages/message.ts";
+import { RULE } from "../../messages/rules.ts";
 import { textOf } from "../../plan/value.ts";
 import { defineRule, type Opinion } from "../rule.ts";
 
@@ -5,7 +7,7 @@ const SIZE = /^(\d{1,15}(?:\.\d{1,9})?) ?(?:([KMGTP])i?B?|B)?$/i;
 const HOLDS_SIZE = /(^|_)(size|bytes|capacity|memory|ram|storage|disk|quota|space|[kmgt]i?b)(_|$)/;
 const STEPS = [1024, 1000].flatMap((base) => [1, 2, 3, 4].map((power) => base ** power));
 /** A sector, a kibibyte, a page, a mebibyte and an extent. */
-const GRAINS = [512, 1024, 4096, 2 ** 20, 2 ** 22];
+const BLOCK_SIZES = [512, 1024, 4096, 2 ** 20, 2 ** 22];
 
 interface Size {
   readonly amount: number;
@@ -20,27 +22,23 @@ function sizeOf(text: string): Size | undefined {
   return amount === undefined || /\dm$/.test(text) ? undefined : { amount: Number(amount), power };
 }
 
-const guess = (standing: Opinion["standing"], reason: string): Opinion => ({ standing, reason, final: true });
-const ROUNDED = "The stored value is the new one, rounded. Check that the service rounds it.";
-const OTHER_UNIT = "The two may be one amount in different units. Check which unit each is in.";
+const guess = (strength: Opinion["strength"], reason: Message): Opinion => ({ strength, reason, final: true });
 
 function judgeNumbers(before: number, after: number, isSize: boolean, forces: boolean): Opinion | undefined {
   if (before === after) return undefined;
-  if (!Number.isInteger(after) && Math.fround(after) === Math.fround(before)) return guess("likely", ROUNDED);
+  if (!Number.isInteger(after) && Math.fround(after) === Math.fround(before)) return guess("likely", RULE.rounded);
   if (!isSize) return undefined;
-  if (GRAINS.some((grain) => after > 100 * grain && Math.ceil(after / grain) * grain === before))
-    return guess("likely", ROUNDED);
+  if (BLOCK_SIZES.some((blockSize) => after > 100 * blockSize && Math.ceil(after / blockSize) * blockSize === before))
+    return guess("likely", RULE.rounded);
   if (!forces) return undefined;
-  if (!Number.isInteger(after) && Math.abs(before - after) < 1) return guess("unlikely", ROUNDED);
+  if (!Number.isInteger(after) && Math.abs(before - after) < 1) return guess("unlikely", RULE.rounded);
   return STEPS.some((step) => before * step === after || after * step === before)
-    ? guess("unlikely", OTHER_UNIT)
+    ? guess("unlikely", RULE.otherUnit)
     : undefined;
 }
 
 export const sizeUnits = defineRule({
   id: "size-units",
-  summary: "Both sides are one size, in different units.",
-  mattersWhen: "The service counts in powers of ten, or a bare number is in another unit.",
   compare({ before, after, name, attribute, forces, subject }) {
     const isNumber = typeof before === "number" && typeof after === "number";
     if (isNumber) return judgeNumbers(before, after, HOLDS_SIZE.test(name), forces);

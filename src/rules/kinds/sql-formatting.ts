@@ -6,8 +6,6 @@ const TOKEN = String.raw`'''[^]*?(?:'''|$)|"""[^]*?(?:"""|$)|\$\$[^]*?(?:\$\$|$)
 
 export const sqlFormatting = defineRule({
   id: "sql-formatting",
-  summary: "Only the space between the words of the SQL differs.",
-  mattersWhen: "The text itself is hashed or compared.",
   inLiteral: () => true,
   canonical: onString((text) => {
     if (!STATEMENT.test(text)) return undefined;

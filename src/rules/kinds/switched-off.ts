@@ -15,7 +15,7 @@ function settingNear(root: Maybe, path: Path, name: string): Maybe {
 }
 
 /** Whether an `only-if` fact fails on both sides. A setting that the plan does not show proves nothing. */
-function isIdle({ subject, path, beforePath }: Site, condition: Maybe): boolean {
+function isSwitchedOff({ subject, path, beforePath }: Site, condition: Maybe): boolean {
   return entries(condition).some(([name, pattern]) => {
     const wanted = textOf(pattern) ?? "";
     const sides = [
@@ -46,14 +46,12 @@ function seemsOff({ parent, path, name, subject }: Site): boolean {
 
 export const switchedOff = defineRule({
   id: "switched-off",
-  summary: "Another setting switches this one off on both sides, so its value has no effect.",
-  mattersWhen: "The service keeps the value for when the feature is turned on.",
   forSecrets: true,
   inLiteral: () => true,
   compare(site) {
     if (inDocument(site)) return undefined;
     const conditions = [site, ...placesAbove(site)].flatMap(({ facts }) => facts.all("only-if"));
-    if (conditions.some((condition) => isIdle(site, condition))) return "proven";
+    if (conditions.some((condition) => isSwitchedOff(site, condition))) return "proven";
     // A service that kept the old value may keep the new one too.
     if (site.kind !== "value" || isZero(site.after) || !(site.forces || isZero(site.before)) || !seemsOff(site))
       return undefined;

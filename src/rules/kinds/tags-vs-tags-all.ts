@@ -4,8 +4,6 @@ import { placeNamed } from "../site.ts";
 
 export const tagsVsTagsAll = defineRule({
   id: "tags-vs-tags-all",
-  summary: "The object keeps the same tags. One only moves between the resource's own and the provider's defaults.",
-  mattersWhen: "The provider's default tags are not known yet.",
   inLiteral: () => true,
   forSecrets: true,
   compare(site) {

@@ -1,3 +1,4 @@
+import { RULE } from "../../messages/rules.ts";
 import { defineRule, onString } from "../rule.ts";
 import { bothTexts } from "../site.ts";
 
@@ -13,8 +14,6 @@ function parse(text: string): { local: string; fraction: string; zone: string | 
 
 export const timestamp = defineRule({
   id: "timestamp",
-  summary: "Both sides are the same instant.",
-  mattersWhen: "The offset itself is used, as in a schedule.",
   forSecrets: true,
   canonical: onString((text) => {
     const parsed = parse(text);
@@ -22,11 +21,12 @@ export const timestamp = defineRule({
     const instant = Date.parse(parsed.local + parsed.zone.replace("UTC", "Z").replace(/(\d\d)(\d\d)$/, "$1:$2"));
     return Number.isNaN(instant) ? undefined : `instant ${instant}.${parsed.fraction}`;
   }),
-  standing: () => "proven",
+  strength: () => "proven",
   compare(site) {
     const [before, after] = (bothTexts(site) ?? []).map(parse);
     if (before === undefined || before.local !== after?.local || (before.zone && after.zone)) return undefined;
-    const reason = "Both show the same time, but one has no time zone. Check which zone the service assumes.";
-    return before.fraction === after.fraction ? { standing: "likely", reason, final: true } : undefined;
+    return before.fraction === after.fraction
+      ? { strength: "likely", reason: RULE.noTimeZone, final: true }
+      : undefined;
   },
 });

@@ -4,10 +4,8 @@ import { bothTexts } from "../site.ts";
 
 export const trailingSlash = defineRule({
   id: "trailing-slash",
-  summary: "A location is the same with or without its final slash.",
-  mattersWhen: "The text is compared as it is, as an OIDC issuer or a key prefix is.",
   canonical: onString((text) => (/[^/]\/$/.test(text) ? text.slice(0, -1) : undefined)),
-  standing(site) {
+  strength(site) {
     if (
       /issuer|audience|redirect|callback|logout|reply|entity_id|identifier_uri|allowed|prefix|origin|pattern/.test(
         site.attribute,

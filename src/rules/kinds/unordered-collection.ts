@@ -38,7 +38,7 @@ function carriesRank({ after }: Site): boolean {
 }
 
 /** A set is sorted by its content, so it changes order only when an element is written differently. */
-function isChurn({ before, after, facts }: Site): boolean {
+function isResortedSet({ before, after, facts }: Site): boolean {
   const old = new Set(children(before).map(keyOf));
   return facts.has("set") && children(after).some((element) => !old.has(keyOf(element)));
 }
@@ -54,12 +54,10 @@ function isReorderedText(site: Site): boolean {
 
 export const unorderedCollection = defineRule({
   id: "unordered-collection",
-  summary: "The list holds the same elements in another order.",
-  mattersWhen: "The order has a meaning, as with arguments, sort keys, DNS servers or a chain of rules.",
   forSecrets: true,
   compare(site) {
     if (site.kind !== "order") return isReorderedText(site) && !soundsOrdered(site) ? "likely" : undefined;
-    if (isChurn(site)) return "proven";
+    if (isResortedSet(site)) return "proven";
     // A variable can use only those before it.
     if (keyOf(site.after ?? null).includes("$(")) return "matters";
     return carriesRank(site) || !soundsOrdered(site) ? "likely" : "matters";

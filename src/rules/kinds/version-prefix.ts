@@ -1,3 +1,4 @@
+import { RULE } from "../../messages/rules.ts";
 import { entries, textOf } from "../../plan/value.ts";
 import { defineRule } from "../rule.ts";
 import type { Site } from "../site.ts";
@@ -27,8 +28,6 @@ function runningVersion({ parent }: Site): string | undefined {
 
 export const versionPrefix = defineRule({
   id: "version-prefix",
-  summary: "The version that runs already satisfies the one that the configuration asks for.",
-  mattersWhen: "The service takes the shorter form to mean its newest release.",
   compare(site) {
     const [before, after] = [textOf(site.before), textOf(site.after)];
     if (!before || !after || !/version|release/.test(site.name)) return undefined;
@@ -41,8 +40,6 @@ export const versionPrefix = defineRule({
     if (running !== undefined) return satisfies(running, after) ? "likely" : undefined;
     const added = components(after).slice(components(before).length);
     const isVague = isWildcard(components(before).at(-1)) || added.every((component) => component === "0");
-    const reason =
-      "The state does not say which release runs. Check that it is the one that the configuration now names.";
-    return isVague ? { standing: "likely", reason, final: true } : undefined;
+    return isVague ? { strength: "likely", reason: RULE.runningVersion, final: true } : undefined;
   },
 });

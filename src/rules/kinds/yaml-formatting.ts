@@ -12,8 +12,6 @@ const isStructured = (value: Maybe): boolean =>
 
 export const yamlFormatting = defineRule({
   id: "yaml-formatting",
-  summary: "Both sides are the same YAML, laid out differently.",
-  mattersWhen: "The bytes themselves are hashed or served, or a comment in it has a meaning.",
   inLiteral: () => true,
   forSecrets: true,
   open(text, place) {

@@ -39,7 +39,7 @@ function wordRuns(text: string): string[] {
 }
 
 /** Finds where a value comes from when references cannot: through a local, or in a plan without its configuration. */
-export class Bridge {
+export class Inference {
   constructor(
     private readonly lookup: Lookup,
     private readonly references: References,
