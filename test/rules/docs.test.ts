@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { format } from "../../src/messages/message.ts";
 import { RULES } from "../../src/rules/rules.ts";
 import { ROOT } from "../support/process.ts";
 
@@ -12,5 +13,5 @@ const rows = read("docs/rules.md")
 
 test.each(RULES)("$id has its tables of cases, and its row in the docs", ({ id, summary, mattersWhen }) => {
   expect(tests.some((text) => text.includes(`testRule("${id}"`))).toBe(true);
-  expect(rows).toContainEqual(["", `\`${id}\``, summary, mattersWhen, ""]);
+  expect(rows).toContainEqual(["", `\`${id}\``, format(summary), format(mattersWhen), ""]);
 });
