@@ -7,6 +7,7 @@ import { plainProse } from "./render/escape.ts";
 import { failureLine, run, type Host } from "./run.ts";
 import { readInputs, readRerunInputs } from "./settings/inputs.ts";
 import { cliOfAction } from "./report/fix-command.ts";
+import { format } from "./messages/message.ts";
 
 const jobLog = new JobLog();
 
@@ -19,8 +20,8 @@ async function main(): Promise<number> {
   core.setOutput("blocked", true);
   const rerun = readRerunInputs(core.getInput, process.env);
   if (rerun) {
-    await answerComment(await withEvent(rerun), (level, prose) => {
-      log(level, plainProse(prose));
+    await answerComment(await withEvent(rerun), (level, message) => {
+      log(level, plainProse(format(message)));
     });
     // No plan was read, so this is no all-clear.
     core.setOutput("blocked", "");

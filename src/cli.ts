@@ -5,6 +5,7 @@ import { render } from "./render/render.ts";
 import { runFix } from "./run-fix.ts";
 import { failureLine, run, type Host } from "./run.ts";
 import { readFlags, type FixSettings } from "./settings/flags.ts";
+import { RUN } from "./messages/run.ts";
 
 const { env, stdout, stderr } = process;
 
@@ -22,7 +23,7 @@ async function print(text: string): Promise<void> {
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code === "EPIPE") return;
-    throw new InputError(`The report could not be written (${String(code)}). Check where it is sent.`);
+    throw new InputError(RUN.notWritten({ cause: String(code) }));
   }
 }
 

@@ -31,6 +31,9 @@ import { foldersOf, type Source } from "./configuration/load/module.ts";
 import { loadSource } from "./configuration/load/source.ts";
 import { asPlanned } from "./configuration/load/var-files.ts";
 import { fixCommandOf } from "./report/fix-command.ts";
+import { BASE } from "./messages/base.ts";
+import { RUN } from "./messages/run.ts";
+import { format, sentences } from "./messages/message.ts";
 
 /** What differs between the action and the CLI. */
 export interface Host extends Workspace {
@@ -46,9 +49,6 @@ export interface Ending {
   readonly exitCode: 0 | 1 | 2;
   readonly commentUrl?: string | undefined;
 }
-
-const NO_BASE = "There is no base to compare the source with.";
-const ERRORED = "Terraform failed part-way, so this plan is not the whole change. Fix its error and plan again.";
 
 /**
  * read → load source and base → judge → origins → remedies → report → baseline → approvals → gate → render → publish
@@ -67,7 +67,7 @@ export async function run(settings: Settings, host: Host): Promise<Ending> {
     });
     const commentUrl = github && settings.comment !== "never" ? await publish(report, github, host) : undefined;
     for (const warning of github && settings.suggestions ? await github.suggest(report) : [])
-      host.log("warning", plainProse(warning));
+      host.log("warning", plainProse(format(warning)));
     return { exitCode: exitCode(report), commentUrl };
   } catch (error) {
     host.log("error", failureLine(error));
@@ -88,9 +88,9 @@ async function check(settings: Settings, github: Scope | undefined, host: Host):
   let report = gate(plans, settings.failOn, allowances);
   if (github) {
     const approvals = await github.approvals(wantedBy(report), config?.approvals ?? {});
-    for (const fault of approvals.faults) host.log("warning", plainProse(fault));
+    for (const error of approvals.errors) host.log("warning", plainProse(format(error)));
     report = gate(plans, settings.failOn, allowances, approvals.granted);
-    notes.push(...approvals.notes);
+    notes.push(...approvals.notes.map((note) => format(note)));
   }
   if (notes.length > 0) report = { ...report, notes: [...(report.notes ?? []), ...notes] };
   report = hidePatterns(team.hide, report);
@@ -144,7 +144,7 @@ async function reportOn(
     made = { ...(await base.withFiles(() => report({ base, varFiles }))), base: base.commit };
   } catch (error) {
     if (!(error instanceof InputError) || error instanceof NoSuchRef) throw error;
-    made = { ...report(), noBase: `${NO_BASE} ${error.message}` };
+    made = { ...report(), noBase: format(sentences(BASE.none, error.reason)) };
   }
   await github?.checkAge(made, foldersOf(source));
   return made;
@@ -176,7 +176,7 @@ export async function reportPlans(
         "report" in input
           ? hideAttributes(team.hide, reloadReport(input.report, settings)).map((plan) => ({ ...plan, fixCommand }))
           : [await reportOn({ ...input, fixCommand }, settings, team, bases, github)];
-      for (const { errored, error, name: own } of plans) if (errored) logError(input.inLog(error ?? ERRORED, own));
+      for (const { errored, error, name: own } of plans) if (errored) logError(input.inLog(error ?? format(RUN.errored), own));
     } catch (error) {
       logError(input.inLog(describeFailure(error), name));
       plans = [unreadablePlan(name, input.inReport(describeFailure(error)))];
@@ -210,8 +210,8 @@ async function publish(report: Report, github: Scope, host: Host): Promise<strin
   const { url, warning, note } = await github.comment(report, (located) =>
     renderMarkdown(report, { ...located, sourceUrl: github.sourceUrl }),
   );
-  if (warning !== undefined) host.log("warning", plainProse(warning));
-  if (note !== undefined) host.log("info", plainProse(note));
+  if (warning !== undefined) host.log("warning", plainProse(format(warning)));
+  if (note !== undefined) host.log("info", plainProse(format(note)));
   return url;
 }
 

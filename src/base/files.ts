@@ -16,7 +16,7 @@ function linkOnDisk(path: string): string | undefined {
   try {
     return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined;
   } catch {
-    // Whoever reads the path meets the same fault, and reports it.
+    // Whoever reads the path meets the same error, and reports it.
     return undefined;
   }
 }

@@ -1,8 +1,8 @@
 import { unique } from "../common/collections.ts";
 import { InputError } from "../errors.ts";
-import { code } from "../messages/prose.ts";
 import type { Commit, Git } from "./git.ts";
 import type { Remote, Target } from "./remote.ts";
+import { BASE } from "../messages/base.ts";
 
 /** The user named a base that is not there. Unlike a base that cannot be had, it is an error. */
 export class NoSuchRef extends InputError {}
@@ -15,8 +15,6 @@ export interface Found {
 
 /** How many commits the job's own steps may have put on top of what was checked out. */
 const MAX_OWN_COMMITS = 20;
-const GIVE_A_BASE = "Name the branch that this change is to be merged into with `--base-ref`, or `base-ref`.";
-const FETCH = "Fetch it with its history: `fetch-depth: 0` in a workflow, or `git fetch --unshallow origin`.";
 
 const ORIGIN = "refs/remotes/origin/";
 const LOCAL = "refs/heads/";
@@ -34,8 +32,7 @@ function defaultBranch(git: Git, branches: Branches): string {
   const among = (names: readonly string[]): string | undefined =>
     [ORIGIN, LOCAL].flatMap((prefix) => names.filter((name) => branches.has(prefix + name)))[0];
   const found = among(["main", "master"]) ?? among([git.setting("init.defaultBranch") ?? ""]);
-  if (found === undefined)
-    throw new InputError(`The checkout has no default branch, such as \`origin/main\`. ${GIVE_A_BASE}`);
+  if (found === undefined) throw new InputError(BASE.noDefaultBranch);
   return found;
 }
 
@@ -50,8 +47,7 @@ export class Finder {
   ) {
     this.#history = git.history(MAX_OWN_COMMITS + 1);
     const [own] = this.#history;
-    if (own === undefined)
-      throw new InputError("The repository has no commit yet. Commit the source that was applied.");
+    if (own === undefined) throw new InputError(BASE.noCommit);
     this.#own = own;
   }
 
@@ -88,9 +84,8 @@ export class Finder {
       found = this.#parentAmong([ref]) ?? (await this.#fromForge(there, target));
     }
     if (found !== undefined) return nameOf(found, ref);
-    if (commit === undefined)
-      throw new NoSuchRef(`git does not find ${code(ref)} in the checkout. Fetch that commit, or name another.`);
-    throw new InputError(`The checkout does not show where it branched from ${code(ref)}. ${FETCH}`);
+    if (commit === undefined) throw new NoSuchRef(BASE.noSuchRef({ ref }));
+    throw new InputError(BASE.noMergeBase({ ref }));
   }
 
   async ofTarget(target: Target): Promise<Found> {
@@ -115,6 +110,6 @@ export class Finder {
     const local = commit === undefined || held !== undefined ? this.#fromGit(commits) : this.#parentAmong([ref]);
     const found = local ?? (await this.#fromForge(ref, target));
     if (found !== undefined) return nameOf(found, branch);
-    throw new InputError(`The checkout does not show where it branched from ${code(branch ?? ref)}. ${FETCH}`);
+    throw new InputError(BASE.noMergeBase({ ref: branch ?? ref }));
   }
 }

@@ -2,10 +2,10 @@ import { spawnSync } from "node:child_process";
 import { dirname, join } from "node:path";
 import { diskFiles } from "../configuration/load/disk.ts";
 import { InputError } from "../errors.ts";
-import { code } from "../messages/prose.ts";
 import { programEnvironment, type Variables } from "../terraform-cli/environment.ts";
 import { findProgram, localSystem } from "../terraform-cli/program.ts";
 import { entryOf, type Entry, type Tree } from "./tree.ts";
+import { BASE } from "../messages/base.ts";
 
 const MAX_BYTES = 512 * 1024 * 1024;
 /** A hook has these set, and they would point every command at the hook's repository. */
@@ -63,14 +63,14 @@ export class Git {
   }
 
   #run(args: readonly string[], input = "", mayDeny = false): Buffer {
-    if (this.#program === undefined) throw new InputError("git is not on the `PATH`. Install it before the checkout.");
+    if (this.#program === undefined) throw new InputError(BASE.noGit);
     // In a container the checkout belongs to another user. It can be trusted, as nothing that it configures is run.
     const guards = ["-c", `safe.directory=${this.root.replaceAll("\\", "/")}`, "-c", "core.fsmonitor=false"];
     const options = { cwd: this.root, env: this.#env, input, maxBuffer: MAX_BYTES };
     const { status, stdout, stderr, error } = spawnSync(this.#program, [...guards, ...args], options);
     if (status === 0 || (mayDeny && status === 1 && !/^(error|fatal):/m.test(String(stderr)))) return stdout;
-    const said = error?.message ?? /^(?:fatal|error): (.*)/m.exec(String(stderr))?.[1] ?? `exit code ${status}`;
-    throw new InputError(`${code(`git ${args[0] ?? ""}`)} failed: ${code(said)}.`);
+    const output = error?.message ?? /^(?:fatal|error): (.*)/m.exec(String(stderr))?.[1] ?? `exit code ${status}`;
+    throw new InputError(BASE.gitFailed({ command: `git ${args[0] ?? ""}`, output }));
   }
 
   /** For a command whose "no" is exit code 1. */

@@ -3,13 +3,13 @@ import { InputError } from "../errors.ts";
 import type { Git } from "./git.ts";
 import type { Remote } from "./remote.ts";
 import type { Tree } from "./tree.ts";
+import { BASE } from "../messages/base.ts";
+import { sentences } from "../messages/message.ts";
 
-const FETCH = "Fetch the base's commit, as `fetch-depth: 0` does in a workflow, and use no filter.";
-const PARTIAL = "The checkout lacks files of the base, as a partial clone does. Clone without a filter.";
 /** A guess at what is read next must not use up the forge's requests. */
 const MAX_FETCHED_ALONG = 24;
 
-/** Ends a piece of work early. It is no InputError, which a loader would take for a fault of the file. */
+/** Ends a piece of work early. It is no InputError, which a loader would take for an error of the file. */
 class Interrupted extends Error {}
 
 /** The base's trees and blobs: from git where the checkout holds them, and else from the forge. */
@@ -29,7 +29,7 @@ export class Objects {
       return this.git.tree(commit);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      if (!this.remote) throw new InputError(`${error.message} ${FETCH}`);
+      if (!this.remote) throw new InputError(sentences(error.reason, BASE.fetch));
       this.#isInGit = false;
       return this.remote.tree(commit);
     }
@@ -52,7 +52,7 @@ export class Objects {
     } catch (error) {
       // In a partial clone, git fails for a blob that it would have to fetch.
       if (!(error instanceof InputError)) throw error;
-      if (!this.remote) throw new InputError(`${error.message} ${PARTIAL}`);
+      if (!this.remote) throw new InputError(sentences(error.reason, BASE.partialClone));
       this.#isInGit = false;
     }
   }
@@ -93,7 +93,7 @@ export class Objects {
 
   async #fetchWanted(): Promise<void> {
     if (this.#failure) throw this.#failure;
-    if (!this.remote) throw new InputError(PARTIAL);
+    if (!this.remote) throw new InputError(BASE.partialClone);
     for (const [sha, bytes] of await this.remote.blobs([...this.#wanted])) this.#blobs.set(sha, bytes);
   }
 }

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { InputError } from "../errors.ts";
-import { code } from "../messages/prose.ts";
 import type { Variables } from "../terraform-cli/environment.ts";
 import { Finder, NoSuchRef, type Found } from "./find.ts";
 import { Git } from "./git.ts";
@@ -9,6 +8,7 @@ import { Objects } from "./objects.ts";
 import type { Remote, Target } from "./remote.ts";
 import { Sides } from "./sides.ts";
 import { targetIn } from "./targets.ts";
+import { BASE } from "../messages/base.ts";
 
 export interface Request {
   readonly baseRef: string | undefined;
@@ -32,10 +32,9 @@ function isRepository(root: string, env: Variables): boolean {
 /** Throws an InputError if the base cannot be had. */
 export async function openBase(root: string, { baseRef, env, token, remote, target }: Request): Promise<Opened> {
   if (!isRepository(root, env)) {
-    const fix = "Run plansift in a checkout of the source, made with git.";
     throw baseRef === undefined
-      ? new InputError(`The plan is not in a git repository. ${fix} \`--base-ref\` names the branch to compare with.`)
-      : new NoSuchRef(`git does not find ${code(baseRef)}, as the plan is not in a git repository. ${fix}`);
+      ? new InputError(BASE.noRepository)
+      : new NoSuchRef(BASE.refWithoutRepository({ ref: baseRef }));
   }
   const git = new Git(root, env, token);
   const finder = new Finder(git, remote);

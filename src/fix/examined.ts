@@ -28,7 +28,7 @@ export interface Runner extends Caller {
   readonly planArguments: readonly string[];
 }
 
-const LIMITS = { mostBytes: 511 * 1024 * 1024, mostSeconds: 6 * 3600, holdsLock: true };
+const LIMITS = { maxBytes: 511 * 1024 * 1024, maxSeconds: 6 * 3600, holdsLock: true };
 
 export function checkSource({ name, judged }: Examined): void {
   const { plan, source } = judged.lookup;

@@ -2,16 +2,17 @@ import type { Remote, Target } from "../base/remote.ts";
 import { entryOf } from "../base/tree.ts";
 import { once } from "../common/collections.ts";
 import { InputError } from "../errors.ts";
-import { statusOf } from "./api/faults.ts";
-import { whyUnread, type Repository } from "./api/repository.ts";
+import { statusOf, whyUnread } from "./api/errors.ts";
+import type { Repository } from "./api/repository.ts";
 import { defaultTarget, targetOfEvent, targetOfPull } from "./target.ts";
+import { BASE } from "../messages/base.ts";
+import { sentences } from "../messages/message.ts";
 
 type Open = () => Promise<Repository>;
 
 /** Each costs a request, and a workflow's token has 1,000 an hour. */
 const MAX_FILES = 300;
 const AT_ONCE = 8;
-const FETCH = "Give the checkout `fetch-depth: 0` and no filter, so that git has the base.";
 
 async function asking<T>(
   open: Open,
@@ -64,13 +65,13 @@ export function remoteOf(
     async tree(sha) {
       const query = { tree_sha: sha, recursive: "1" };
       const { data } = await asking(open, ({ client, at }) => client.git.getTree({ ...at, ...query }));
-      if (data.truncated) throw new InputError(`The repository has more files than GitHub lists. ${FETCH}`);
+      if (data.truncated) throw new InputError(sentences(BASE.tooManyFiles, BASE.fetch));
       const files = data.tree.filter(({ type }) => type !== "tree");
       return new Map(files.map((file) => [file.path, entryOf(file.mode, file.sha)]));
     },
     async blobs(shas) {
       if ((fetched += shas.length) > MAX_FILES)
-        throw new InputError(`More than ${MAX_FILES} source files differ from the base. ${FETCH}`);
+        throw new InputError(sentences(BASE.tooManyChanges({ max: MAX_FILES }), BASE.fetch));
       const blobs: [string, Buffer][] = [];
       for (let at = 0; at < shas.length; at += AT_ONCE)
         blobs.push(...(await Promise.all(shas.slice(at, at + AT_ONCE).map(blob))));

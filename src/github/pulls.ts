@@ -1,7 +1,10 @@
 import type { Settings } from "../settings/settings.ts";
 import { InputError } from "../errors.ts";
 import type { Trigger } from "./event.ts";
-import { whyUnread, type Repository } from "./api/repository.ts";
+import { whyUnread } from "./api/errors.ts";
+import type { Repository } from "./api/repository.ts";
+import { GITHUB } from "../messages/github.ts";
+import { sentences } from "../messages/message.ts";
 
 type Of<Kind> = Extract<Trigger, { kind: Kind }>;
 
@@ -40,9 +43,7 @@ export async function* pullsOfPush({ client, at }: Repository, push: Of<"push">)
  */
 export async function* pullsOfQueue(repository: Repository, { ref, formedAt }: Of<"queue">): AsyncGenerator<number> {
   const [, base, last, builtOn] = QUEUE_REF.exec(ref) ?? [];
-  if (base === undefined || builtOn === undefined) {
-    throw new InputError("The merge group's branch names no pull request. Set `pr-number`.");
-  }
+  if (base === undefined || builtOn === undefined) throw new InputError(GITHUB.queueWithoutPull);
   yield Number(last);
 
   const entries = await queueBranches(repository, base);
@@ -63,7 +64,7 @@ async function queueBranches({ client, at }: Repository, base: string): Promise<
     const refs = await client.paginate(client.git.listMatchingRefs, { ...at, ref: `heads/gh-readonly-queue/${base}/` });
     return new Map(refs.map(({ ref, object }) => [object.sha, ref]));
   } catch (error) {
-    throw new InputError(`The merge queue's branches could not be listed. ${whyUnread(error, "contents: read")}`);
+    throw new InputError(sentences(GITHUB.queueNotListed, whyUnread(error, "contents: read")));
   }
 }
 

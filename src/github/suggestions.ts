@@ -1,14 +1,15 @@
 import { createHash } from "node:crypto";
-import { cached, unique } from "../common/collections.ts";
-import { code } from "../messages/prose.ts";
+import { cached } from "../common/collections.ts";
 import { renderSuggestion } from "../render/markdown.ts";
 import { blockAround } from "../report/queries.ts";
 import type { Report, SuggestionReport } from "../report/schema.ts";
 import type { Settings } from "../settings/settings.ts";
-import { advice } from "./api/faults.ts";
+import { whyNotPosted } from "./api/errors.ts";
 import { textAt, type Repository } from "./api/repository.ts";
 import { sameCommit } from "./comment/commit-order.ts";
 import { ownLogin } from "./comment/identity.ts";
+import { GITHUB } from "../messages/github.ts";
+import { format, sentences, type Message } from "../messages/message.ts";
 
 const MARKER = /^<!-- plansift:suggestion owner=(\w+) id=(\w+) -->/;
 
@@ -35,7 +36,7 @@ async function keep(
   report: Report,
   { commentKey, headSha }: Settings,
   number: number,
-): Promise<string[]> {
+): Promise<Message[]> {
   const pull = { ...at, pull_number: number };
   const judged = report.plans.filter(({ suggestions, error }) => suggestions && error === undefined);
   const owners = new Set(judged.map(({ name }) => digest(commentKey, name)));
@@ -51,20 +52,20 @@ async function keep(
   );
   if (wanted.size + marked.length === 0) return [];
   const head = (await client.pulls.get(pull)).data.head.sha;
-  // The run for the later commit has the say.
+  // The run for the later commit decides.
   if (headSha !== undefined && !sameCommit(head, headSha)) return [];
 
-  const faults: string[] = [];
-  const failing = (what: string) => (error: unknown) =>
-    void faults.push(`${what}; the comment has the fix. ${advice(error, `#${number}`)}`);
+  const errors = new Map<string, Message>();
+  const failing = (what: Message) => (error: unknown) => {
+    const message = sentences(what, whyNotPosted(error, `#${number}`));
+    errors.set(format(message), message);
+  };
   const login = marked.length > 0 ? await ownLogin(client) : undefined;
   for (const { id, body, line } of marked.filter(({ user }) => user.login === login)) {
     const [, owner = "", own = ""] = MARKER.exec(body) ?? [];
     // One whose lines were edited since has no line, and cannot be applied.
     if ((typeof line === "number" && wanted.delete(own)) || !owners.has(owner)) continue;
-    await client.pulls
-      .deleteReviewComment({ ...at, comment_id: id })
-      .catch(failing("An old suggestion was not removed"));
+    await client.pulls.deleteReviewComment({ ...at, comment_id: id }).catch(failing(GITHUB.suggestionNotRemoved));
   }
   const files = wanted.size > 0 ? await client.paginate(client.pulls.listFiles, { ...pull, per_page: 100 }) : [];
   const texts = new Map<string, Promise<string>>();
@@ -81,18 +82,17 @@ async function keep(
     const body = `<!-- plansift:suggestion owner=${owner} id=${id} -->\n${text}`;
     await client.pulls.createReviewComment({ ...pull, commit_id: head, path, body, side: "RIGHT", line, ...range });
   };
-  for (const [id, one] of wanted)
-    await offer(id, one).catch(failing(`The suggestion for ${code(one.file)} was not posted`));
-  return faults;
+  for (const [id, one] of wanted) await offer(id, one).catch(failing(GITHUB.suggestionNotPosted({ file: one.file })));
+  return [...errors.values()];
 }
 
-/** Makes the pull request's suggestions those of the report. Gives prose on what GitHub refused, and never throws. */
-export async function suggest(open: () => Promise<Repository>, report: Report, settings: Settings): Promise<string[]> {
+/** Makes the pull request's suggestions those of the report. Says what GitHub refused, and never throws. */
+export async function suggest(open: () => Promise<Repository>, report: Report, settings: Settings): Promise<Message[]> {
   const { prNumber } = settings;
   if (prNumber === undefined || !report.plans.some(({ suggestions }) => suggestions)) return [];
   try {
-    return unique(await keep(await open(), report, settings, prNumber));
+    return await keep(await open(), report, settings, prNumber);
   } catch (error) {
-    return [`No suggestions were posted; the verdict stands. ${advice(error, `#${prNumber}`)}`];
+    return [sentences(GITHUB.noSuggestions, whyNotPosted(error, `#${prNumber}`))];
   }
 }

@@ -3,8 +3,8 @@ import * as z from "zod/mini";
 import type { Target } from "../base/remote.ts";
 import { branchName } from "../base/targets.ts";
 import { InputError } from "../errors.ts";
-import { code } from "../messages/prose.ts";
 import { unlessBlank, type Environment } from "../settings/settings.ts";
+import { GITHUB } from "../messages/github.ts";
 
 const commit = z.string().check(z.regex(/^(?!0+$)[\da-f]{7,64}$/i));
 const branch = z.optional(z.string());
@@ -48,7 +48,7 @@ function eventIn(path: string): unknown {
   try {
     return JSON.parse(readFileSync(path, "utf8"));
   } catch {
-    throw new InputError(`${code(path)}: The event could not be read as JSON. Check \`GITHUB_EVENT_PATH\`.`);
+    throw new InputError(GITHUB.badEvent({ path }));
   }
 }
 

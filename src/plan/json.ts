@@ -1,6 +1,7 @@
 import { InputError } from "../errors.ts";
 import { exactNumber } from "./decimal.ts";
 import type { Value } from "./value.ts";
+import { INPUT } from "../messages/input.ts";
 
 /** Deeper values are refused, so that everything else may recurse. */
 export const MAX_DEPTH = 256;
@@ -15,9 +16,7 @@ export interface ParsedJson {
 }
 
 export function tooDeep(): InputError {
-  return new InputError(
-    `It nests values more than ${MAX_DEPTH} levels deep. Flatten that value, or store it as a string.`,
-  );
+  return new InputError(INPUT.tooDeep({ max: MAX_DEPTH }));
 }
 
 export const inNumber = (code: number): boolean => (code >= 48 && code <= 57) || code === 46;

@@ -17,8 +17,8 @@ export function absolutePath(cwd: string, given: string, disk: Disk): string {
   if (disk.path.sep === "/" || !disk.exists(path)) return path;
   const real = disk.realPath(path).split(disk.path.sep).reverse();
   const steps = path.split(disk.path.sep).reverse();
-  const spelt = steps.map((step, index) => (real[index]?.toLowerCase() === step.toLowerCase() ? real[index] : step));
-  return spelt.reverse().join(disk.path.sep);
+  const spelled = steps.map((step, index) => (real[index]?.toLowerCase() === step.toLowerCase() ? real[index] : step));
+  return spelled.reverse().join(disk.path.sep);
 }
 
 /** The files that a glob matches. Its drive and its first folders are taken as they are, even `Program Files (x86)`. */

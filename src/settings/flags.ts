@@ -3,6 +3,7 @@ import { version } from "../../package.json";
 import { InputError } from "../errors.ts";
 import { COMMENT_MODES, FAIL_ON, FORMATS, fromEnvironment, kebabCase, parseSettings, unlessBlank } from "./settings.ts";
 import type { Environment, Settings } from "./settings.ts";
+import { SETTINGS } from "../messages/settings.ts";
 
 const EPILOGUE = `
 Exit codes:
@@ -67,7 +68,7 @@ function command(): Command {
 
 function label(key: string): string {
   if (key === "githubTimeout") return "PLANSIFT_GITHUB_TIMEOUT";
-  if (key === "planFiles") return "The plan file";
+  if (key === "planFiles") return "<plan-file>";
   if (key === "varFiles") return "--var-file";
   return key === "comment" ? "--comment-when" : `--${kebabCase(key)}`;
 }
@@ -81,7 +82,7 @@ function settingsOf(
   const repo = flags.repo ?? unlessBlank(env.GITHUB_REPOSITORY);
   const hasEvent = unlessBlank(env.GITHUB_EVENT_PATH) !== undefined && repo === env.GITHUB_REPOSITORY;
   if (comment && (repo === undefined || (flags.prNumber === undefined && !hasEvent))) {
-    throw new InputError("--comment needs to know where to post. Add --repo OWNER/NAME and --pr-number N.");
+    throw new InputError(SETTINGS.commentWhere);
   }
   // Without --comment, GitHub is asked nothing, not even for approvals.
   const where = comment
@@ -131,8 +132,7 @@ function fixSettingsOf(program: Command, args: readonly string[], env: Environme
   // Commander gives the words on both sides of `--` as one list.
   const planArguments = args.includes("--") ? args.slice(args.indexOf("--") + 1) : [];
   const planFiles = program.args.slice(0, program.args.length - planArguments.length);
-  if (dryRun && verify)
-    throw new InputError("--verify plans the changed files, and --dry-run changes none. Leave one out.");
+  if (dryRun && verify) throw new InputError(SETTINGS.verifyDryRun);
   return {
     ...settingsOf(planFiles, { ...flags, comment: undefined }, env),
     dryRun,
@@ -160,10 +160,9 @@ export function readFlags(args: readonly string[], env: Environment): Settings |
     if (!(error instanceof CommanderError)) throw error;
     if (error.exitCode === 0) return answer;
     const help = chosen === fix ? "plansift fix --help" : "plansift --help";
-    throw new InputError(`${error.message.replace(/^error: /, "").replace("\n", " ")}. See ${help}.`);
+    throw new InputError(SETTINGS.usage({ error: error.message.replace(/^error: /, "").replace("\n", " "), help }));
   }
   if (chosen === program) return settingsOf(program.args, program.opts<Flags>(), env);
-  if (args[0] !== "fix")
-    throw new InputError("Put fix before its options. To judge a plan that is named fix, write ./fix.");
+  if (args[0] !== "fix") throw new InputError(SETTINGS.fixFirst);
   return fixSettingsOf(fix, args, env);
 }

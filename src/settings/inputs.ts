@@ -4,8 +4,8 @@ import type { Environment, RerunSettings, Settings } from "./settings.ts";
 function label(key: string): string {
   if (key === "githubTimeout") return "PLANSIFT_GITHUB_TIMEOUT";
   if (key === "repo") return "GITHUB_REPOSITORY";
-  if (key === "varFiles") return "The input var-file";
-  return `The input ${key === "planFiles" ? "plan-file" : kebabCase(key)}`;
+  if (key === "varFiles") return "var-file";
+  return key === "planFiles" ? "plan-file" : kebabCase(key);
 }
 
 /** The settings that the action's inputs give. */

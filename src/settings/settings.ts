@@ -2,6 +2,8 @@ import * as z from "zod/mini";
 import { unique } from "../common/collections.ts";
 import { InputError } from "../errors.ts";
 import { expectedPlans, plainName } from "./plan-names.ts";
+import { SETTINGS } from "../messages/settings.ts";
+import { sentences, type Message } from "../messages/message.ts";
 
 export const FAIL_ON = ["unasked", "stateful", "safeguards", "risky", "spurious", "new", "never"] as const;
 export const COMMENT_MODES = ["on-changes", "on-risk", "always", "never"] as const;
@@ -9,37 +11,34 @@ export const FORMATS = ["text", "markdown", "json"] as const;
 /** In seconds. The verdict does not depend on the comment, so a job is not held up for longer than this. */
 const DEFAULT_GITHUB_TIMEOUT = 120;
 
-/** Each message is the rest of a sentence that starts with the setting's name. */
-const matching = (pattern: RegExp, message: string): z.ZodMiniString<string> =>
-  z.string().check(z.regex(pattern, message));
-const mustBeOneOf = (values: readonly string[]): string => `must be one of ${values.join(", ")}`;
+/** zod carries only text, so each check names its message. */
+type Check = {
+  [Id in keyof typeof SETTINGS]: (typeof SETTINGS)[Id] extends (data: { name: string }) => Message ? Id : never;
+}[keyof typeof SETTINGS];
+const check = (id: Check): string => id;
+const matching = (pattern: RegExp, id: Check): z.ZodMiniString<string> => z.string().check(z.regex(pattern, id));
 const text = z.optional(z.string());
-const notEmpty = matching(/\S/, "must not be empty");
+const notEmpty = matching(/\S/, "empty");
 
 const planFiles = z.readonly(
-  z
-    .array(z.string().check(z.minLength(1, "has an empty name: check that the variable which holds it is set")))
-    .check(z.minLength(1, "is missing: name a saved plan, or the output of `terraform show -json`")),
+  z.array(z.string().check(z.minLength(1, check("emptyName")))).check(z.minLength(1, check("noPlanFile"))),
 );
-const planNames = z.pipe(
-  z.transform(expectedPlans),
-  z.array(z.string(), 'must be names with commas, a JSON list of names, or "none" if there is nothing to plan'),
-);
+const planNames = z.pipe(z.transform(expectedPlans), z.array(z.string(), check("planNames")));
 const levels = z.pipe(
   z.transform((given: string) => unique(given.split(",").map((level) => level.trim()))),
-  z.array(z.enum(FAIL_ON, `${mustBeOneOf(FAIL_ON)}, or several of them with commas`)),
+  z.array(z.enum(FAIL_ON)),
 );
-const seconds = matching(/^[1-9]\d{0,3}$/, "must be a number of seconds from 1 to 9999");
+const seconds = matching(/^[1-9]\d{0,3}$/, "seconds");
 
 const withoutPlans = z.object({
   planName: z.optional(z.pipe(notEmpty, z.transform(plainName))),
   expectedPlans: z.optional(z.pipe(z.string(), planNames)),
   workingDirectory: z.optional(notEmpty),
   /** It starts a program, so the config file, which a pull request can edit, has no such key. */
-  terraformCommand: z.optional(matching(/\S/, "must be a program's name or path")),
+  terraformCommand: z.optional(matching(/\S/, "program")),
   configFile: z.optional(notEmpty),
   /** It is handed to git, so it must not read as an option. */
-  baseRef: z.optional(matching(/^[^\s-]\S*$/, "must be a commit, a branch or a tag")),
+  baseRef: z.optional(matching(/^[^\s-]\S*$/, "ref")),
   /** As given. A relative one is looked for from the root module's folder, and then from the current one. */
   varFiles: z.optional(z.readonly(z.array(notEmpty))),
   workspace: z.optional(
@@ -49,14 +48,14 @@ const withoutPlans = z.object({
     ),
   ),
   baseline: z.optional(z.readonly(z.array(notEmpty))),
-  format: z._default(z.enum(FORMATS, mustBeOneOf(FORMATS)), "text"),
+  format: z._default(z.enum(FORMATS), "text"),
   failOn: z._default(z.pipe(z.string(), levels), ["unasked"]),
-  comment: z._default(z.enum(COMMENT_MODES, mustBeOneOf(COMMENT_MODES)), "on-changes"),
-  suggestions: z._default(z.stringbool({ error: "must be true or false" }), false),
-  commentKey: z._default(matching(/^.{1,200}$/, "must be one line of 1 to 200 characters"), "default"),
-  repo: z.optional(matching(/^[\w.-]+\/[\w.-]+$/, "must be written as OWNER/NAME")),
-  prNumber: z.optional(z.pipe(matching(/^[1-9]\d{0,9}$/, "must be a pull request's number"), z.transform(Number))),
-  headSha: z.optional(matching(/^[\da-f]{7,64}$/i, "must be a commit's hash")),
+  comment: z._default(z.enum(COMMENT_MODES), "on-changes"),
+  suggestions: z._default(z.stringbool({ error: check("boolean") }), false),
+  commentKey: z._default(matching(/^.{1,200}$/, "line"), "default"),
+  repo: z.optional(matching(/^[\w.-]+\/[\w.-]+$/, "repo")),
+  prNumber: z.optional(z.pipe(matching(/^[1-9]\d{0,9}$/, "pullNumber"), z.transform(Number))),
+  headSha: z.optional(matching(/^[\da-f]{7,64}$/i, "hash")),
   jobName: text,
   token: text,
   checkout: text,
@@ -97,11 +96,16 @@ type Label = (key: string) => string;
 function parse<T>(shape: z.ZodMiniType<T>, given: Readonly<Record<string, unknown>>, label: Label): T {
   const { success, data, error } = shape.safeParse(given);
   if (success) return data;
-  const faults = error.issues.map(({ path, message }) => {
-    const key = String(path[0]);
-    return `${label(key)} ${message}.${key === "planFiles" ? "" : ` It is ${JSON.stringify(given[key])}.`}`;
+  const byKey = new Map(error.issues.map((issue) => [String(issue.path[0]), issue]));
+  const errors = [...byKey].map(([key, issue]) => {
+    const name = label(key);
+    const oneOf = key === "failOn" ? SETTINGS.someOf : SETTINGS.oneOf;
+    const rule = Object.hasOwn(SETTINGS, issue.message)
+      ? SETTINGS[issue.message as Check]({ name })
+      : oneOf({ name, values: "values" in issue ? issue.values.join(", ") : "" });
+    return sentences(rule, key !== "planFiles" && SETTINGS.given({ json: JSON.stringify(given[key]) }));
   });
-  throw new InputError(unique(faults).join(" "));
+  throw new InputError(sentences(...errors));
 }
 
 /** Validates what an entry collected. `label` gives a setting the name under which that entry's user knows it. */

@@ -4,8 +4,8 @@ import { undoIfInterrupted } from "./interrupt.ts";
 
 export interface Launch {
   readonly cwd: string;
-  readonly mostBytes: number;
-  readonly mostSeconds: number;
+  readonly maxBytes: number;
+  readonly maxSeconds: number;
   /** It may hold a lock or be writing a state, so it is asked to stop and never killed. */
   readonly holdsLock?: boolean;
 }
@@ -40,7 +40,7 @@ function notStarted(error: unknown): Ending {
 }
 
 function endingOf(child: ChildProcess, launch: Launch): Promise<Ending> {
-  const { mostBytes, mostSeconds } = launch;
+  const { maxBytes, maxSeconds } = launch;
   return new Promise((resolve) => {
     const chunks: Buffer[] = [];
     let [total, stderr] = [0, ""];
@@ -49,10 +49,10 @@ function endingOf(child: ChildProcess, launch: Launch): Promise<Ending> {
       chunks.length = 0;
       resolve(ending);
     };
-    const timer = setTimeout(stop, mostSeconds * 1000, { kind: "too-slow" }).unref();
+    const timer = setTimeout(stop, maxSeconds * 1000, { kind: "too-slow" }).unref();
     child.stdout?.on("data", (chunk: Buffer) => {
       chunks.push(chunk);
-      if ((total += chunk.length) > mostBytes) stop({ kind: "too-large" });
+      if ((total += chunk.length) > maxBytes) stop({ kind: "too-large" });
     });
     child.stderr?.setEncoding("utf8").on("data", (text: string) => {
       stderr = (stderr + text).slice(-MAX_STDERR_LENGTH);

@@ -318,10 +318,10 @@ describe("advice", () => {
   test.each([
     ["endless output", 'for (;;) try { fs.writeSync(1, "{".repeat(65536)); } catch {}', 600, "more than the 1 MiB"],
     ["a program that hangs", "setTimeout(() => {}, 60_000);", 1, "stopped after 1 seconds"],
-  ])("for %s, which is ended", async (_, body, mostSeconds, advice) => {
+  ])("for %s, which is ended", async (_, body, maxSeconds, advice) => {
     const { cwd, env, install } = setUp();
     const calls = install("terraform", body);
-    await expect(showBinaryPlan(PLAN, { cwd, env }, { mostBytes: 2 ** 20, mostSeconds })).rejects.toThrow(advice);
+    await expect(showBinaryPlan(PLAN, { cwd, env }, { maxBytes: 2 ** 20, maxSeconds })).rejects.toThrow(advice);
     await vi.waitUntil(() => !calls().some(({ pid }) => isRunning(pid)), 20_000);
   });
 });

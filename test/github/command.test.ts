@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { commandsIn } from "../../src/github/approvals/command.ts";
-import { ownWords } from "../../src/github/approvals/own-words.ts";
+import { unquotedIn } from "../../src/github/approvals/unquoted.ts";
 
 const A = "3f9c1a7b2d40e5c8";
 const B = "00000000000000ff";
 const LINE = `/plansift approve ${A}`;
-const said = (body) => commandsIn(body).filter(({ offset }) => ownWords(body)(offset));
+const said = (body) => commandsIn(body).filter(({ offset }) => unquotedIn(body)(offset));
 
 test.each([
   [LINE, [A], undefined],

@@ -8,7 +8,7 @@ export function scopeWith(names = {}, limit = 1_000_000) {
   let spent = 0;
   return {
     resolve(name) {
-      if (!Object.hasOwn(names, name)) throw new Invalid(`${name} is not declared.`);
+      if (!Object.hasOwn(names, name)) throw new Invalid();
       return names[name];
     },
     spend(steps) {

@@ -32,14 +32,14 @@ function constantIn(expr: Expr): Maybe {
   );
 }
 
-const spelt = (value: Value): string => keyOf(value).normalize().replaceAll("\\r\\n", "\\n");
+const spelled = (value: Value): string => keyOf(value).normalize().replaceAll("\\r\\n", "\\n");
 
 function expressionMatches(planned: Expression, written: Expr | undefined): boolean {
   if (written === undefined) return false;
   // A syntax error hides what the attribute refers to.
   if (written.kind === "opaque" && written.parts.length === 0) return true;
   const constant = planned.constant === undefined ? undefined : constantIn(written);
-  if (constant !== undefined) return spelt(constant) === spelt(planned.constant ?? null);
+  if (constant !== undefined) return spelled(constant) === spelled(planned.constant ?? null);
   return targetsOf(planned.references) === targetsOf(referencesOf(written));
 }
 

@@ -16,6 +16,7 @@ import { parseJsonDocument } from "../../plan/json.ts";
 import { child, isObject } from "../../plan/value.ts";
 import { code } from "../../messages/prose.ts";
 import { isConfigFile } from "../../terraform-cli/folders.ts";
+import { SETTINGS } from "../../messages/settings.ts";
 
 /** What a file assigns, by the variables' names. It is empty if there is no such file. */
 export type Assignments = ReadonlyMap<string, HclValue> | "unreadable";
@@ -119,9 +120,7 @@ function findVarFile(name: string, { repositoryRoot = "", directory = "." }: Sou
   const paths = [resolve(repositoryRoot, directory, name), resolve(cwd, name)];
   const found = paths.find((path) => diskFiles.list(dirname(path)).some((one) => one.name === basename(path)));
   if (found !== undefined) return found;
-  throw new InputError(
-    `The var-file ${code(name)} is not in ${code(directory)} or in the current folder. Name it as you do for \`terraform plan\`.`,
-  );
+  throw new InputError(SETTINGS.noVarFile({ name, directory }));
 }
 
 /** A source with the var-files and the workspace that the user says its plan was made with. */

@@ -30,18 +30,18 @@ export function extraArguments(config: Config, folder: string, has: (path: strin
       .flatMap((block) => blocksNamed(block, "extra_arguments"))
       .map((block) => [block.labels[0] ?? "", { one, block }] as const),
   );
-  const [variables, varFiles, doubts] = [new Map<string, HclValue>(), [] as string[], [] as HclValue[]];
+  const [variables, varFiles, unknowns] = [new Map<string, HclValue>(), [] as string[], [] as HclValue[]];
   for (const [label, { one, block }] of new Map(blocks)) {
     const argument = (name: string): HclValue | undefined => {
       const attribute = block.attributes.get(name);
       const value = attribute && one.value(attribute, { name: label, within: "extra_arguments" });
-      if (value?.kind === "unknown") doubts.push(value);
+      if (value?.kind === "unknown") unknowns.push(value);
       return value;
     };
     const list = (name: string): HclValue[] => {
       const value = argument(name);
       const elements = value && isSequence(value) ? elementsOf(value) : [];
-      doubts.push(...elements.filter((element) => element.kind === "unknown"));
+      unknowns.push(...elements.filter((element) => element.kind === "unknown"));
       return elements;
     };
     if (!list("commands").some((command) => knownText(command) === "plan")) continue;
@@ -59,6 +59,6 @@ export function extraArguments(config: Config, folder: string, has: (path: strin
     const paths = (all: HclValue[]): string[] => all.map((path) => resolve(folder, knownText(path) ?? ""));
     varFiles.push(...paths(required), ...paths(optional).filter(has));
   }
-  const gap = doubts.map(gapIn).find(Boolean);
-  return gap ? { variables: untold(gap, ...doubts), varFiles: [] } : { variables: object(variables), varFiles };
+  const gap = unknowns.map(gapIn).find(Boolean);
+  return gap ? { variables: untold(gap, ...unknowns), varFiles: [] } : { variables: object(variables), varFiles };
 }

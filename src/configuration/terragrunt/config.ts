@@ -135,7 +135,7 @@ export class Config {
 }
 
 function noSuchInclude(): never {
-  throw new Invalid("There is no such include.");
+  throw new Invalid();
 }
 
 /** Undefined if the unit's file is not there, or cannot be read. */

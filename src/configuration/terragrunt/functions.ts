@@ -39,7 +39,7 @@ function findAbove({ folder, run: { reader } }: Config, [name = UNIT_FILE, fallb
   const steps = stepsWithin(reader.repositoryRoot, folder) ?? [];
   const paths = steps.map((_, up) => join(reader.repositoryRoot, ...steps.slice(0, -up - 1), name || UNIT_FILE));
   const found = paths.find((path) => reader.mayRead(path) && reader.has(path)) ?? fallback;
-  if (found === undefined) throw new Invalid("No folder above has the file.");
+  if (found === undefined) throw new Invalid();
   return found;
 }
 
@@ -113,7 +113,7 @@ function readFile(config: Config, name: string, given: string, fallback: HclValu
   if (!reader.mayRead(named)) return untold({ cause: "file" });
   if (!reader.has(named)) {
     if (fallback) return fallback;
-    throw new Invalid("There is no such file.");
+    throw new Invalid();
   }
   if (name === "read_tfvars_file")
     return named.endsWith("json")

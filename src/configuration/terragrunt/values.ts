@@ -34,7 +34,7 @@ export function namespaceOf<T>(
     kind: "namespace",
     member(name) {
       const member = members.get(name);
-      if (member === undefined) throw new Invalid("There is no such member.");
+      if (member === undefined) throw new Invalid();
       return valueOf(member, name);
     },
     whole: () => object([...members].map(([name, member]) => [name, valueOf(member, name)])),

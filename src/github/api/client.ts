@@ -2,7 +2,7 @@ import { Octokit } from "@octokit/rest";
 import { TimeBudget } from "./time-budget.ts";
 import { persistentFetch } from "./retry.ts";
 
-export type Client = Octokit & { readonly patience: TimeBudget };
+export type Client = Octokit & { readonly budget: TimeBudget };
 
 /** Later versions drop `merge_commit_sha`, and every Enterprise Server has this one. */
 const API_VERSION = "2022-11-28";
@@ -13,16 +13,16 @@ const log = { debug: silent, info: silent, warn: silent, error: silent };
 
 /** All the requests of one client share one limit on time, so a run should make only one. */
 export function createClient(token: string, apiUrl: string, timeoutSeconds: number): Client {
-  const patience = new TimeBudget(timeoutSeconds * 1000);
+  const budget = new TimeBudget(timeoutSeconds * 1000);
   const octokit = new Octokit({
     auth: token,
     baseUrl: apiUrl.replace(/(?<!\/)\/+$/, ""),
     userAgent: "plansift",
-    request: { fetch: persistentFetch(patience), log },
+    request: { fetch: persistentFetch(budget), log },
     log,
   });
   octokit.hook.before("request", ({ headers }) => {
     headers["x-github-api-version"] = API_VERSION;
   });
-  return Object.assign(octokit, { patience });
+  return Object.assign(octokit, { budget });
 }

@@ -3,18 +3,20 @@ import type { ApprovalPolicy } from "../../settings/config/schema.ts";
 import { commandsIn } from "./command.ts";
 import type { Approval } from "../../gate/gate.ts";
 import type { Named, Wanted } from "../../gate/wanted.ts";
-import { code, codeList } from "../../messages/prose.ts";
 import { objector, type Comment, type Objector } from "./approvers.ts";
-import { whyUnread, type Repository } from "../api/repository.ts";
+import { whyUnread } from "../api/errors.ts";
+import type { Repository } from "../api/repository.ts";
 import { hasMarker } from "../comment/marker.ts";
+import { APPROVAL } from "../../messages/github.ts";
+import { format, sentences, type Message } from "../../messages/message.ts";
 
 export interface Approvals {
   /** By fingerprint. */
   readonly granted: ReadonlyMap<string, Approval>;
-  /** Prose: each approval that did not count, of a change that is still blocked. */
-  readonly refusals: readonly string[];
-  /** Prose: what could not be read. */
-  readonly faults: readonly string[];
+  /** Each approval that did not count, of a change that is still blocked. */
+  readonly refusals: readonly Message[];
+  /** What could not be read. */
+  readonly errors: readonly Message[];
   /** The pull requests that were looked at. */
   readonly pulls: readonly number[];
 }
@@ -26,7 +28,7 @@ interface Claim extends Named {
 
 interface Refusal {
   readonly by: string;
-  readonly why: string;
+  readonly why: Message;
   readonly claims: readonly Claim[];
 }
 
@@ -37,11 +39,6 @@ interface Tally {
   readonly refused: Refusal[];
 }
 
-const NOT_SAID = "the line is in a quote, in code or in HTML. Post it as plain text, on a line of its own.";
-const AMBIGUOUS =
-  "an earlier release made that fingerprint without a secret part of the address or id, so it could name another object. Approve again, with the line in this report.";
-const OUTDATED =
-  "the change weakens a safeguard that this fingerprint does not stand for. Approve again, with the line in this report.";
 /** Anyone can comment, so strangers must not be able to fill the report. */
 const MAX_REFUSALS = 5;
 
@@ -67,28 +64,28 @@ async function weigh(comment: Comment, prNumber: number, objectTo: Objector, tal
     return;
   }
   // Parsed only now, since some Markdown is slow to parse and a stranger may have written it.
-  const isSaid = (await import("./own-words.ts")).ownWords(body);
+  const isUnquoted = (await import("./unquoted.ts")).unquotedIn(body);
   for (const { offset, claims, reason } of commands) {
-    if (!isSaid(offset)) {
-      refused.push({ by, why: NOT_SAID, claims });
+    if (!isUnquoted(offset)) {
+      refused.push({ by, why: APPROVAL.quoted, claims });
       continue;
     }
-    refused.push({ by, why: AMBIGUOUS, claims: claims.filter(({ flaw }) => flaw === "ambiguous") });
-    refused.push({ by, why: OUTDATED, claims: claims.filter(({ flaw }) => flaw === "outdated") });
+    refused.push({ by, why: APPROVAL.ambiguous, claims: claims.filter(({ flaw }) => flaw === "ambiguous") });
+    refused.push({ by, why: APPROVAL.outdated, claims: claims.filter(({ flaw }) => flaw === "outdated") });
     const approval = { by, reason, ...(via && { app: via.slug ?? via.name }) };
     for (const { fingerprint, flaw } of claims)
       if (!flaw && pending.delete(fingerprint)) granted.set(fingerprint, approval);
   }
 }
 
-function refusalNotes({ refused, pending }: Tally): string[] {
+function refusalNotes({ refused, pending }: Tally): Message[] {
   const notes = refused.flatMap(({ by, why, claims }) => {
     const blocked = unique(claims.filter(({ fingerprint }) => pending.has(fingerprint)).map(({ digits }) => digits));
-    return blocked.length > 0 ? `The approval of ${codeList(blocked)} by ${code(by)} does not count: ${why}` : [];
+    return blocked.length > 0 ? sentences(APPROVAL.refusedBy({ blocked, by }), why) : [];
   });
-  const distinct = unique(notes);
+  const distinct = [...new Map(notes.map((note) => [format(note), note])).values()];
   const more = distinct.length - MAX_REFUSALS;
-  return more > 0 ? [...distinct.slice(more), `Earlier approvals that do not count either: ${more}.`] : distinct;
+  return more > 0 ? [...distinct.slice(more), APPROVAL.moreRefused({ count: more })] : distinct;
 }
 
 /** Reads the pull requests until each wanted fingerprint has an approval. It never throws. */
@@ -100,10 +97,7 @@ export async function readApprovals(
 ): Promise<Approvals> {
   const tally: Tally = { wanted, pending: new Set(wanted.fingerprints), granted: new Map(), refused: [] };
   const pulls: number[] = [];
-  const faults: string[] = [];
-  const unread = (where: string, error: unknown): void => {
-    faults.push(`Approvals${where} could not be read, so what they may cover stays blocked. ${whyUnread(error)}`);
-  };
+  const errors: Message[] = [];
   let objectTo: Objector | undefined;
   try {
     for await (const number of pullRequests) {
@@ -118,12 +112,12 @@ export async function readApprovals(
           await weigh(comment, number, objectTo, tally);
         }
       } catch (error) {
-        unread(` on ${code(`#${number}`)}`, error);
+        errors.push(sentences(APPROVAL.unreadOn({ pull: `#${number}` }), whyUnread(error)));
       }
-      if (tally.pending.size === 0) return { granted: tally.granted, refusals: [], faults: [], pulls };
+      if (tally.pending.size === 0) return { granted: tally.granted, refusals: [], errors: [], pulls };
     }
   } catch (error) {
-    unread("", error);
+    errors.push(sentences(APPROVAL.unread, whyUnread(error)));
   }
-  return { granted: tally.granted, refusals: refusalNotes(tally), faults, pulls };
+  return { granted: tally.granted, refusals: refusalNotes(tally), errors, pulls };
 }

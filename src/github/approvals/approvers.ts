@@ -1,15 +1,16 @@
 import { cached } from "../../common/collections.ts";
 import type { ApprovalPolicy } from "../../settings/config/schema.ts";
-import { code, codeList } from "../../messages/prose.ts";
 import type { Client } from "../api/client.ts";
-import { statusOf } from "../api/faults.ts";
+import { statusOf, whyUnread } from "../api/errors.ts";
 import { isMinimized } from "../api/minimized.ts";
-import { whyUnread, type Repository } from "../api/repository.ts";
+import type { Repository } from "../api/repository.ts";
+import { APPROVAL } from "../../messages/github.ts";
+import { sentences, type Message } from "../../messages/message.ts";
 
 export type Comment = Awaited<ReturnType<Client["issues"]["listComments"]>>["data"][number];
 
-/** Prose: why a comment on this pull request cannot approve. Undefined if it can. */
-export type Objector = (comment: Comment, prNumber: number) => Promise<string | undefined>;
+/** Why a comment on this pull request cannot approve. Undefined if it can. */
+export type Objector = (comment: Comment, prNumber: number) => Promise<Message | undefined>;
 
 /** REST shows that a comment changed, but not who changed it. */
 const LAST_EDIT = "query($id: ID!) { node(id: $id) { ... on IssueComment { body lastEditedAt editor { login } } } }";
@@ -31,16 +32,16 @@ export async function canWrite({ client, at }: Repository, username: string): Pr
   }
 }
 
-const lacksAccess = (repository: Repository, username: string): Promise<string | undefined> =>
+const lacksAccess = (repository: Repository, username: string): Promise<Message | undefined> =>
   canWrite(repository, username).then(
-    (can) => (can ? undefined : "they have no write access to this repository."),
-    (error: unknown) => `their access could not be checked. ${whyUnread(error, "metadata: read")}`,
+    (can) => (can ? undefined : APPROVAL.noWriteAccess),
+    (error: unknown) => sentences(APPROVAL.accessUnknown, whyUnread(error, "metadata: read")),
   );
 
-async function isNotNamed({ client }: Repository, names: string[], username: string): Promise<string | undefined> {
+async function isNotNamed({ client }: Repository, names: string[], username: string): Promise<Message | undefined> {
   if (names.some((name) => same(name, username))) return undefined;
   const teams = names.filter((name) => name.includes("/"));
-  let doubt: string | undefined;
+  let failure: Message | undefined;
   for (const team of teams) {
     const [org = "", slug = ""] = team.split("/");
     try {
@@ -48,24 +49,26 @@ async function isNotNamed({ client }: Repository, names: string[], username: str
       if (data.state === "active") return undefined;
     } catch (error) {
       if (statusOf(error) === 404) continue;
-      doubt = `their membership of ${code(team)} could not be checked. ${whyUnread(error, "members: read")}`;
+      failure = sentences(APPROVAL.teamUnknown({ team }), whyUnread(error, "members: read"));
     }
   }
   // GitHub gives the same answer for a team that the token cannot see.
-  const unseen = teams.length > 0 ? " A team counts only if the token can read its members." : "";
-  return doubt ?? `they are not among the config file's approvers, ${codeList(names, 10)}.${unseen}`;
+  return (
+    failure ??
+    sentences(APPROVAL.notAnApprover({ names: names.join(", ") }), teams.length > 0 && APPROVAL.teamNotVisible)
+  );
 }
 
 /** Anyone with write access can edit anyone's comment, and so put an approval in their mouth. */
-async function isTampered({ client }: Repository, comment: Comment, login: string): Promise<string | undefined> {
+async function isTampered({ client }: Repository, comment: Comment, login: string): Promise<Message | undefined> {
   if (comment.updated_at === comment.created_at) return undefined;
   try {
     const { node } = await client.graphql<LastEdit>(LAST_EDIT, { id: comment.node_id });
-    if (node.body !== comment.body) return "the comment changed while it was read. Run the job again.";
+    if (node.body !== comment.body) return APPROVAL.changed;
     if (node.lastEditedAt === null || same(login, node.editor?.login)) return undefined;
-    return "someone else edited the comment. Post a new one.";
+    return APPROVAL.editedByOther;
   } catch {
-    return "the comment was edited, and GitHub did not say by whom. Post a new one.";
+    return APPROVAL.editorUnknown;
   }
 }
 
@@ -73,25 +76,25 @@ async function isTampered({ client }: Repository, comment: Comment, login: strin
 export function objector(repository: Repository, policy: ApprovalPolicy): Objector {
   const { client, at } = repository;
   const names = policy.approvers?.map((name) => name.replace(/^@/, ""));
-  const people = new Map<string, Promise<string | undefined>>();
+  const people = new Map<string, Promise<Message | undefined>>();
   const pulls = new Map<number, ReturnType<Client["pulls"]["get"]>>();
-  const toPerson = async (login: string): Promise<string | undefined> =>
+  const toPerson = async (login: string): Promise<Message | undefined> =>
     (await lacksAccess(repository, login)) ?? (names && isNotNamed(repository, names, login));
 
-  async function isAuthor(login: string, prNumber: number): Promise<string | undefined> {
+  async function isAuthor(login: string, prNumber: number): Promise<Message | undefined> {
     if (policy["self-approval"] !== false) return undefined;
     try {
       const pull = await cached(pulls, prNumber, () => client.pulls.get({ ...at, pull_number: prNumber }));
       const own = same(login, pull.data.user.login);
-      return own ? "the config file forbids approving one's own pull request." : undefined;
+      return own ? APPROVAL.ownPull : undefined;
     } catch (error) {
-      return `the pull request's author could not be checked. ${whyUnread(error)}`;
+      return sentences(APPROVAL.authorUnknown, whyUnread(error));
     }
   }
 
   return async (comment, prNumber) => {
-    if (comment.user?.type !== "User") return "only a person can approve.";
-    if (isMinimized(comment)) return "the comment is hidden. Unhide it, or post a new one.";
+    if (comment.user?.type !== "User") return APPROVAL.notAPerson;
+    if (isMinimized(comment)) return APPROVAL.hidden;
     const { login } = comment.user;
     return (
       (await cached(people, login, toPerson)) ??

@@ -1,6 +1,6 @@
 import type { Client } from "../api/client.ts";
 import { isLater, sameCommit, type PullRequest } from "./commit-order.ts";
-import { isRefusal, statusOf } from "../api/faults.ts";
+import { isRefusal, statusOf } from "../api/errors.ts";
 import { isMinimized } from "../api/minimized.ts";
 import { ownLogin } from "./identity.ts";
 import { markedSha, markerStart, withMarker, withoutMarker } from "./marker.ts";
@@ -18,7 +18,7 @@ export interface Draft {
 }
 
 export interface Posted {
-  readonly did: "Posted" | "Updated" | "Kept";
+  readonly did: "posted" | "updated" | "kept";
   readonly url: string;
   /** The later commit whose report the comment holds instead of this run's. */
   readonly laterSha?: string;
@@ -37,7 +37,7 @@ export async function ensureComment(client: Client, target: CommentTarget, draft
   for (let retries = 0; ; retries++) {
     const ours = await findOurs(client, target);
     const settled = await settle(client, target, draft, ours);
-    if (settled) return failure && settled.did === "Kept" ? { ...settled, did: "Posted" } : settled;
+    if (settled) return failure && settled.did === "kept" ? { ...settled, did: "posted" } : settled;
     if (failure?.final) throw failure.error;
     if (ours.length === 0 && !draft.starts) return undefined;
     try {
@@ -46,17 +46,17 @@ export async function ensureComment(client: Client, target: CommentTarget, draft
     } catch (error) {
       if ((statusOf(error) ?? 500) < 500) throw error;
       // It may have taken effect all the same, which only another look can tell.
-      failure = { error, final: !(await client.patience.beforeRetry(retries)) };
+      failure = { error, final: !(await client.budget.beforeRetry(retries)) };
     }
   }
 }
 
 /** Another job may have posted between our look and our post. */
 async function afterPosting(client: Client, target: CommentTarget, draft: Draft, created: Comment): Promise<Posted> {
-  const posted: Posted = { did: "Posted", url: created.html_url, leftOver: [] };
+  const posted: Posted = { did: "posted", url: created.html_url, leftOver: [] };
   try {
     const ours = await findOurs(client, target, created.user?.login);
-    return { ...posted, ...(await settle(client, target, draft, ours)), did: "Posted" };
+    return { ...posted, ...(await settle(client, target, draft, ours)), did: "posted" };
   } catch {
     // The comment is there, and the next run removes any twin.
     return posted;
@@ -103,7 +103,7 @@ async function settle(
         if (statusOf(error) !== 404) leftOver.push(html_url);
       }
     }
-    return { did: kept ? "Kept" : "Updated", url: comment.html_url, laterSha, leftOver };
+    return { did: kept ? "kept" : "updated", url: comment.html_url, laterSha, leftOver };
   }
   return undefined;
 }

@@ -1,5 +1,5 @@
 import type { Client } from "../api/client.ts";
-import { isRefusal } from "../api/faults.ts";
+import { isRefusal } from "../api/errors.ts";
 
 const WORKFLOW_BOT = "github-actions[bot]";
 

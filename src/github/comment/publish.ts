@@ -1,17 +1,18 @@
 import type { Settings } from "../../settings/settings.ts";
-import { InputError } from "../../errors.ts";
 import { allChanges } from "../../report/queries.ts";
 import type { PlanReport, Report } from "../../report/schema.ts";
 import { ensureComment, type Posted } from "./comment.ts";
-import { advice } from "../api/faults.ts";
+import { whyNotPosted } from "../api/errors.ts";
 import type { Repository } from "../api/repository.ts";
+import { GITHUB } from "../../messages/github.ts";
+import { sentences, type Message } from "../../messages/message.ts";
 
 export interface Published {
   readonly url?: string;
-  /** Prose: what was done, or why there was nothing to do. */
-  readonly note?: string;
-  /** Prose: why the comment is missing or out of date, and the fix. */
-  readonly warning?: string;
+  /** What was done, or why there was nothing to do. */
+  readonly note?: Message;
+  /** Why the comment is missing or out of date, and the fix. */
+  readonly warning?: Message;
 }
 
 /** Whether a plan holds anything but allowed changes and the outputs that follow from them. */
@@ -40,29 +41,21 @@ export async function publish(
 ): Promise<Published> {
   const { prNumber, commentKey: key, headSha } = settings;
   const [owner, repo] = settings.repo?.split("/") ?? [];
-  if (prNumber === undefined || owner === undefined || repo === undefined) {
-    return { note: "This run has no pull request, so there is no comment. Set `pr-number` to name one." };
-  }
+  if (prNumber === undefined || owner === undefined || repo === undefined) return { note: GITHUB.noPull };
   try {
     const { client } = await open();
     const draft = { markdown, starts: STARTS_COMMENT[settings.comment](report), blocked: report.blocked };
     const posted = await ensureComment(client, { owner, repo, prNumber, key, headSha }, draft);
-    if (!posted) return { note: `Nothing here starts a comment in the mode ${settings.comment}.` };
+    if (!posted) return { note: GITHUB.nothingToPost({ mode: settings.comment }) };
     return describe(posted);
   } catch (error) {
-    return notPosted(error instanceof InputError ? error.message : advice(error, `${owner}/${repo}#${prNumber}`));
+    return { warning: sentences(GITHUB.notPosted, whyNotPosted(error, `${owner}/${repo}#${prNumber}`)) };
   }
-}
-
-function notPosted(why: string): Published {
-  return { warning: `The comment was not posted; the verdict stands. ${why}` };
 }
 
 function describe({ did, url, laterSha, leftOver }: Posted): Published {
   const note =
-    laterSha === undefined
-      ? `${did} the comment: ${url}`
-      : `The comment is about a later commit, ${laterSha.slice(0, 7)}, so this run's report is not in it: ${url}`;
+    laterSha === undefined ? GITHUB[did]({ url }) : GITHUB.laterCommit({ commit: laterSha.slice(0, 7), url });
   if (leftOver.length === 0) return { url, note };
-  return { url, note, warning: `An outdated comment could not be removed. Delete it by hand: ${leftOver.join(" ")}` };
+  return { url, note, warning: GITHUB.notRemoved({ urls: leftOver.join(" ") }) };
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { InputError } from "../../errors.ts";
-import { code } from "../../messages/prose.ts";
 import type { Settings } from "../../settings/settings.ts";
+import { GITHUB } from "../../messages/github.ts";
 
 /** The settings with the event of the workflow that this process runs in, unless they are about another repository. */
 export async function withEvent<T extends Pick<Settings, "repo" | "event">>(settings: T): Promise<T> {
@@ -11,6 +11,6 @@ export async function withEvent<T extends Pick<Settings, "repo" | "event">>(sett
   try {
     return { ...settings, event: (await import("./payload.ts")).payload };
   } catch {
-    throw new InputError(`${code(path)}: The event could not be read as JSON. Check \`GITHUB_EVENT_PATH\`.`);
+    throw new InputError(GITHUB.badEvent({ path }));
   }
 }

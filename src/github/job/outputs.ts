@@ -8,6 +8,8 @@ import type { FitOptions } from "../../render/fit.ts";
 import { renderJson } from "../../render/json.ts";
 import { renderMarkdown, SUMMARY_LIMIT } from "../../render/markdown.ts";
 import type { Report } from "../../report/schema.ts";
+import { RUN } from "../../messages/run.ts";
+import { format, type Message } from "../../messages/message.ts";
 
 export const IN_OUTPUT = { wholeReport: "report-file" } as const;
 
@@ -25,13 +27,13 @@ export async function publishToJob(
   );
   for (const [kind, count] of Object.entries(report.summary)) core.setOutput(`${kind}-count`, count);
 
-  await orWarn("The report files could not be saved. Check that RUNNER_TEMP is a writable folder.", () => {
+  await orWarn(RUN.filesNotSaved, () => {
     // A folder for each run, so that two steps of one job keep their own reports.
     const folder = mkdtempSync(join(unlessBlank(env.RUNNER_TEMP) ?? tmpdir(), "plansift-"));
     saveAsOutput("report-file", join(folder, "report.json"), json);
     saveAsOutput("markdown-file", join(folder, "report.md"), markdown);
   });
-  await orWarn("The job summary could not be written. Check that GITHUB_STEP_SUMMARY is a writable file.", () =>
+  await orWarn(RUN.summaryNotWritten, () =>
     core.summary.addRaw(renderMarkdown(report, { ...IN_OUTPUT, sourceUrl, limit: SUMMARY_LIMIT }), true).write(),
   );
 }
@@ -41,11 +43,11 @@ function saveAsOutput(output: string, path: string, text: string): void {
   core.setOutput(output, path);
 }
 
-/** A fault in publishing leaves the verdict as it is. */
-async function orWarn(warning: string, write: () => unknown): Promise<void> {
+/** A failure to publish leaves the verdict as it is. */
+async function orWarn(warning: Message, write: () => unknown): Promise<void> {
   try {
     await write();
   } catch {
-    core.warning(warning);
+    core.warning(format(warning));
   }
 }

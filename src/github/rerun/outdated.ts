@@ -1,13 +1,14 @@
 import { posix } from "node:path";
 import { once } from "../../common/collections.ts";
 import { InputError } from "../../errors.ts";
-import { code, codeList } from "../../messages/prose.ts";
 import type { PlanReport } from "../../report/schema.ts";
 import { unlessBlank, type Environment } from "../../settings/settings.ts";
-import { statusOf } from "../api/faults.ts";
-import { whyUnread, type Repository } from "../api/repository.ts";
+import { statusOf, whyUnread } from "../api/errors.ts";
+import type { Repository } from "../api/repository.ts";
 import { triggerOf } from "../event.ts";
 import { targetOfEvent } from "../target.ts";
+import { RERUN } from "../../messages/github.ts";
+import { sentences } from "../../messages/message.ts";
 
 /** Throws an InputError if the plan was made from a commit that its branch has left behind. */
 export type AgeCheck = (plan: PlanReport, folders: readonly string[]) => Promise<void>;
@@ -40,9 +41,7 @@ async function filesSince({ client, at }: Repository, sha: string, branch: strin
   } catch (error) {
     // The branch is gone, so nothing is applied from it.
     if (statusOf(error) === 404) return [];
-    throw new InputError(
-      `This is a re-run, and GitHub did not say whether ${code(branch)} has changed since. ${whyUnread(error, "contents: read")}`,
-    );
+    throw new InputError(sentences(RERUN.ageUnknown({ branch }), whyUnread(error, "contents: read")));
   }
 }
 
@@ -63,9 +62,7 @@ export function ageCheck(open: () => Promise<Repository>, event: unknown, env: E
     const all = await changed();
     const files = all.length >= MAX_FILES ? all : all.filter(bearsOn(folders));
     if (files.length === 0) return;
-    const fix = isPush ? "Use the branch's newest run." : "Update the pull request's branch, which starts a new run.";
-    throw new InputError(
-      `This re-run planned an old commit: ${code(branch)} has since changed ${codeList(files)}, and the plan may undo that. ${fix}`,
-    );
+    const fix = isPush ? RERUN.useNewest : RERUN.updateBranch;
+    throw new InputError(sentences(RERUN.oldCommit({ branch, files }), fix));
   };
 }

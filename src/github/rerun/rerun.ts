@@ -5,14 +5,15 @@ import { DEFAULT_FILES } from "../../settings/config/config.ts";
 import { parseConfig } from "../../settings/config/parse.ts";
 import type { ApprovalPolicy } from "../../settings/config/schema.ts";
 import type { RerunSettings } from "../../settings/settings.ts";
-import { advice } from "../api/faults.ts";
+import { whyNotPosted } from "../api/errors.ts";
 import { openRepository, textAt, type Repository } from "../api/repository.ts";
 import { canWrite, objector, type Comment } from "../approvals/approvers.ts";
 import { commandsIn, type Command } from "../approvals/command.ts";
 import { hasMarker } from "../comment/marker.ts";
+import { APPROVAL, RERUN } from "../../messages/github.ts";
+import { sentences, type Message } from "../../messages/message.ts";
 
-/** Takes prose. */
-type Log = (level: "info" | "warning", prose: string) => void;
+type Log = (level: "info" | "warning", message: Message) => void;
 
 const person = z.object({ login: z.string(), type: z.optional(z.string()) });
 const commented = z.object({
@@ -24,7 +25,7 @@ const commented = z.object({
 });
 type Commented = z.output<typeof commented>;
 
-/** The gate reads the config again and has the say, so one that cannot be read here costs a needless run at most. */
+/** The gate reads the config again and decides, so one that cannot be read here costs a needless run at most. */
 async function policyOf(repository: Repository, named: string | undefined): Promise<ApprovalPolicy> {
   for (const path of named === undefined ? DEFAULT_FILES : [named]) {
     const config = await textAt(repository, path)
@@ -44,8 +45,8 @@ function textsOf({ action, comment, changes }: Commented): { before: string; aft
 }
 
 async function approvedIn(body: string): Promise<string[]> {
-  const isSaid = (await import("../approvals/own-words.ts")).ownWords(body);
-  return commandsOf(body).flatMap(({ offset, fingerprints }) => (isSaid(offset) ? fingerprints : []));
+  const isUnquoted = (await import("../approvals/unquoted.ts")).unquotedIn(body);
+  return commandsOf(body).flatMap(({ offset, fingerprints }) => (isUnquoted(offset) ? fingerprints : []));
 }
 
 /** Whether an approval that the gate may have counted is gone. Someone else's edit voids all that a comment holds. */
@@ -69,7 +70,7 @@ async function approves(repository: Repository, event: Commented, configFile: st
   if ((await approvedIn(textsOf(event).after)).length === 0) return false;
   const objectTo = objector(repository, await policyOf(repository, configFile));
   const why = await objectTo(comment as unknown as Comment, issue.number);
-  if (why !== undefined) throw new InputError(`The approval does not count: ${why}`);
+  if (why !== undefined) throw new InputError(sentences(APPROVAL.refused, why));
   return true;
 }
 
@@ -78,7 +79,7 @@ export async function answerComment(settings: RerunSettings, log: Log): Promise<
   const event = commented.safeParse(settings.event).data;
   const texts = event ? Object.values(textsOf(event)) : [];
   if (!event || event.comment.user.type === "Bot" || texts.flatMap(commandsOf).length === 0) {
-    log("info", "This is no approval on a pull request, so there is nothing to do.");
+    log("info", RERUN.noApproval);
     return;
   }
   const repository = await openRepository(settings);
@@ -86,16 +87,16 @@ export async function answerComment(settings: RerunSettings, log: Log): Promise<
   const { action, comment, issue } = event;
   // Anyone can comment, so a stranger gets no reply, and their Markdown is not parsed.
   if (await isFromStranger(repository, event)) {
-    log("warning", "No job was run again: the comment's author has no write access.");
+    log("warning", RERUN.noWriteAccess);
     return;
   }
-  const unsent = (what: string) => (error: unknown) => {
-    log("warning", `${what} was not posted. ${advice(error, `#${issue.number}`)}`);
+  const unsent = (what: Message) => (error: unknown) => {
+    log("warning", sentences(what, whyNotPosted(error, `#${issue.number}`)));
   };
   try {
     const isWithdrawal = await withdraws(event);
     if (!isWithdrawal && !(await approves(repository, event, settings.configFile))) {
-      log("info", "The line is in a quote, in code or in HTML, so it is no approval.");
+      log("info", APPROVAL.quoted);
       return;
     }
     const { rerunGate } = await import("./wait.ts");
@@ -103,12 +104,12 @@ export async function answerComment(settings: RerunSettings, log: Log): Promise<
   } catch (error) {
     if (error instanceof InputError) {
       const body = `<!-- plansift:reply -->\n${renderReply(error.message)}`;
-      await client.issues.createComment({ ...at, issue_number: issue.number, body }).catch(unsent("The reply"));
+      await client.issues.createComment({ ...at, issue_number: issue.number, body }).catch(unsent(RERUN.noReply));
     }
     throw error;
   }
   if (action === "deleted") return;
   await client.reactions
     .createForIssueComment({ ...at, comment_id: comment.id, content: "+1" })
-    .catch(unsent("The reaction"));
+    .catch(unsent(RERUN.noReaction));
 }

@@ -1,9 +1,10 @@
 import { cached } from "../../common/collections.ts";
 import { InputError } from "../../errors.ts";
-import { code } from "../../messages/prose.ts";
-import { statusOf } from "../api/faults.ts";
+import { statusOf } from "../api/errors.ts";
 import type { Repository } from "../api/repository.ts";
 import { failedIn, hasRun, type Job, type Run, type WorkflowRun } from "./jobs.ts";
+import { RERUN } from "../../messages/github.ts";
+import { sentences, type Message } from "../../messages/message.ts";
 
 export const nameOf = ({ name, path }: WorkflowRun): string => name ?? path;
 
@@ -29,13 +30,10 @@ export function runLister({ client, at }: Repository, prNumber: number): (sha: s
   };
 }
 
-function whyRefused(run: WorkflowRun, message: string): string {
-  const name = code(nameOf(run));
-  const fix = "Push a commit, or close and reopen the pull request, to start a new one.";
-  if (/month ago|\d days/i.test(message))
-    return `The run of ${name} is too old to run again: GitHub allows 30 days. ${fix}`;
-  if ((run.run_attempt ?? 1) >= 50) return `The run of ${name} has had the 50 tries that GitHub allows. ${fix}`;
-  return `GitHub refused to start the run of ${name} again. ${fix}`;
+function whyRefused(run: WorkflowRun, message: string): Message {
+  const name = nameOf(run);
+  if (/month ago|\d days/i.test(message)) return RERUN.tooOld({ name });
+  return (run.run_attempt ?? 1) >= 50 ? RERUN.tooManyTries({ name }) : RERUN.refused({ name });
 }
 
 /**
@@ -62,6 +60,6 @@ export async function start(
     // Only the message tells the causes of a 403 apart.
     if (statusOf(error) !== 403 || /not accessible/i.test(message)) throw error;
     if (/running|in progress|current attempt/i.test(message)) return [];
-    throw new InputError(whyRefused(run, message));
+    throw new InputError(sentences(whyRefused(run, message), RERUN.startAnother));
   }
 }

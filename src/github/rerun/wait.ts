@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { cached } from "../../common/collections.ts";
 import { InputError } from "../../errors.ts";
-import { code, codeList } from "../../messages/prose.ts";
-import { whyUnread, type Repository } from "../api/repository.ts";
+import { whyUnread } from "../api/errors.ts";
+import type { Repository } from "../api/repository.ts";
 import { applyIn, failedIn, hasRun, isGate, repeatedWith, type IsNamed, type Job, type Run } from "./jobs.ts";
 import { nameOf, runLister, start } from "./runs.ts";
+import { RERUN } from "../../messages/github.ts";
+import { sentences, type Message } from "../../messages/message.ts";
 
 interface Request {
   readonly prNumber: number;
@@ -27,14 +29,13 @@ function gatesOf({ jobs }: Run, isNamed: IsNamed): Job[] {
 
 async function headOf({ client, at }: Repository, prNumber: number): Promise<string> {
   const { data: pull } = await client.pulls.get({ ...at, pull_number: prNumber }).catch((error: unknown) => {
-    throw new InputError(`The pull request could not be read. ${whyUnread(error)}`);
+    throw new InputError(sentences(RERUN.pullUnread, whyUnread(error)));
   });
-  if (pull.state !== "open")
-    throw new InputError("The pull request is closed. Run the blocked job again from its own page.");
+  if (pull.state !== "open") throw new InputError(RERUN.closed);
   return pull.head.sha;
 }
 
-async function waitAndStart(repository: Repository, request: Request): Promise<string> {
+async function waitAndStart(repository: Repository, request: Request): Promise<Message> {
   const { prNumber, isWithdrawal, jobName, githubTimeout } = request;
   const isNamed: IsNamed = (name) => name.toLowerCase().includes((jobName ?? "plansift").toLowerCase());
   const runsOf = runLister(repository, prNumber);
@@ -69,7 +70,7 @@ async function waitAndStart(repository: Repository, request: Request): Promise<s
   for (let waited = 0, pause = FIRST_PAUSE; waited < MAX_WAIT; pause = Math.min(pause * 2, MAX_PAUSE)) {
     const now = await headOf(repository, prNumber);
     // Running the old commit again could cancel the new one's run.
-    if (now !== (head ??= now)) return "A new commit has arrived, and its run reads the comments.";
+    if (now !== (head ??= now)) return RERUN.newCommit;
     const all = await runsOf(head);
     const named = all.filter(({ run, jobs }) => isNamed(nameOf(run)) || jobs.some((job) => isGate(job, isNamed)));
     // With no name to go by, whatever failed may be the gate. What passed is never run again on a guess.
@@ -79,27 +80,21 @@ async function waitAndStart(repository: Repository, request: Request): Promise<s
     // A run in progress may have read the comments already.
     if (mayStart) for (const one of open().filter(({ run }) => run.status === "completed")) await advance(one);
     if (!open().some(({ run }) => mayStart || run.status !== "completed")) {
-      if (repeated.size > 0) {
-        throw new InputError(
-          `The check keeps its old result, since GitHub would run ${codeList([...repeated])} again with it. Push a commit for a new check, or run the job again by hand if that is safe.`,
-        );
-      }
-      if (started.size > 0) return `Started ${codeList([...started], Infinity)} again.`;
-      if (!isGuess || (mayStart && all.length > 0)) return "No job has failed at the gate, so none was run again.";
-      throw new InputError(
-        `No job or step for the head commit has ${code(jobName ?? "plansift")} in its name. Run the job again by hand, and set \`job-name\`.`,
-      );
+      if (repeated.size > 0) throw new InputError(RERUN.wouldRepeat({ jobs: [...repeated] }));
+      if (started.size > 0) return RERUN.started({ runs: [...started].join(", ") });
+      if (!isGuess || (mayStart && all.length > 0)) return RERUN.nothingBlocked;
+      throw new InputError(RERUN.noSuchJob({ name: jobName ?? "plansift" }));
     }
     await sleep(pause * githubTimeout * 1000);
     waited += pause;
   }
-  throw new InputError("The run in progress has not ended in time. When it has, run its job again by hand.");
+  throw new InputError(RERUN.stillRunning);
 }
 
-/** Runs the gate again for the pull request's head, once its run has ended. Gives prose, or throws an InputError. */
-export function rerunGate(repository: Repository, request: Request): Promise<string> {
+/** Runs the gate again for the pull request's head, once its run has ended. Says what it did, or throws an InputError. */
+export function rerunGate(repository: Repository, request: Request): Promise<Message> {
   return waitAndStart(repository, request).catch((error: unknown) => {
     if (error instanceof InputError) throw error;
-    throw new InputError(`${whyUnread(error, "actions: write")} Until then, run the blocked job again by hand.`);
+    throw new InputError(sentences(whyUnread(error, "actions: write"), RERUN.byHand));
   });
 }

@@ -48,7 +48,7 @@ function jsonBlocks(
 
 function expandDynamic(dynamic: Block, scope: Scope): Expansion | Unknown {
   const { content, iterator } = dynamicContent(dynamic);
-  if (content === undefined) return errorValue(new Invalid("A dynamic block has no content."));
+  if (content === undefined) return errorValue(new Invalid());
   const bound = ({ key, value }: Element, outer: Scope): Scope =>
     withNames(
       outer,

@@ -34,7 +34,7 @@ function firstValid(parts: readonly Expr[], scope: Scope): HclValue {
   }
   const gap = candidates[0] && gapIn(candidates[0]);
   if (gap) return traced(unknown(gap, "try", candidates), ...failures);
-  throw new Invalid("No argument of try succeeded.", joinProvenance(failures));
+  throw new Invalid(joinProvenance(failures));
 }
 
 function isValid(part: Expr, scope: Scope): HclValue {
@@ -60,12 +60,12 @@ export function evaluateCall({ name, parts, spreads }: Expr & { kind: "call" }, 
   if (special && !spreads) {
     const result = special(parts, scope);
     if (result) return result;
-    throw new Invalid(`${name} has the wrong number of arguments.`);
+    throw new Invalid();
   }
   const written = parts.map((part) => evaluate(part, scope));
   const spread = spreads ? written.pop() : undefined;
   if (spread?.kind === "unknown") return unknown(spread.gap, `spread ${name}`, [...written, spread]);
-  if (spread && !isSequence(spread)) throw new Invalid("Only a list, a set or a tuple can be expanded.", spread.from);
+  if (spread && !isSequence(spread)) throw new Invalid(spread.from);
   scope.spend(spread?.elements.length ?? 0);
   const given = spread ? [...written, ...elementsOf(spread)] : written;
   const result = dependingOn(

@@ -42,7 +42,7 @@ function constraint(type: Type, members: readonly (readonly [string, Constraint]
 }
 
 function notAType(): never {
-  throw new Invalid("The type constraint is not valid.");
+  throw new Invalid();
 }
 
 function readObject(entries: readonly (readonly [Expr, Expr])[], scope: Scope): Constraint {

@@ -14,7 +14,7 @@ export function attempt<T>(work: () => T): T | Invalid {
 /** If the work fails, the failure also depends on `from`. */
 export function dependingOn<T>(from: () => Provenance | undefined, work: () => T): T {
   const result = attempt(work);
-  if (result instanceof Invalid) throw new Invalid(result.message, joinProvenance([result.from, from()]));
+  if (result instanceof Invalid) throw new Invalid(joinProvenance([result.from, from()]));
   return result;
 }
 

@@ -44,7 +44,7 @@ export function elementsIn(collection: HclValue, scope: Scope): Element[] {
     scope.spend(collection.attributes.size);
     return entriesOf(collection).map(([name, value]) => ({ key: traced(string(name), from), value }));
   }
-  if (!isSequence(collection)) throw new Invalid(`A ${collection.kind} has no elements.`, from);
+  if (!isSequence(collection)) throw new Invalid(from);
   scope.spend(collection.elements.length);
   return elementsOf(collection).map((value, index) => ({
     key: collection.kind === "set" ? value : traced(integer(index), from),
@@ -84,7 +84,7 @@ function rowOf(expr: ForExpr, element: Element, outer: Scope): Row {
 function objectOf(rows: readonly Row[], groups: boolean): HclValue {
   const entries = [...groupBy(rows, ({ key }) => stringOf(key))].map(([name, own]): [string, HclValue] => {
     const values = own.map(({ value }) => value);
-    if (!groups && own.length > 1) throw new Invalid("Two elements of a for expression have the same key.");
+    if (!groups && own.length > 1) throw new Invalid();
     return [name, groups ? tuple(values) : (values[0] ?? NULL)];
   });
   return object(entries);

@@ -40,12 +40,11 @@ function tracedMember(found: HclValue | Namespace, from: Provenance | undefined)
 }
 
 function lookUp(of: HclValue, key: HclValue): HclValue {
-  if (key.kind === "null" || !(isMapping(of) || ["tuple", "list", "unknown"].includes(of.kind)))
-    throw new Invalid(`A ${of.kind} cannot be indexed by a ${key.kind}.`);
+  if (key.kind === "null" || !(isMapping(of) || ["tuple", "list", "unknown"].includes(of.kind))) throw new Invalid();
   if (of.kind === "unknown") return unknown(of.gap, "member", [of, key]);
   if (key.kind === "unknown") return unknown(key.gap, "member", [of, key]);
   const member = isMapping(of) ? of.attributes.get(stringOf(key)) : isSequence(of) && of.elements[integerOf(key)];
-  if (!member) throw new Invalid("There is no such element or attribute.");
+  if (!member) throw new Invalid();
   return traced(member, of.from, key.from);
 }
 
@@ -90,7 +89,7 @@ function typeAfter(type: Type, keys: readonly Expr[]): Type {
     if (key.kind !== "literal" || (typeof key.value !== "string" && typeof key.value !== "number")) return ANY;
     const member = memberType(inner, key.value);
     if (member) return member;
-    throw new Invalid("There is no such element or attribute.");
+    throw new Invalid();
   }, type);
 }
 
@@ -100,8 +99,7 @@ export function splat(source: HclValue, keys: readonly Expr[], scope: Scope): Hc
     return unknown(source.gap, "splat", [source, orUnknown(() => follow(value, keys, inner))]);
   }
   if (source.kind === "null") {
-    if (["tuple", "list", "set"].includes(source.type.kind))
-      throw new Invalid("A null list has no elements.", source.from);
+    if (["tuple", "list", "set"].includes(source.type.kind)) throw new Invalid(source.from);
     return traced(tuple([]), source.from);
   }
   const elements = isSequence(source) ? elementsOf(source) : [source];

@@ -19,7 +19,7 @@ const COMPARISONS: Readonly<Record<string, (order: number) => boolean>> = {
 /** A value of the type, or an unknown one. */
 export function required(value: HclValue, kind: "string" | "number" | "bool"): HclValue {
   if (value.kind === kind) return value;
-  if (value.kind === "null") throw new Invalid(`A ${kind} is required, not null.`, value.from);
+  if (value.kind === "null") throw new Invalid(value.from);
   return dependingOn(
     () => value.from,
     () => convert(value, { kind }),
@@ -74,7 +74,7 @@ export function logical(operator: string, outcomes: readonly Outcome[]): HclValu
   const gap = operands.map((one) => (one instanceof Invalid ? undefined : gapIn(one))).find(Boolean);
   if (gap) return unknown(gap, operator, values);
   const from = provenanceOfAll(values);
-  if (values.some(({ kind }) => kind !== "bool")) throw new Invalid(`An operand of ${operator} is not valid.`, from);
+  if (values.some(({ kind }) => kind !== "bool")) throw new Invalid(from);
   return traced(bool(!settling), from);
 }
 
@@ -93,7 +93,7 @@ function unified(taken: HclValue, other: Type, scope: Scope): HclValue {
     : isMapping(taken) && ["object", "map"].includes(other.kind);
   if (isAlike && (holdsKind(own, "any") || holdsKind(other, "any")))
     return unknown(gapIn(taken) ?? { cause: "error" }, `unify ${typeText(other)}`, [taken]);
-  throw new Invalid("The two results of a conditional have different types.", taken.from);
+  throw new Invalid(taken.from);
 }
 
 export interface Branch {

@@ -34,11 +34,11 @@ export const COLLECTIONS: Family = {
   ),
   index: define([ORDERED, VALUE], ([{ elements }, value]) => {
     const at = elements.findIndex((one) => equals(one, value));
-    return at < 0 ? invalid("The list has no such element.") : integer(at);
+    return at < 0 ? invalid() : integer(at);
   }),
   matchkeys: define([LIST, LIST, LIST], ([values, keys, searched]) => {
-    const type = unify([typeOf(keys), typeOf(searched)]) ?? invalid("The keys and the search set must have one type.");
-    if (values.elements.length !== keys.elements.length) invalid("The lists must have the same length.");
+    const type = unify([typeOf(keys), typeOf(searched)]) ?? invalid();
+    if (values.elements.length !== keys.elements.length) invalid();
     const identities = (list: HclValue): string[] => SEQUENCE.read(convert(list, type)).elements.map(identityOf);
     const wanted = new Set(identities(searched));
     const matches = identities(keys).map((key) => wanted.has(key));

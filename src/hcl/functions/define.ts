@@ -62,9 +62,8 @@ export function undecided(gap?: Gap): never {
   throw new Undecided(gap);
 }
 
-/** The message must not hold a value, which may be a secret. */
-export function invalid(message: string): never {
-  throw new Invalid(message);
+export function invalid(): never {
+  throw new Invalid();
 }
 
 /** Pays for a text of this length, at the rate of `sizeOf`. */

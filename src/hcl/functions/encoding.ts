@@ -11,7 +11,7 @@ const MAX_UNZIPPED_BYTES = 16 * 2 ** 20;
 
 export function fromBase64(text: string): Buffer {
   const joined = text.replace(/[\r\n]/g, "");
-  if (joined.length % 4 !== 0 || !/^[a-z\d+/]*={0,2}$/i.test(joined)) invalid("The text is not valid Base64.");
+  if (joined.length % 4 !== 0 || !/^[a-z\d+/]*={0,2}$/i.test(joined)) invalid();
   return Buffer.from(joined, "base64");
 }
 
@@ -56,14 +56,14 @@ function csvRows(text: string): string[][] {
   try {
     return parse(text.replace(/\r(?=\n|$)/g, ""), { record_delimiter: "\n", skip_empty_lines: true });
   } catch (error) {
-    if (error instanceof CsvError) invalid("The text is not valid CSV.");
+    if (error instanceof CsvError) invalid();
     throw error;
   }
 }
 
 function csvdecode(text: string, { scope }: Call): HclValue {
-  const [names = invalid("The CSV text has no header line."), ...rows] = csvRows(text);
-  if (new Set(names).size < names.length) invalid("The CSV text has two columns with one name.");
+  const [names = invalid(), ...rows] = csvRows(text);
+  if (new Set(names).size < names.length) invalid();
   scope.spend(rows.length * names.length);
   const attributes = new Map(names.toSorted(compareStrings).map((name) => [name, STRING]));
   const objects = rows.map((row) => object(names.map((name, at) => [name, string(row[at] ?? "")])));
@@ -72,7 +72,7 @@ function csvdecode(text: string, { scope }: Call): HclValue {
 
 /** `base64gzip` is left out: only Go's own compressor gives Terraform's bytes. */
 export const ENCODING: Family = {
-  base64decode: onText((text) => fromUtf8(fromBase64(text)) ?? invalid("The decoded bytes are not valid UTF-8.")),
+  base64decode: onText((text) => fromUtf8(fromBase64(text)) ?? invalid()),
   base64encode: onText((text) => toBase64(Buffer.from(text))),
   base64gunzip: onText((text, { scope }) => {
     const zipped = fromBase64(text);
@@ -89,7 +89,7 @@ export const ENCODING: Family = {
     string(toBase64(orUndecided(() => charsetOf(name.toLowerCase()).encode(checked(text))))),
   ),
   urldecode: onText((text) => {
-    if (/%(?![\da-f]{2})/i.test(text)) invalid("A percent sign is not followed by two hexadecimal digits.");
+    if (/%(?![\da-f]{2})/i.test(text)) invalid();
     return orUndecided(() => decodeURIComponent(text.replaceAll("+", " ")));
   }),
   urlencode: onText((text) =>

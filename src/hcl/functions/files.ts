@@ -55,12 +55,12 @@ function onFile(
 }
 
 function contentOf(bytes: Uint8Array | "missing", { scope }: Call): Uint8Array {
-  if (bytes === "missing") invalid("The file does not exist.");
+  if (bytes === "missing") invalid();
   spendOnText(scope, bytes.length);
   return bytes;
 }
 
-const textOf = (bytes: Uint8Array): string => fromUtf8(bytes) ?? invalid("The file is not valid UTF-8.");
+const textOf = (bytes: Uint8Array): string => fromUtf8(bytes) ?? invalid();
 const onContent = (change: (bytes: Uint8Array) => string): BuiltIn =>
   onFile([], (bytes, _, call) => string(change(contentOf(bytes, call))));
 
@@ -95,11 +95,9 @@ export const FILES: Family = {
   file: onContent(textOf),
   filebase64: onContent(toBase64),
   fileexists: onFile([], (bytes) => bool(bytes !== "missing")),
-  fileset: onPath([ARGUMENT], (path, [pattern = invalid("A pattern is required.")], call) =>
-    fileset(path, pattern, call),
-  ),
+  fileset: onPath([ARGUMENT], (path, [pattern = invalid()], call) => fileset(path, pattern, call)),
   pathexpand: onText((path) => (path.startsWith("~") ? undecided() : path)),
-  templatefile: onFile([ARGUMENT], (bytes, [names = invalid("Variables are required.")], call) =>
+  templatefile: onFile([ARGUMENT], (bytes, [names = invalid()], call) =>
     render(textOf(contentOf(bytes, call)), names, call),
   ),
 };

@@ -25,11 +25,11 @@ function formatValue(value: HclValue, verb: Verb, scope: Scope): string {
     const text = value.kind === "string" ? value.value : value.kind === "number" ? shortestText(value) : toJson(value);
     return padded(text, verb, scope);
   }
-  if (value.kind === "null") invalid("A null value cannot be formatted.");
+  if (value.kind === "null") invalid();
   if (letter === "t") return String(booleanOf(value));
   if ("bdoxX".includes(letter)) return formatInteger(value, verb);
   if ("eEfgG".includes(letter)) return formatFloat(value, verb);
-  if (letter !== "s" && letter !== "q") invalid("The format has a verb that does not exist.");
+  if (letter !== "s" && letter !== "q") invalid();
   const text = precision ? graphemesOf(stringOf(value), scope).slice(0, precision).join("") : stringOf(value);
   return padded(letter === "q" ? toJson(string(text)) : text, verb, scope);
 }
@@ -42,10 +42,10 @@ function format(template: string, values: readonly HclValue[], scope: Scope): st
     VERB,
     (whole, ...[flags = "", width, precision, index, letter]: (string | undefined)[]) => {
       if (whole === "%%") return "%";
-      if (letter === undefined) invalid("The format is not valid.");
+      if (letter === undefined) invalid();
       position = index === undefined ? position + 1 : Number(index);
       highest = Math.max(highest, position);
-      const value = values[position - 1] ?? invalid("The format needs more arguments.");
+      const value = values[position - 1] ?? invalid();
       const verb = {
         letter,
         flags,
@@ -58,7 +58,7 @@ function format(template: string, values: readonly HclValue[], scope: Scope): st
       return formatValue(value, verb, scope);
     },
   );
-  if (highest < values.length) invalid("The format has too many arguments.");
+  if (highest < values.length) invalid();
   return result;
 }
 
@@ -68,7 +68,7 @@ export const FORMAT: Family = {
   ),
   formatlist: variadic([TEXT], nullable(VALUE), ([template, ...values], { scope }) => {
     const [length = 1, ...others] = values.filter(isSequence).map(({ elements }) => elements.length);
-    if (others.some((other) => other !== length)) invalid("The lists must have the same length.");
+    if (others.some((other) => other !== length)) invalid();
     const row = (at: number): HclValue[] => values.flatMap((one) => (isSequence(one) ? (one.elements[at] ?? []) : one));
     return stringList(Array.from({ length }, (_, at) => format(template, row(at), scope)));
   }),

@@ -49,10 +49,10 @@ function blockingGap(value: HclValue, { allowsUnknown }: Parameter<unknown>): Ga
 
 function run(builtIn: BuiltIn, call: Call): HclValue {
   const { name, given, scope } = call;
-  if (given.length < builtIn.parameters.length) invalid(`${name} needs more arguments.`);
+  if (given.length < builtIn.parameters.length) invalid();
   const pairs = given.map((value, at) => {
-    const parameter = builtIn.parameters[at] ?? builtIn.rest ?? invalid(`${name} has too many arguments.`);
-    if (value.kind === "null" && !parameter.allowsNull) invalid(`An argument of ${name} must not be null.`);
+    const parameter = builtIn.parameters[at] ?? builtIn.rest ?? invalid();
+    if (value.kind === "null" && !parameter.allowsNull) invalid();
     return { value, parameter, gap: blockingGap(value, parameter) };
   });
   if (!builtIn.isStructural) scope.spend(given.reduce((sum, value) => sum + sizeOf(value), 0));

@@ -31,7 +31,7 @@ function uuidv5(namespace: string, name: string): string {
   const uuid = /^(?:(?:urn:uuid:)?([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})|([\da-f]{32}))$/i.exec(
     NAMESPACES.get(namespace) ?? bare,
   );
-  const hex = (uuid?.[1] ?? uuid?.[2] ?? invalid("The namespace is not a UUID.")).replaceAll("-", "");
+  const hex = (uuid?.[1] ?? uuid?.[2] ?? invalid()).replaceAll("-", "");
   const bytes = createHash("sha1").update(hex, "hex").update(name).digest();
   bytes.writeUInt8((bytes.readUInt8(6) & 0x0f) | 0x50, 6);
   bytes.writeUInt8((bytes.readUInt8(8) & 0x3f) | 0x80, 8);
@@ -43,7 +43,7 @@ function rsadecrypt(ciphertext: string, key: string): string {
   // Node 20 refuses to remove PKCS #1 v1.5 padding. The empty passphrase keeps OpenSSL from asking for one.
   const block = orUndecided(() => privateDecrypt({ key, passphrase: "", padding: constants.RSA_NO_PADDING }, bytes));
   const end = block.indexOf(0, 2);
-  if (block.readUInt16BE(0) !== 2 || end < 10) invalid("The text cannot be decrypted with this key.");
+  if (block.readUInt16BE(0) !== 2 || end < 10) invalid();
   return fromUtf8(block.subarray(end + 1)) ?? undecided();
 }
 

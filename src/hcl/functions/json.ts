@@ -20,7 +20,7 @@ function checkSyntax(text: string): void {
   } catch (error) {
     // Terraform overlooks some text after the value, such as a closing bracket.
     if (String(error).includes("after JSON")) undecided();
-    invalid("The text is not valid JSON.");
+    invalid();
   }
 }
 

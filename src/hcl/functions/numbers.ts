@@ -28,13 +28,13 @@ function roundedTowards(direction: 1n | -1n, value: NumberValue): HclValue {
 }
 
 function parseint(value: HclValue, base: number): HclValue {
-  if (value.kind !== "string") invalid("A string is required.");
-  if (base < 2 || base > DIGITS.length) invalid("The base must be between 2 and 62.");
-  const digits = /^[+-]?([\dA-Za-z]+)$/.exec(value.value)?.[1] ?? invalid("The text is not a whole number.");
+  if (value.kind !== "string") invalid();
+  if (base < 2 || base > DIGITS.length) invalid();
+  const digits = /^[+-]?([\dA-Za-z]+)$/.exec(value.value)?.[1] ?? invalid();
   let total = 0n;
   for (const character of base <= 36 ? digits.toLowerCase() : digits) {
     const digit = DIGITS.indexOf(character);
-    if (digit >= base) invalid("The text is not a whole number in this base.");
+    if (digit >= base) invalid();
     total = total * BigInt(base) + BigInt(digit);
     if (total >> BigInt(MAX_BITS) > 0n) undecided();
   }
@@ -85,14 +85,14 @@ function naturalLog(value: number): number {
 }
 
 function range(given: readonly [HclValue, ...HclValue[]]): HclValue[] {
-  if (given.length > 3) invalid("range has too many arguments.");
+  if (given.length > 3) invalid();
   const [start, end] = given[1] ? [given[0], given[1]] : [number(0, 53), given[0]];
   const step = given[2] ?? integer(compareNumbers(end, start) < 0 ? -1 : 1);
   const direction = compareNumbers(step, 0) < 0 ? -1 : 1;
-  if (compareNumbers(start, end) === direction) invalid("The step leads away from the end of the range.");
+  if (compareNumbers(start, end) === direction) invalid();
   const all: HclValue[] = [];
   for (let next = start; compareNumbers(end, next) === direction; next = arithmetic("+", next, step)) {
-    if (all.push(next) > MAX_RANGE) invalid(`A range may have at most ${MAX_RANGE} numbers.`);
+    if (all.push(next) > MAX_RANGE) invalid();
   }
   return all;
 }
@@ -113,7 +113,7 @@ export const NUMBERS: Family = {
   }),
   signum: define([INTEGER], ([value]) => integer(Math.sign(value) || 0)),
   sum: define([SEQUENCE], ([{ elements }]) => {
-    if (elements.length === 0) invalid("An empty list has no sum.");
+    if (elements.length === 0) invalid();
     return elements.map<HclValue>(NUMBER.read).reduce((total, one) => arithmetic("+", total, one));
   }),
 };

@@ -23,7 +23,7 @@ export const NUMBER: Parameter<NumberValue> = {
   read(value) {
     const converted = convert(value, NUMBER_TYPE);
     if (converted.kind === "unknown") undecided(converted.gap);
-    return converted.kind === "number" ? converted : invalid("A number is required.");
+    return converted.kind === "number" ? converted : invalid();
   },
 };
 
@@ -43,23 +43,23 @@ export const hasFraction = ({ value }: NumberValue): boolean => numberText(value
 export const BIG_INTEGER: Parameter<bigint> = {
   read(value) {
     const number = NUMBER.read(value);
-    return hasFraction(number) ? invalid("A whole number is required.") : wholePart(number);
+    return hasFraction(number) ? invalid() : wholePart(number);
   },
 };
 
 export const SEQUENCE: Parameter<Sequence> = {
   read(value) {
     if (value.kind === "unknown") undecided(value.gap);
-    return isSequence(value) ? value : invalid("A list, a set or a tuple is required.");
+    return isSequence(value) ? value : invalid();
   },
 };
 
 export const ORDERED: Parameter<Sequence> = {
-  read: (value) => (isSequence(value) && value.kind !== "set" ? value : invalid("A list or a tuple is required.")),
+  read: (value) => (isSequence(value) && value.kind !== "set" ? value : invalid()),
 };
 
 export const MAPPING: Parameter<Mapping> = {
-  read: (value) => (isMapping(value) ? value : invalid("A map or an object is required.")),
+  read: (value) => (isMapping(value) ? value : invalid()),
 };
 
 export const listOf = (element: Type): Parameter<Sequence> => ({

@@ -20,7 +20,7 @@ export function compile(pattern: string, length: number, scope: Scope): RE2JS {
     if (!(error instanceof RE2JSSyntaxException)) throw error;
     // Go lets two groups share a name, and its releases know different names of Unicode classes.
     if (/\\p/i.test(pattern) || /duplicate|too large|too deeply/.test(error.getDescription())) undecided();
-    return invalid("The regular expression is not valid.");
+    return invalid();
   }
 }
 
@@ -58,7 +58,7 @@ function resultOf(regex: RE2JS): { type: Type; valueOf: (match: Match) => HclVal
     const type: Type = { kind: "tuple", elements: Array.from({ length: count }, () => STRING) };
     return { type, valueOf: ({ groups }) => tuple(groups.slice(1).map(captured)) };
   }
-  if (named.length < count) invalid("A regular expression cannot have both named and unnamed groups.");
+  if (named.length < count) invalid();
   return {
     type: {
       kind: "object",
@@ -97,7 +97,7 @@ function replaceMatches(text: string, regex: RE2JS, replacement: string, scope: 
 export const REGEX: Family = {
   regex: define([TEXT, TEXT], ([pattern, text], { scope }) => {
     const regex = compile(pattern, text.length, scope);
-    const match = matchesOf(regex, text, scope).next().value ?? invalid("The regular expression does not match.");
+    const match = matchesOf(regex, text, scope).next().value ?? invalid();
     return resultOf(regex).valueOf(match);
   }),
   regexall: define([TEXT, TEXT], ([pattern, text], { scope }) => {

@@ -14,7 +14,7 @@ const SET: Parameter<Sequence> = { read: (value) => SEQUENCE.read(convert(value,
 function combine(sets: readonly Sequence[], operation: (a: Elements, b: Elements) => Elements): HclValue {
   const typed = sets.filter(({ elements, elementType = ANY }) => elements.length > 0 || elementType.kind !== "any");
   const types = typed.map(({ elementType = ANY }) => elementType);
-  const element = types.length === 0 ? ANY : (unify(types) ?? invalid("The sets must have elements of one type."));
+  const element = types.length === 0 ? ANY : (unify(types) ?? invalid());
   const converted = sets.map((set) => SEQUENCE.read(convert(set, { kind: "set", element })));
   // Terraform cannot combine sets whose types stay apart, such as one of nothing but null.
   if (converted.some(({ elementType = ANY }) => !sameType(elementType, element))) undecided();
@@ -28,7 +28,7 @@ const keeping = (isShared: boolean) => (a: Elements, b: Elements) => {
 
 function elementTypeOf({ kind, elements, elementType = ANY }: Sequence): Type {
   if (kind !== "tuple" || elements.length === 0) return elementType;
-  return unify(elements.map(typeOf)) ?? invalid("The elements of a list must have one type.");
+  return unify(elements.map(typeOf)) ?? invalid();
 }
 
 function setproduct(factors: readonly Sequence[], scope: Scope): HclValue {

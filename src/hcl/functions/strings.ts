@@ -64,7 +64,7 @@ export const STRINGS: Family = {
   chomp: onText(chomp),
   endswith: define([TEXT, TEXT], ([text, suffix]) => bool(text.endsWith(suffix))),
   indent: define([INTEGER, TEXT], ([spaces, text], { scope }) => {
-    if (spaces < 0) invalid("The number of spaces must not be negative.");
+    if (spaces < 0) invalid();
     spendOnText(scope, spaces);
     return string(joinText(text.split("\n"), `\n${" ".repeat(spaces)}`, scope));
   }),

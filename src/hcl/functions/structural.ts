@@ -44,7 +44,7 @@ function merge(given: readonly HclValue[]): HclValue {
   const stray = types.findIndex(({ kind }) => kind !== "map" && kind !== "object" && kind !== "any");
   // Terraform stops checking the types at a bare null.
   if (stray >= 0 && types.slice(0, stray).some(({ kind }) => kind === "any")) undecided();
-  if (stray >= 0) invalid("Only maps and objects can be merged.");
+  if (stray >= 0) invalid();
   const mappings = given.filter(isMapping);
   const [first] = types;
   const shared = first && types.every((one) => one.kind === first.kind) ? first : undefined;
@@ -69,7 +69,7 @@ function concat(lists: readonly Sequence[]): HclValue {
     .map(typeOf)
     .filter(({ kind }) => kind !== "any");
   const [element = shared.element] = types;
-  if (!types.every((one) => sameType(one, element))) invalid("The lists have elements of different types.");
+  if (!types.every((one) => sameType(one, element))) invalid();
   return traced(sequence("list", all, element), from);
 }
 
@@ -92,12 +92,12 @@ function coalesce(given: readonly HclValue[]): HclValue {
   const type = unify(given.map(typeOf));
   const isEmpty = (one: HclValue): boolean => type?.kind === "string" && one.kind === "string" && one.value === "";
   const at = given.findIndex((one) => one.kind !== "null" && !isEmpty(one));
-  const chosen = given[at] ?? invalid("Every argument of coalesce is null or empty.");
+  const chosen = given[at] ?? invalid();
   // An unknown argument has a type to which the result may be converted, but a string stays a string.
   const open = given.find((one) => one.kind === "unknown");
   if (open && chosen.kind !== "string") undecided(gapIn(open));
   const skipped = given.slice(0, at).map(provenanceOf);
-  if (!type) invalid("The arguments of coalesce must have one type.");
+  if (!type) invalid();
   // Terraform passes over an argument that it fails to convert.
   return traced(
     orUndecided(() => convert(chosen, type)),
@@ -107,18 +107,18 @@ function coalesce(given: readonly HclValue[]): HclValue {
 
 function coalescelist(given: readonly HclValue[]): HclValue {
   if (given.some((one) => one.kind !== "unknown" && !["list", "tuple"].includes(typeOf(one).kind))) {
-    invalid("The arguments of coalescelist must be lists or tuples.");
+    invalid();
   }
   const at = given.findIndex((one) => one.kind === "unknown" || countOf(one) > 0);
-  const chosen = SEQUENCE.read(given[at] ?? invalid("Every argument of coalescelist is null or empty."));
+  const chosen = SEQUENCE.read(given[at] ?? invalid());
   return traced(chosen, ...given.slice(0, at).map(shapeOf));
 }
 
 function lookup(map: Mapping, key: string, defaults: readonly HclValue[]): HclValue {
-  if (defaults.length > 1) invalid("lookup has too many arguments.");
+  if (defaults.length > 1) invalid();
   const [fallback] = defaults.map((one) => convert(one, map.elementType ?? ANY));
   const found = map.attributes.get(key);
-  return found ? traced(found, map.from) : traced(fallback ?? invalid("The map has no such key."), shapeOf(map));
+  return found ? traced(found, map.from) : traced(fallback ?? invalid(), shapeOf(map));
 }
 
 const fromArguments = ({ given }: Call, start: number, end?: number): Provenance | undefined =>
@@ -126,7 +126,7 @@ const fromArguments = ({ given }: Call, start: number, end?: number): Provenance
 
 const FUNCTIONS: Family = {
   chunklist: define([partial(LIST), INTEGER], ([list, size], call) => {
-    if (size < 0) invalid("The size of a chunk must not be negative.");
+    if (size < 0) invalid();
     spendOnMembers(call);
     const length = size || list.elements.length;
     const chunks = Array.from({ length: Math.ceil(list.elements.length / (length || 1)) }, (_, at) =>
@@ -140,7 +140,7 @@ const FUNCTIONS: Family = {
   element: define([partial(ORDERED), INTEGER], ([{ elements, from }, index], call) => {
     if (!Number.isSafeInteger(index)) undecided();
     const element = elements.length > 0 ? elements.at(index % elements.length) : undefined;
-    return traced(element ?? invalid("An empty list has no element."), from, fromArguments(call, 1));
+    return traced(element ?? invalid(), from, fromArguments(call, 1));
   }),
   flatten: define([partial(SEQUENCE)], ([list], call) => flatten(list, call)),
   keys: define([partial(MAPPING)], ([map], call) => {
@@ -148,7 +148,7 @@ const FUNCTIONS: Family = {
     return traced(like({ ...map, elementType: STRING }, [...map.attributes.keys()].map(string)), shapeOf(map));
   }),
   length: define([partial(VALUE)], ([value], { scope }) => {
-    if (value.kind === "number" || value.kind === "bool") invalid("Only a string or a collection has a length.");
+    if (value.kind === "number" || value.kind === "bool") invalid();
     if (value.kind !== "string") return traced(integer(countOf(value)), shapeOf(value));
     spendOnText(scope, value.value.length);
     return traced(integer(graphemesOf(value.value, scope).length), value.from);
@@ -158,7 +158,7 @@ const FUNCTIONS: Family = {
   ),
   merge: variadic([], nullable(partial(VALUE)), (given, call) => (spendOnMembers(call), merge(given))),
   one: define([partial(SEQUENCE)], ([{ elements, elementType = ANY, from }]) => {
-    if (elements.length > 1) invalid("The list has more than one element.");
+    if (elements.length > 1) invalid();
     return traced<HclValue>(elements[0] ?? { kind: "null", type: elementType }, from);
   }),
   reverse: define([partial(SEQUENCE)], ([list], call) => {
@@ -166,7 +166,7 @@ const FUNCTIONS: Family = {
     return traced(like(list, list.elements.toReversed()), list.from);
   }),
   slice: define([partial(ORDERED), INTEGER, INTEGER], ([list, start, end], call) => {
-    if (start < 0 || start > end || end > list.elements.length) invalid("The slice is not within the list.");
+    if (start < 0 || start > end || end > list.elements.length) invalid();
     call.scope.spend(end - start);
     return traced(like(list, list.elements.slice(start, end)), list.from, fromArguments(call, 1));
   }),
@@ -175,7 +175,7 @@ const FUNCTIONS: Family = {
     return traced(like(map, [...map.attributes.values()]), shapeOf(map));
   }),
   zipmap: define([STRING_LIST, partial(ORDERED)], ([keys, list], call) => {
-    if (keys.elements.length !== list.elements.length) invalid("The lists must have the same length.");
+    if (keys.elements.length !== list.elements.length) invalid();
     spendOnMembers(call);
     const entries = keys.elements.map((key, at) => [stringOf(key), list.elements[at] ?? key] as const);
     const zipped = list.kind === "list" ? mapping("map", entries, list.elementType) : object(entries);

@@ -12,11 +12,10 @@ export function render(text: string, variables: HclValue, { name, scope, evaluat
   if (variables.kind === "unknown") return unknown(variables.gap, name, [string(text), variables]);
   const names = new Map(entriesOf(MAPPING.read(variables)));
   scope.spend(names.size + (text.length >> 3));
-  if (![...names.keys()].every((one) => IDENTIFIER.test(one))) invalid("A template's variable has no valid name.");
+  if (![...names.keys()].every((one) => IDENTIFIER.test(one))) invalid();
   const template = parseTemplate(text.replace(/^\ufeff/, ""));
   if (template.kind === "opaque") return unknown({ cause: "syntax" }, name, [string(text), variables]);
-  const resolve = (one: string): HclValue =>
-    names.get(one) ?? invalid("The template uses a variable that is not given.");
+  const resolve = (one: string): HclValue => names.get(one) ?? invalid();
   // Terraform checks every reference first, also one in a branch that is not taken. OpenTofu does the same.
   for (const reference of referencesOf(template)) resolve(reference.replace(/[.[].*/s, ""));
   // Terraform refuses a template within a template, and OpenTofu renders it.

@@ -20,11 +20,11 @@ export function parseClock(text: string): Date | undefined {
 }
 
 function parseTime(text: string): Time {
-  const [, local = "", fraction = "", zone = ""] = TIMESTAMP.exec(text) ?? invalid("The timestamp is not valid.");
+  const [, local = "", fraction = "", zone = ""] = TIMESTAMP.exec(text) ?? invalid();
   // RFC 3339 forbids these, but some functions and releases accept them.
   if (/T\d:|,/.test(text) || /^.(?:2[4-9]|[3-9])|:[6-9]/.test(zone)) undecided();
   return {
-    clock: parseClock(local) ?? invalid("The timestamp is not valid."),
+    clock: parseClock(local) ?? invalid(),
     nanoseconds: BigInt(fraction.slice(0, 9).padEnd(9, "0")),
     zone: zone === "Z" || zone === "-00:00" ? "+00:00" : zone,
   };
@@ -46,13 +46,13 @@ function parseDuration(text: string): bigint {
   for (const part of unsigned.split(/(?<=[^\d.])(?=[\d.])/)) {
     const [, whole = "", fraction = "", name = ""] = /^(\d*)(?:\.(\d*))?([^\d.]+)$/.exec(part) ?? [];
     const unit = UNITS.get(name);
-    if (unit === undefined || whole + fraction === "") invalid("The duration is not valid.");
+    if (unit === undefined || whole + fraction === "") invalid();
     if (whole.length > 30 || fraction.length > 15) undecided();
     // Go works out the fraction in floating point too.
     total += BigInt(whole) * BigInt(unit) + BigInt(Math.trunc(Number(fraction) * (unit / 10 ** fraction.length)));
   }
   const signed = text.startsWith("-") ? -total : total;
-  return BigInt.asIntN(64, signed) === signed ? signed : invalid("The duration is too long.");
+  return BigInt.asIntN(64, signed) === signed ? signed : invalid();
 }
 
 const MONTHS = "January February March April May June July August September October November December".split(" ");
@@ -96,8 +96,8 @@ function formatdate(format: string, time: Time): string {
   const fields = fieldsOf(time);
   return format.replace(/''|'((?:[^']|'')*)('?)|([A-Za-z])\3*/g, (token, quoted?: string, closing?: string) => {
     if (token === "''") return "'";
-    if (quoted === undefined) return fields.get(token) ?? invalid("The date format has a verb that does not exist.");
-    if (closing === "") return token.endsWith("''") ? undecided() : invalid("The date format has an unclosed quote.");
+    if (quoted === undefined) return fields.get(token) ?? invalid();
+    if (closing === "") return token.endsWith("''") ? undecided() : invalid();
     return quoted.replaceAll("''", "'");
   });
 }

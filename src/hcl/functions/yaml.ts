@@ -44,7 +44,7 @@ function resolve(text: string): HclValue {
   if (/^[+-]?\.(?:inf|nan|\d+p[+-]?\d+)$/i.test(text)) undecided();
   if (/^[+-]?(?:\.\d+|\d+(?:\.\d*)?)(?:e[+-]?\d+)?$/i.test(text)) return convert(string(text), NUMBER_TYPE);
   if (/^0(?:o[0-7]+|x[\da-fA-F]+)$/.test(text)) {
-    if (BigInt(text) >= 1n << 64n) invalid("A number in the YAML text is too large.");
+    if (BigInt(text) >= 1n << 64n) invalid();
     return number(numberOf(string(String(BigInt(text)))), 64);
   }
   return string(timestampOf(text) ?? text);
@@ -118,11 +118,11 @@ class Decoder {
       if (!isScalar(key) || key.anchor !== undefined || this.#written(key).includes("\n")) undecided();
       const name = this.#content(key, depth, flow);
       const member = this.read(value, depth + 1, flow);
-      if (name.kind === "null") invalid("A key in the YAML text is null.");
+      if (name.kind === "null") invalid();
       if (key.source !== "<<" || key.tag !== undefined) return [[stringOf(name), member]];
       // Only some releases can merge a list of mappings.
       if (isSequence(member)) undecided();
-      return isMapping(member) ? [...member.attributes] : invalid("Only a mapping can be merged into a mapping.");
+      return isMapping(member) ? [...member.attributes] : invalid();
     });
   }
 }
@@ -136,7 +136,7 @@ function fromYaml(marked: string, scope: Scope): HclValue {
   const isSingle = documents.length === 1 && documents[0]?.contents?.range[0] !== documents[0]?.contents?.range[1];
   // The two parsers count documents in different ways around an end marker.
   if (!isSingle && /^\.\.\./m.test(text)) undecided();
-  if (documents.length !== 1) invalid("The YAML text must have exactly one document.");
+  if (documents.length !== 1) invalid();
   return new Decoder(text, scope).read(documents[0]?.contents, 0, false);
 }
 

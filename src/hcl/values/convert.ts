@@ -40,7 +40,7 @@ const BOOLEANS = new Map([
 ]);
 
 function mismatch(type: Type): never {
-  throw new Invalid(`A value of the type ${type.kind} is required.`);
+  throw new Invalid();
 }
 
 /** The wanted type, with each `any` in it filled in from the given one. */
@@ -64,7 +64,7 @@ const typesOf = (members: readonly HclValue[]): Type[] => members.filter(({ kind
 
 function withOneType(members: readonly HclValue[]): HclValue[] {
   const shared = unify(typesOf(members));
-  if (!shared) throw new Invalid("All elements must have the same type.");
+  if (!shared) throw new Invalid();
   return members.map((one) => convert(one, shared));
 }
 
@@ -149,8 +149,7 @@ export function numberOf(value: HclValue): number | Decimal {
 /** A whole number of 64 bits. One beyond 2 ** 53 is rounded, which is still beyond any length. */
 export function integerOf(value: HclValue): number {
   const text = numberText(numberOf(value));
-  if (text.includes(".") || BigInt.asIntN(64, BigInt(text)) !== BigInt(text))
-    throw new Invalid("A whole number is required.");
+  if (text.includes(".") || BigInt.asIntN(64, BigInt(text)) !== BigInt(text)) throw new Invalid();
   return Number(text) + 0;
 }
 

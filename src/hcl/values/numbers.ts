@@ -17,7 +17,7 @@ const MAX_DIGITS = 2000;
 
 function exact(operand: Operand): Exact {
   if (typeof operand === "number" || !("kind" in operand)) return { value: operand, precision: FULL_PRECISION };
-  if (operand.kind !== "number") throw new Invalid("A number is required.");
+  if (operand.kind !== "number") throw new Invalid();
   return { value: operand.value, precision: operand.precision ?? FULL_PRECISION };
 }
 
@@ -44,7 +44,7 @@ export function parseNumber(text: string): HclValue {
   if (value !== undefined) return writtenNumber(value === 0 && text.startsWith("-") ? -0 : value);
   // Terraform also reads infinity, which no value here can hold, and a binary exponent.
   if (/^[+-]?(?:[Ii]nf|[\d.]+[pP][+-]?\d+)$/.test(text)) return unknown({ cause: "syntax" }, `number ${text}`);
-  throw new Invalid("A number is required.");
+  throw new Invalid();
 }
 
 /** Negative, zero or positive. */
@@ -99,6 +99,6 @@ export function arithmetic(operator: string, a: Operand, b: Operand): HclValue {
   const from = [a, b].map((one) => (typeof one === "object" && "kind" in one ? one.from : undefined));
   if (right.value !== 0 || !"/%".includes(operator)) return traced(calculate(operator, left, right), ...from);
   if (operator === "%") return traced(number(left.value, left.precision), ...from);
-  if (left.value === 0) throw new Invalid("Zero cannot be divided by zero.");
+  if (left.value === 0) throw new Invalid();
   return traced(unknown({ cause: "error" }, `/ ${numberText(right.value)}`, [number(left.value)]), ...from);
 }

@@ -71,11 +71,8 @@ export type HclValue =
 /** Terraform would raise an error here, which `try` catches. */
 export class Invalid extends Error {
   /** `from` is what the failure depends on, and so what a fallback is made from. */
-  constructor(
-    message?: string,
-    readonly from?: Provenance,
-  ) {
-    super(message);
+  constructor(readonly from?: Provenance) {
+    super();
   }
 }
 

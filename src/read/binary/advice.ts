@@ -83,10 +83,10 @@ export function onEnding(ending: Ending, { command, folder, isEncrypted }: Attem
     case "killed":
       return `${show} was ended by ${ending.cause}. Check that the machine has enough memory for it.`;
     case "too-slow":
-      return `${show} was stopped after ${launch.mostSeconds} seconds. To give it longer, ${passJson(command)}.`;
+      return `${show} was stopped after ${launch.maxSeconds} seconds. To give it longer, ${passJson(command)}.`;
     case "too-large":
       return (
-        `${show} printed more than the ${Math.floor(launch.mostBytes / 2 ** 20)} MiB that can be read. ` +
+        `${show} printed more than the ${Math.floor(launch.maxBytes / 2 ** 20)} MiB that can be read. ` +
         "Split the configuration into smaller roots."
       );
     case "exited":

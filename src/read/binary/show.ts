@@ -36,7 +36,7 @@ export interface Shown {
   readonly provenance: Provenance;
 }
 
-const LIMITS = { mostBytes: MAX_BYTES, mostSeconds: 600 };
+const LIMITS = { maxBytes: MAX_BYTES, maxSeconds: 600 };
 const TOOLS: readonly Tool[] = ["terraform", "tofu"];
 const ENCRYPTED: Archive = {
   writer: "tofu",

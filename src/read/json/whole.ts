@@ -46,7 +46,7 @@ function meansToDestroy(root: ValueObject, { outputs, drift }: Plan): boolean {
 }
 
 /** How many listed resources should be among the planned values, and are not under that address. */
-function speltOtherwise({ resources }: Plan, afterwards: readonly StateResource[]): number {
+function spelledDifferently({ resources }: Plan, afterwards: readonly StateResource[]): number {
   const addresses = new Set(afterwards.map(({ address }) => address));
   const staying = resources.filter(({ managed, action }) => managed && action !== "delete" && action !== "forget");
   return staying.filter(({ address }) => !addresses.has(address)).length;
@@ -56,7 +56,7 @@ function listsTooFew(root: ValueObject, plan: Plan, json: PlanJson): boolean {
   const unlisted = (state: readonly StateResource[]): StateResource[] => unlistedIn(plan, state).filter(isManaged);
   const { state: afterwards } = readState({ values: root.planned_values ?? null }, json);
   const planned = unlisted(afterwards);
-  if (planned.length > 0 && speltOtherwise(plan, afterwards) >= planned.length) return false;
+  if (planned.length > 0 && spelledDifferently(plan, afterwards) >= planned.length) return false;
   const prior = new Map(unlisted(plan.state).map((one) => [one.address, one]));
   const listsNoOps = plan.resources.some(({ action }) => action === "no-op");
   // Some pipelines drop the no-ops to save space, so only what changes has to be listed.
@@ -71,7 +71,7 @@ function listsTooFew(root: ValueObject, plan: Plan, json: PlanJson): boolean {
   if (!planned.every(isUnchanged)) return true;
   // What is left would be gone afterwards, unless the plan is targeted or only refreshes.
   if (prior.size === 0 || root.complete !== true || root.planned_values === undefined) return false;
-  return plan.resources.length > 0 ? speltOtherwise(plan, afterwards) === 0 : meansToDestroy(root, plan);
+  return plan.resources.length > 0 ? spelledDifferently(plan, afterwards) === 0 : meansToDestroy(root, plan);
 }
 
 /** Throws an InputError if the plan shows a change that `resource_changes` does not list. */

@@ -1,13 +1,14 @@
 import { LineCounter, parseDocument } from "yaml";
 import type * as z from "zod/mini";
 import { InputError } from "../../errors.ts";
-import { code } from "../../messages/prose.ts";
 import { dataOf } from "./data.ts";
-import { schemaFaults, syntaxFault, type Fault } from "./faults.ts";
+import { schemaErrors, syntaxError, type ConfigError } from "./errors.ts";
 import { fileSchema, type ConfigFile } from "./schema.ts";
+import { CONFIG } from "../../messages/settings.ts";
+import { sentences } from "../../messages/message.ts";
 
-const MAX_FAULTS = 5;
-/** Finding the line of each fault is a search of the file. */
+const MAX_ERRORS = 5;
+/** Finding the line of each error is a search of the file. */
 const MAX_LOCATED = 50;
 
 /** Text that is pasted from a web page has no-break spaces, which YAML takes for letters. */
@@ -17,25 +18,24 @@ function withPlainSpaces(text: string): string {
     .replace(/^[ \u00a0-]*(?:\w[\w-]*:\u00a0+)?/gm, (start) => start.replaceAll("\u00a0", " "));
 }
 
-/** Reads a config file's text. Throws InputError, which names `label` and the line of each fault. */
+/** Reads a config file's text. Throws InputError, which names `label` and the line of each error. */
 export function parseConfig(text: string, label: string): ConfigFile {
   const lineCounter = new LineCounter();
-  const refusal = (faults: readonly Fault[], count = faults.length): InputError => {
-    const lines = faults.slice(0, MAX_FAULTS).map(({ offset, message }) => {
-      return `${code(`${label}:${Math.max(lineCounter.linePos(offset).line, 1)}`)}: ${message}`;
+  const failure = (errors: readonly ConfigError[], count = errors.length): InputError => {
+    const lines = errors.slice(0, MAX_ERRORS).map(({ offset, message }) => {
+      return CONFIG.at({ place: `${label}:${Math.max(lineCounter.linePos(offset).line, 1)}`, message });
     });
-    const more = count > MAX_FAULTS ? [`And ${count - MAX_FAULTS} more.`] : [];
-    return new InputError([...lines, ...more].join(" "));
+    return new InputError(sentences(...lines, count > MAX_ERRORS && CONFIG.more({ count: count - MAX_ERRORS })));
   };
 
   // The core schema keeps a date as text, even under a `%YAML 1.1` directive.
   const options = { lineCounter, schema: "core", uniqueKeys: false, prettyErrors: false, logLevel: "error" } as const;
   const document = parseDocument(withPlainSpaces(text), options);
   // Later syntax errors mostly follow from the first.
-  const [syntaxError] = document.errors;
-  if (syntaxError) throw refusal([syntaxFault(syntaxError)]);
-  const { data, faults } = dataOf(document.contents, text.length);
-  if (faults.length > 0) throw refusal(faults);
+  const [invalid] = document.errors;
+  if (invalid) throw failure([syntaxError(invalid)]);
+  const { data, errors } = dataOf(document.contents, text.length);
+  if (errors.length > 0) throw failure(errors);
 
   const parsed = fileSchema.safeParse(data ?? { version: 1 }, { reportInput: true });
   if (parsed.success) return parsed.data;
@@ -48,8 +48,8 @@ export function parseConfig(text: string, label: string): ConfigFile {
   const each = (first ?? issues).flatMap((issue): z.core.$ZodIssue[] =>
     issue.code === "unrecognized_keys" ? issue.keys.map((key) => ({ ...issue, keys: [key] })) : [issue],
   );
-  const located = each.slice(0, MAX_LOCATED).flatMap((issue) => schemaFaults(document, issue));
-  throw refusal(
+  const located = each.slice(0, MAX_LOCATED).flatMap((issue) => schemaErrors(document, issue));
+  throw failure(
     located.sort((a, b) => a.offset - b.offset),
     each.length,
   );

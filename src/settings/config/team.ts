@@ -32,11 +32,11 @@ function attributeFacts({ equivalent = [], distrust = [] }: Partial<ConfigFile>)
       ...(unset === undefined ? [] : factsOf(type, paths, "default", unset)),
     ];
   });
-  const doubts = distrust.flatMap(({ type, attributes = ["*"], rule }) => {
+  const distrusted = distrust.flatMap(({ type, attributes = ["*"], rule }) => {
     const within = attributes.map(catalogPath).flatMap((path) => [path, `${path}.*`, `${path}>*`, `${path}.*>*`]);
     return factsOf(type, within, "distrust", rule);
   });
-  return [...equivalences, ...doubts];
+  return [...equivalences, ...distrusted];
 }
 
 /** What a team's config file adds to the catalog. */

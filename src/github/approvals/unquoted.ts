@@ -22,7 +22,7 @@ function leavesOpen(html: string): boolean {
 }
 
 /** A test of whether the text at an offset is something that the comment's author says, rather than shows. */
-export function ownWords(markdown: string): (offset: number) => boolean {
+export function unquotedIn(markdown: string): (offset: number) => boolean {
   // The parser skips a byte order mark without counting it.
   const skipped = Number(markdown.startsWith("\uFEFF"));
   const chunks = preprocess()(markdown, undefined, true);
