@@ -54,10 +54,10 @@ export async function runFix(settings: FixSettings, host: FixHost): Promise<0 | 
   const team = teamFacts((await loadConfig(settings.configFile, host.cwd, repositoryRoot(host.cwd) ?? host.cwd)) ?? {});
   const plans = new Map<Examined, Surroundings>();
   for await (const input of readPlans({ ...settings, ...host, mayBeNone: false })) {
-    if ("fault" in input)
-      throw input.fault instanceof InputError
-        ? new InputError(input.inLog(input.fault.message, input.name))
-        : input.fault;
+    if ("error" in input)
+      throw input.error instanceof InputError
+        ? new InputError(input.inLog(input.error.message, input.name))
+        : input.error;
     if ("report" in input)
       throw new InputError(`${code(input.file)}: A saved report does not hold the values to write. Pass the plan.`);
     const { name, plan, surroundings } = input;

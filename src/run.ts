@@ -171,7 +171,7 @@ export async function reportPlans(
     const { name, file, label, isNamedAfterFile } = input;
     let plans: PlanReport[];
     try {
-      if ("fault" in input) throw input.fault;
+      if ("error" in input) throw input.error;
       plans =
         "report" in input
           ? hideAttributes(team.hide, reloadReport(input.report, settings)).map((plan) => ({ ...plan, fixCommand }))

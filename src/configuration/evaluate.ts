@@ -37,7 +37,7 @@ function prefix(member: Namespace["member"]): Namespace {
 
 /**
  * The values of one configuration in one world. Each is worked out once, when it is first asked for. What cannot be
- * worked out is an unknown value, so nothing here throws for a fault of the source.
+ * worked out is an unknown value, so nothing here throws for an error of the source.
  */
 export class Evaluation {
   readonly #places = new Places();

@@ -1,27 +1,29 @@
 import { defineMessages } from "./message.ts";
 
 export const SETTINGS = defineMessages("settings", {
+  noDirectory: "The working directory {{workingDirectory}} does not exist. Name the folder that holds the `.tf` files.",
+  nameForMany: "A plan name fits one plan, but there are {{count:number}}. Leave `plan-name` out.",
   noVarFile:
     "The var-file {{name}} is not in {{directory}} or in the current folder. Give the path that you gave to `terraform plan`.",
   commentWhere: "--comment needs to know where to post. Add --repo OWNER/NAME and --pr-number N.",
   verifyDryRun: "--verify plans the changed files, and --dry-run changes none. Leave one out.",
   usage: "{{error:word}}. See {{help:word}}.",
   fixFirst: "Put fix before its options. To judge a plan that is named fix, write ./fix.",
-  someOf: "{{name:word}} must be one of {{values:word}}, or several of them with commas.",
-  oneOf: "{{name:word}} must be one of {{values:word}}.",
+  someOf: "The value of {{name:word}} must be one of {{values:word}}, or several of them with commas.",
+  oneOf: "The value of {{name:word}} must be one of {{values:word}}.",
   given: "It is {{json:word}}.",
-  empty: "{{name:word}} must not be empty.",
-  emptyName: "{{name:word}} has an empty name. Check that the variable which holds it is set.",
-  noPlanFile: "{{name:word}} is missing. Name a saved plan, or the output of `terraform show -json`.",
+  empty: "The value of {{name:word}} must not be empty.",
+  emptyName: "The plan file has an empty name. Check that the variable which holds {{name:word}} is set.",
+  noPlanFile: "The plan file is missing. Give a saved plan, or the output of `terraform show -json`, as {{name:word}}.",
   planNames: '{{name:word}} must be names with commas, a JSON list of names, or "none" if there is nothing to plan.',
-  seconds: "{{name:word}} must be a number of seconds from 1 to 9999.",
-  program: "{{name:word}} must be a program's name or path.",
-  ref: "{{name:word}} must be a commit, a branch or a tag.",
-  boolean: "{{name:word}} must be true or false.",
-  line: "{{name:word}} must be one line of 1 to 200 characters.",
-  repo: "{{name:word}} must be written as OWNER/NAME.",
-  pullNumber: "{{name:word}} must be a pull request's number.",
-  hash: "{{name:word}} must be a commit's hash.",
+  seconds: "The value of {{name:word}} must be a number of seconds from 1 to 9999.",
+  program: "The value of {{name:word}} must be a program's name or path.",
+  ref: "The value of {{name:word}} must be a commit, a branch or a tag.",
+  boolean: "The value of {{name:word}} must be true or false.",
+  line: "The value of {{name:word}} must be one line of 1 to 200 characters.",
+  repo: "The value of {{name:word}} must be written as OWNER/NAME.",
+  pullNumber: "The value of {{name:word}} must be a pull request's number.",
+  hash: "The value of {{name:word}} must be a commit's hash.",
 });
 
 export const CONFIG = defineMessages("config", {

@@ -2,33 +2,32 @@ import { createReadStream, statSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { InputError } from "../errors.ts";
+import { INPUT } from "../messages/input.ts";
 
 const MAX_MIB = 511;
 /** V8's longest string is a little under 512 MiB. */
 export const MAX_BYTES = MAX_MIB * 2 ** 20;
 const CHUNK = 2 ** 20;
-const SMALLER = "Split the configuration into smaller roots, or save one plan a file.";
 
-function tooLarge(when = ""): InputError {
-  return new InputError(`It is larger${when} than the ${MAX_MIB} MiB that can be read. ${SMALLER}`);
-}
+const LIMIT = { max: MAX_MIB };
+const tooLarge = (): InputError => new InputError(INPUT.tooLarge(LIMIT));
 
 /** A pipe or a device states no size and may never end, so the bytes are counted as they come. */
-export async function drain(stream: AsyncIterable<Buffer>, most = MAX_BYTES): Promise<Buffer> {
+export async function drain(stream: AsyncIterable<Buffer>, max = MAX_BYTES): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let total = 0;
   for await (const chunk of stream) {
-    if ((total += chunk.length) > most) throw tooLarge();
+    if ((total += chunk.length) > max) throw tooLarge();
     chunks.push(chunk);
   }
   return chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks);
 }
 
-export async function readFile(path: string, most = MAX_BYTES): Promise<Buffer> {
+export async function readFile(path: string, max = MAX_BYTES): Promise<Buffer> {
   const { size } = statSync(path);
-  if (size > most) throw tooLarge();
+  if (size > max) throw tooLarge();
   // As one chunk, a large file is not held twice.
-  return drain(createReadStream(path, { highWaterMark: Math.max(size, CHUNK) }), most);
+  return drain(createReadStream(path, { highWaterMark: Math.max(size, CHUNK) }), max);
 }
 
 /** The bytes themselves, unless they are gzip. */
@@ -37,8 +36,9 @@ export function unpacked(bytes: Buffer): Buffer {
   try {
     return gunzipSync(bytes, { maxOutputLength: MAX_BYTES, chunkSize: CHUNK });
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE") throw tooLarge(", once unpacked,");
-    throw new InputError("Its gzip data is cut off or damaged. Check that the step that writes it finished.");
+    if ((error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE")
+      throw new InputError(INPUT.tooLargeUnpacked(LIMIT));
+    throw new InputError(INPUT.damagedGzip);
   }
 }
 

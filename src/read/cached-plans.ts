@@ -1,8 +1,8 @@
 import { groupBy } from "../common/collections.ts";
 import { InputError } from "../errors.ts";
-import { code, codeList } from "../messages/prose.ts";
 import type { Disk } from "./disk.ts";
 import { expand } from "./paths.ts";
+import { INPUT } from "../messages/input.ts";
 
 const CACHE = ".terragrunt-cache";
 
@@ -36,11 +36,8 @@ export async function readOne(own: string, cached: readonly string[], cwd: strin
     // An older one is only what Terragrunt copied before the unit's own was written again.
     if (isInUnit && disk.modified(other) <= disk.modified(own)) continue;
     if (bytes.equals(await disk.read(other))) continue;
-    const both = codeList([first, other].map((file) => disk.path.relative(cwd, file)));
-    throw new InputError(
-      `Terragrunt's cache holds another plan of this name, so it could mean either of ${both}. ` +
-        `Delete the old one, or plan with ${code('-out="$PWD/tfplan"')} in the unit.`,
-    );
+    const files = [first, other].map((file) => disk.path.relative(cwd, file));
+    throw new InputError(INPUT.twoInCache({ files }));
   }
   return bytes;
 }

@@ -4,6 +4,8 @@ import { withoutCacheCopies } from "./cache-copies.ts";
 import { cachedPlans, readOne } from "./cached-plans.ts";
 import { localDisk, type Disk } from "./disk.ts";
 import { absolutePath, expand, isGlob, nameOf, withSlashes } from "./paths.ts";
+import { INPUT } from "../messages/input.ts";
+import type { Message } from "../messages/message.ts";
 
 export { repositoryRoot } from "./paths.ts";
 
@@ -29,13 +31,11 @@ export interface Workspace {
   readonly stdin?: () => AsyncIterable<Buffer>;
 }
 
-const MAKE_ONE = "`terraform show -json tfplan > plan.json`";
-const MISSING = `There is no such file. Check the path, and that an earlier step runs ${MAKE_ONE}.`;
-const CAUSES: Partial<Record<string, string>> = {
-  ENOENT: MISSING,
-  ENOTDIR: MISSING,
-  EISDIR: `This is a folder. Name the plan file in it, which ${MAKE_ONE} writes.`,
-  EACCES: "Permission to read the file was denied. Make it readable for the user that runs this step.",
+const CAUSES: Partial<Record<string, Message>> = {
+  ENOENT: INPUT.noFile,
+  ENOTDIR: INPUT.noFile,
+  EISDIR: INPUT.folder,
+  EACCES: INPUT.denied,
 };
 
 /** The plans that paths, globs and "-" stand for, each once, in the order given. */
@@ -71,16 +71,13 @@ export async function findPlanFiles(patterns: readonly string[], workspace: Work
 
 function unmatched(pattern: string, disk: Disk): PlanFile {
   const read = (): never => {
-    throw new InputError(
-      "No file matches this pattern. Check it, and that an earlier step writes the plans or downloads the reports. " +
-        "If there is nothing to plan, set `expected-plans` to `none`.",
-    );
+    throw new InputError(INPUT.noMatch);
   };
   return { label: pattern, name: withSlashes(pattern, disk), absent: true, read };
 }
 
 async function readStdin({ stdin }: Workspace): Promise<Buffer> {
-  if (!stdin) throw new InputError(`An action has no standard input. Name the file that ${MAKE_ONE} writes.`);
+  if (!stdin) throw new InputError(INPUT.noStdin);
   return drain(stdin()).catch(explain);
 }
 
@@ -88,5 +85,5 @@ function explain(error: unknown): never {
   if (error instanceof InputError) throw error;
   const { code } = error as NodeJS.ErrnoException;
   if (code === undefined) throw error;
-  throw new InputError(CAUSES[code] ?? `The file could not be read (${code}). Check the path and its permissions.`);
+  throw new InputError(CAUSES[code] ?? INPUT.unread({ cause: code }));
 }

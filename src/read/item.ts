@@ -6,14 +6,14 @@ import { checkReportSize, isSavedReport, startsLikeReport } from "./saved-report
 
 /** One of the things in a file: a plan, a saved report that is not checked yet, or why one cannot be read. */
 export type Item = { readonly label?: string | undefined } & (
-  { readonly plan: Plan } | { readonly report: unknown } | { readonly fault: InputError }
+  { readonly plan: Plan } | { readonly report: unknown } | { readonly error: InputError }
 );
 
 export function attempt(read: () => Item): Item {
   try {
     return read();
   } catch (error) {
-    if (error instanceof InputError) return { fault: error };
+    if (error instanceof InputError) return { error: error };
     throw error;
   }
 }

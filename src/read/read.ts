@@ -9,11 +9,12 @@ import { findPlanFiles, type PlanFile, type Workspace } from "./files.ts";
 import { open } from "./open.ts";
 import { withNames } from "./part-names.ts";
 import { repositoryRoot } from "./paths.ts";
+import { SETTINGS } from "../messages/settings.ts";
 
 export interface ReadRequest extends Workspace, Omit<ShowRequest, "planPath"> {
   readonly planFiles: readonly string[];
   readonly planName?: string | undefined;
-  /** A file that is not there is no fault. */
+  /** A file that is not there is no error. */
   readonly mayBeNone: boolean;
 }
 
@@ -25,7 +26,7 @@ export interface Found {
   readonly label?: string | undefined;
   /** What the user calls its file. */
   readonly file: string;
-  /** Prose for a log, and for a report, that says which input a fault is in. */
+  /** Prose for a log, and for a report, that says which input an error is in. */
   readonly inLog: (why: string, planName: string) => string;
   readonly inReport: (why: string) => string;
 }
@@ -36,7 +37,7 @@ export interface PlanInput {
 }
 
 /** A plan with where it was made, a saved report that is not checked yet, or why one cannot be read. */
-export type Input = Found & (PlanInput | { readonly report: unknown } | { readonly fault: unknown });
+export type Input = Found & (PlanInput | { readonly report: unknown } | { readonly error: unknown });
 
 function surroundingsOf(request: ReadRequest, planPath: string | undefined, label: string | undefined): Surroundings {
   const { cwd, workingDirectory, checkout, dataFolder } = request;
@@ -64,11 +65,11 @@ async function inputsIn(file: PlanFile, request: ReadRequest): Promise<Input[]> 
     return [...withNames(fileName, items)].map(([name, item]): Input => {
       if ("report" in item) return { ...found(name), report: item.report };
       const input = { ...found(name), ...item, isNamedAfterFile: fileName === file.name && file.path !== undefined };
-      if ("fault" in input) return input;
+      if ("error" in input) return input;
       return { ...input, surroundings: { ...surroundingsOf(request, file.path, item.label), ...provenance } };
     });
-  } catch (fault) {
-    return [{ ...found(fileName), fault }];
+  } catch (error) {
+    return [{ ...found(fileName), error }];
   }
 }
 
@@ -76,12 +77,9 @@ async function inputsIn(file: PlanFile, request: ReadRequest): Promise<Input[]> 
 export async function* readPlans(request: ReadRequest): AsyncGenerator<Input> {
   const { planFiles, planName, workingDirectory, cwd } = request;
   if (workingDirectory !== undefined && !existsSync(resolve(cwd, workingDirectory))) {
-    throw new InputError(
-      `The working directory ${code(workingDirectory)} does not exist. Name the folder that holds the \`.tf\` files.`,
-    );
+    throw new InputError(SETTINGS.noDirectory({ workingDirectory }));
   }
   const files = (await findPlanFiles(planFiles, request)).filter(({ absent }) => !(absent && request.mayBeNone));
-  if (planName !== undefined && files.length > 1)
-    throw new InputError(`A plan name fits one plan, but there are ${files.length}. Leave plan-name out.`);
+  if (planName !== undefined && files.length > 1) throw new InputError(SETTINGS.nameForMany({ count: files.length }));
   for (const file of files) yield* await inputsIn(file, request);
 }

@@ -1,5 +1,7 @@
 import { InputError } from "../errors.ts";
 import { isObject } from "../plan/value.ts";
+import { INPUT } from "../messages/input.ts";
+import { sentences } from "../messages/message.ts";
 
 export const MAKE_A_REPORT = "Run the job that saves it again, with the same release of plansift as this one.";
 
@@ -28,11 +30,9 @@ function hasTooManyValues(text: string): boolean {
 
 export function checkReportSize(text: string): void {
   if (text.length <= MAX_MIB * 2 ** 20 && !hasTooManyValues(text)) return;
-  throw new InputError(
-    `It is a saved report of more than ${MAX_MIB} MiB or ${MAX_MILLIONS} million values. Save one report for each plan.`,
-  );
+  throw new InputError(INPUT.reportTooLarge({ mib: MAX_MIB, millions: MAX_MILLIONS }));
 }
 
 export function damagedReport(): InputError {
-  return new InputError(`It is a saved report whose JSON is cut off or damaged. ${MAKE_A_REPORT}`);
+  return new InputError(sentences(INPUT.damagedReport, INPUT.makeReport));
 }

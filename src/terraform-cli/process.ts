@@ -36,7 +36,7 @@ function end(child: ChildProcess | undefined, { holdsLock }: Launch): void {
 }
 
 function notStarted(error: unknown): Ending {
-  return { kind: "not-started", cause: (error as NodeJS.ErrnoException).code ?? "no details" };
+  return { kind: "not-started", cause: (error as NodeJS.ErrnoException).code ?? "unknown" };
 }
 
 function endingOf(child: ChildProcess, launch: Launch): Promise<Ending> {

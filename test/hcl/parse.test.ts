@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseExpression, parseHcl, parseTemplate } from "../../src/hcl/parse/body.ts";
-import { SyntaxFault } from "../../src/hcl/parse/scanner.ts";
+import { ParseError } from "../../src/hcl/parse/scanner.ts";
 import { literal, referencesOf } from "../../src/hcl/hcl.ts";
 import { ROOT } from "../support/process.ts";
 
@@ -112,7 +112,7 @@ test.each([
 test.each(["a {", "}", 'a "${b}" {}', "<<<<<<< HEAD\na = 1", "a {\n".repeat(20_000), "a = (\n".repeat(20_000)])(
   "a file whose blocks cannot be told is refused (%#)",
   (text) => {
-    expect(() => parse(text)).toThrow(SyntaxFault);
+    expect(() => parse(text)).toThrow(ParseError);
   },
 );
 
@@ -130,7 +130,7 @@ test("a cut or spliced file is read or refused, and never crashes the parser", (
         parse(text.slice(0, at % text.length) + pieces.join("") + text.slice((at % text.length) + length));
         outcomes.add("read");
       } catch (error) {
-        expect(error).toBeInstanceOf(SyntaxFault);
+        expect(error).toBeInstanceOf(ParseError);
         outcomes.add("refused");
       }
     }),

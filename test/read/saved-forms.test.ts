@@ -34,7 +34,7 @@ describe.each(Object.entries(FORMS))("%s", (_, save) => {
   });
 });
 
-test("what is spelt like a colour code is still a difference", async () => {
+test("what is spelled like a colour code is still a difference", async () => {
   const json = planText([update("a_b.c", { x: "a^[[0m" }, { x: "a" })]);
   expect(await read(prefixed("03:04:05 ", json))).toEqual(await read(json));
 });

@@ -17,18 +17,18 @@ const FILES = {
 
 function windowsDisk(top) {
   const stepsOf = (path) => path.split("\\").filter(Boolean);
-  const spelt = (path) =>
+  const spelled = (path) =>
     stepsOf(path).reduce((steps, step) => {
       const folder = join(top, ...steps);
       const names = existsSync(folder) ? readdirSync(folder) : [];
       return [...steps, names.find((name) => name.toLowerCase() === step.toLowerCase()) ?? step];
     }, []);
-  const local = (path) => join(top, ...spelt(path));
+  const local = (path) => join(top, ...spelled(path));
   return {
     path: win32,
     exists: (path) => localDisk.exists(local(path)),
     read: (path) => localDisk.read(local(path)),
-    realPath: (path) => (path.startsWith("\\\\") ? "\\\\" : "") + spelt(path).join("\\"),
+    realPath: (path) => (path.startsWith("\\\\") ? "\\\\" : "") + spelled(path).join("\\"),
     glob: (pattern, folder) => localDisk.glob(pattern, local(folder)),
   };
 }

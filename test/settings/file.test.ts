@@ -62,7 +62,7 @@ describe("reading", () => {
   });
 });
 
-describe("a fault is told with its line and its fix", () => {
+describe("an error is told with its line and its fix", () => {
   const changed = (from, to) => DOCUMENTED.replace(from, to);
   const levels = Array.from({ length: 12 }, (_, n) => `a${n + 1}: &a${n + 1} [${`*a${n}, `.repeat(9)}]`);
 
@@ -89,8 +89,8 @@ describe("a fault is told with its line and its fix", () => {
     [["a0: &a0 [x]", ...levels].join("\n"), /aliases expand too far/],
     [["a0: &a0 []", ...levels].join("\n"), /aliases expand too far/],
     ["version: 1\nallow: &a [*a]", /:2`: `\*a` names no YAML anchor/],
-    ["version: 1\n<<: text", /:2`: `<<` merges what is no mapping/],
-    [Array.from({ length: 99 }, (_, n) => `key${n}: 1`).join("\n"), /:5`: Unknown key `key4`[^`]*And 94 more/],
+    ["version: 1\n<<: text", /:2`: `<<` can merge only a mapping/],
+    [Array.from({ length: 99 }, (_, n) => `key${n}: 1`).join("\n"), /:5`: Unknown key `key4`[^`]*There are 94 more/],
   ])("%#", (text, message) => {
     expect(() => parseConfig(text, "c.yml")).toThrow(message);
   });

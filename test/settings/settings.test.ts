@@ -44,18 +44,18 @@ describe("flags", () => {
 
   test.each([
     ["", /plan file is missing/],
-    ["a.json --format yaml", /^--format must be one of text, markdown, json\. It is "yaml"/],
-    ["a.json --fail-on risky,all", /^--fail-on must be one of unasked, stateful, safeguards, .*never/],
-    ["a.json --fail-on some,all", /^--fail-on must be [^.]*\. It is "some,all"\.$/],
-    ["a.json --format=", /^--format must be .*It is ""/],
-    ["a.json --fail-on=", /^--fail-on must be/],
+    ["a.json --format yaml", /^The value of --format must be one of text, markdown, json\. It is "yaml"/],
+    ["a.json --fail-on risky,all", /^The value of --fail-on must be one of unasked, stateful, safeguards, .*never/],
+    ["a.json --fail-on some,all", /^The value of --fail-on must be [^.]*\. It is "some,all"\.$/],
+    ["a.json --format=", /^The value of --format must be .*It is ""/],
+    ["a.json --fail-on=", /^The value of --fail-on must be/],
     ["a.json --fail-on", /argument missing/],
     ["a.json --formt json", /unknown option '--formt'.*Did you mean --format/],
     ["a.json --comment --repo example/infra", /Add --repo OWNER\/NAME and --pr-number N/],
-    ["a.json --comment --repo infra --pr-number 7", /^--repo must be written as OWNER\/NAME/],
-    ["a.json --comment --repo example/infra --pr-number 7x", /^--pr-number must be/],
-    ["a.json --comment --repo example/infra --pr-number 7 --comment-when soon", /^--comment-when must be/],
-    ["a.json --head-sha main", /^--head-sha must be/],
+    ["a.json --comment --repo infra --pr-number 7", /^The value of --repo must be written as OWNER\/NAME/],
+    ["a.json --comment --repo example/infra --pr-number 7x", /^The value of --pr-number must be/],
+    ["a.json --comment --repo example/infra --pr-number 7 --comment-when soon", /^The value of --comment-when must be/],
+    ["a.json --head-sha main", /^The value of --head-sha must be/],
   ])("refuse %j", (line, message) => {
     expect(() => flags(line)).toThrow(message);
   });
@@ -79,7 +79,7 @@ describe("inputs", () => {
     expect(inputs({ "plan-file": "a.json" }).reportUrl).toBeUndefined();
   });
 
-  test("are named in every fault at once", () => {
-    expect(() => inputs({ comment: "true" })).toThrow(/input plan-file is missing.*input comment must be one of/);
+  test("are named in every error at once", () => {
+    expect(() => inputs({ comment: "true" })).toThrow(/plan file is missing.*plan-file.*value of comment must be one of/);
   });
 });

@@ -1,5 +1,5 @@
 import { InputError } from "../../errors.ts";
-import { SyntaxFault } from "../../hcl/parse/scanner.ts";
+import { ParseError } from "../../hcl/parse/scanner.ts";
 
 /** Why a module, or one of its files, was not loaded. */
 export interface Failure {
@@ -16,10 +16,10 @@ export class Refused extends Error {
   }
 }
 
-/** Throws again what is no fault of the files. */
+/** Throws again what is no error of the files. */
 export function causeOf(error: unknown): Failure["cause"] {
   if (error instanceof Refused) return error.why;
   // JSON that nests too deeply is an InputError.
-  if (error instanceof SyntaxFault || error instanceof InputError) return "unparsed";
+  if (error instanceof ParseError || error instanceof InputError) return "unparsed";
   throw error;
 }

@@ -9,7 +9,7 @@ export function readText(files: Files, path: string): string | undefined {
   return bytes && decoder.decode(bytes);
 }
 
-/** Any other error is a fault of the file system, such as git's, and says nothing of the file. */
+/** Any other error is an error of the file system, such as git's, and says nothing of the file. */
 export function unlessRefused<T>(work: () => T): T | Refused {
   try {
     return work();

@@ -1,6 +1,6 @@
 import type { Attribute, Block, Expr, SourceFile, Span } from "../hcl.ts";
 import { readExpression } from "./expression.ts";
-import { Scanner, SyntaxFault } from "./scanner.ts";
+import { Scanner, ParseError } from "./scanner.ts";
 import { Template } from "./template.ts";
 
 /** Each may read to the end of the file before it fails. */
@@ -61,7 +61,7 @@ class BodyReader {
     while (!scanner.take("{")) {
       const quoted = scanner.take('"') ? new Template(scanner, readExpression).quoted() : undefined;
       const label = quoted === undefined ? scanner.name() : quoted.kind === "literal" && quoted.value;
-      if (typeof label !== "string") throw new SyntaxFault();
+      if (typeof label !== "string") throw new ParseError();
       labels.push(label);
     }
     return labels;
@@ -73,9 +73,9 @@ class BodyReader {
     try {
       const expression = readExpression(scanner);
       if ("\n}".includes(scanner.peek())) return expression;
-      throw new SyntaxFault();
+      throw new ParseError();
     } catch (error) {
-      if (!(error instanceof SyntaxFault) || ++this.#faults > MAX_FAULTS) throw error;
+      if (!(error instanceof ParseError) || ++this.#faults > MAX_FAULTS) throw error;
       Object.assign(scanner, { at: this.#endOfMember(at, indent), depth, isBracketed: false });
       return UNREAD;
     }
@@ -94,7 +94,7 @@ class BodyReader {
 
 /**
  * Reads a file into one block without a type. An attribute with syntax that is not known is opaque, and the rest still
- * counts. Throws a SyntaxFault if the blocks themselves cannot be told.
+ * counts. Throws a ParseError if the blocks themselves cannot be told.
  */
 export function parseHcl(file: SourceFile): Block {
   return new BodyReader(file).block("", [], 1, 0, "");
@@ -107,7 +107,7 @@ function parseAll(text: string, read: (scanner: Scanner) => Expr): Expr {
     const expression = read(scanner);
     return scanner.peek() === "" ? expression : UNREAD;
   } catch (error) {
-    if (error instanceof SyntaxFault) return UNREAD;
+    if (error instanceof ParseError) return UNREAD;
     throw error;
   }
 }

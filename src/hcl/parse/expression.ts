@@ -1,6 +1,6 @@
 import { exactNumber } from "../../plan/decimal.ts";
 import { ELEMENT, literal, type Expr } from "../hcl.ts";
-import { SyntaxFault, type Scanner } from "./scanner.ts";
+import { ParseError, type Scanner } from "./scanner.ts";
 import { readBound, Template } from "./template.ts";
 
 /** Loosest first. Where one starts as another does, the longer comes first. */
@@ -73,7 +73,7 @@ function readNamed(scanner: Scanner): Expr {
 function readHeredoc(scanner: Scanner): Expr {
   const isIndented = scanner.take("-");
   const marker = scanner.name();
-  if (scanner.peek(false) !== "\n") throw new SyntaxFault();
+  if (scanner.peek(false) !== "\n") throw new ParseError();
   return new Template(scanner, readExpression).heredoc(marker, isIndented);
 }
 
@@ -87,7 +87,7 @@ function readValue(scanner: Scanner): Expr {
   const number = scanner.here(NUMBER);
   if (number === undefined) return readNamed(scanner);
   const value = exactNumber(number);
-  if (value === undefined) throw new SyntaxFault();
+  if (value === undefined) throw new ParseError();
   return literal(value);
 }
 
@@ -119,7 +119,7 @@ function readTerm(scanner: Scanner): Expr {
   for (let step = readStep(scanner); step !== undefined; step = readStep(scanner)) {
     scanner.deeper();
     if (typeof step === "string") {
-      if (legacy && step === ".*") throw new SyntaxFault();
+      if (legacy && step === ".*") throw new ParseError();
       const keys: Expr[] = [];
       if (full) full.push({ kind: "splat", of: ELEMENT, keys });
       else term = { kind: "splat", of: term, keys };

@@ -1,5 +1,5 @@
 /** The text is not HCL as we know it, or nests too deeply. */
-export class SyntaxFault extends Error {}
+export class ParseError extends Error {}
 
 /** Deeper expressions are refused, so that everything else may recurse. Each operator or step of a chain is a level. */
 const MAX_DEPTH = 200;
@@ -39,7 +39,7 @@ export class Scanner {
 
   #past(end: string, from: number): number {
     const at = this.text.indexOf(end, from);
-    if (at < 0) throw new SyntaxFault();
+    if (at < 0) throw new ParseError();
     return at + end.length;
   }
 
@@ -62,12 +62,12 @@ export class Scanner {
   }
 
   expect(token: string): void {
-    if (!this.take(token)) throw new SyntaxFault();
+    if (!this.take(token)) throw new ParseError();
   }
 
   name(): string {
     const name = this.match(NAME);
-    if (name === undefined) throw new SyntaxFault();
+    if (name === undefined) throw new ParseError();
     return name;
   }
 
@@ -80,7 +80,7 @@ export class Scanner {
   }
 
   deeper(): void {
-    if (++this.depth > MAX_DEPTH) throw new SyntaxFault();
+    if (++this.depth > MAX_DEPTH) throw new ParseError();
   }
 
   /** Reads up to a closing token, and takes that. */

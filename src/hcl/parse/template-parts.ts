@@ -1,5 +1,5 @@
 import { literal, type Expr } from "../hcl.ts";
-import { SyntaxFault, type Scanner } from "./scanner.ts";
+import { ParseError, type Scanner } from "./scanner.ts";
 
 /** A text is at most one line, as a strip marker reaches no further. */
 export type Part =
@@ -47,7 +47,7 @@ export function joinParts(parts: readonly Part[], scanner: Scanner): Expr {
     scanner.deeper();
     const value = body();
     const otherwise = part.kind === "if" && take("else") ? body() : literal("");
-    if (!take(part.kind === "for" ? "endfor" : "endif")) throw new SyntaxFault();
+    if (!take(part.kind === "for" ? "endfor" : "endif")) throw new ParseError();
     scanner.depth--;
     if (part.kind !== "for") return { kind: "operation", operator: "?", parts: [part.expr, value, otherwise] };
     const loop: Expr = { kind: "for", names: part.names, collection: part.expr, value, groups: false };
@@ -70,6 +70,6 @@ export function joinParts(parts: readonly Part[], scanner: Scanner): Expr {
   }
 
   const whole = body();
-  if (at < parts.length) throw new SyntaxFault();
+  if (at < parts.length) throw new ParseError();
   return whole;
 }

@@ -1,5 +1,5 @@
 import type { Expr } from "../hcl.ts";
-import { SyntaxFault, type Scanner } from "./scanner.ts";
+import { ParseError, type Scanner } from "./scanner.ts";
 import { dedent, joinParts, leadingSpace, withoutTrailingSpace, type Part } from "./template-parts.ts";
 
 type ReadExpression = (scanner: Scanner) => Expr;
@@ -15,7 +15,7 @@ function unescape(text: string): string {
   return text.replace(/\\(?:u[\dA-Fa-f]{4}|U[\dA-Fa-f]{8}|.)/g, (escape) => {
     const point = parseInt(escape.slice(2), 16);
     const character = point <= 0x10ffff ? String.fromCodePoint(point) : ESCAPES[escape.slice(1)];
-    if (character === undefined) throw new SyntaxFault();
+    if (character === undefined) throw new ParseError();
     return character;
   });
 }
@@ -24,7 +24,7 @@ function unescape(text: string): string {
 export function readBound(scanner: Scanner): string[] {
   const names = [scanner.name()];
   if (scanner.take(",")) names.push(scanner.name());
-  if (!scanner.keyword("in")) throw new SyntaxFault();
+  if (!scanner.keyword("in")) throw new ParseError();
   return names;
 }
 
@@ -39,7 +39,7 @@ export class Template {
   ) {}
 
   quoted(): Expr {
-    if (this.#readLine(IN_QUOTES, unescape) !== '"') throw new SyntaxFault();
+    if (this.#readLine(IN_QUOTES, unescape) !== '"') throw new ParseError();
     return joinParts(this.#parts, this.scanner);
   }
 
@@ -48,7 +48,7 @@ export class Template {
     const { scanner } = this;
     for (let start = ++scanner.at; scanner.here(LINE)?.trim() !== marker; start = scanner.at) {
       scanner.at = start;
-      if (this.#readLine(IN_LINES, String) === "") throw new SyntaxFault();
+      if (this.#readLine(IN_LINES, String) === "") throw new ParseError();
     }
     if (isIndented) dedent(this.#parts);
     return joinParts(this.#parts, scanner);
@@ -97,6 +97,6 @@ export class Template {
     if (kind === "if") return { kind, expr: this.readExpression(scanner) };
     if (kind === "for") return { kind, names: readBound(scanner), expr: this.readExpression(scanner) };
     if (kind === "else" || kind === "endif" || kind === "endfor") return { kind };
-    throw new SyntaxFault();
+    throw new ParseError();
   }
 }

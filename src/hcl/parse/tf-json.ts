@@ -2,7 +2,7 @@ import { parseJsonDocument } from "../../plan/json.ts";
 import { child, children, entries, isList, isObject, isScalar, type Maybe, type Value } from "../../plan/value.ts";
 import { literal, type Attribute, type Block, type Expr, type SourceFile, type Span } from "../hcl.ts";
 import { parseExpression, parseTemplate } from "./body.ts";
-import { SyntaxFault } from "./scanner.ts";
+import { ParseError } from "./scanner.ts";
 
 /** How many labels each kind of block has. Without a schema, any other key reads as an attribute. */
 const TOP_LEVEL: Readonly<Record<string, number>> = {
@@ -89,6 +89,6 @@ class JsonReader {
 export function parseTfJson(file: SourceFile): Block {
   const text = file.text.replace(/^\uFEFF/, "");
   const root = parseJsonDocument(text);
-  if (root === undefined) throw new SyntaxFault();
+  if (root === undefined) throw new ParseError();
   return new JsonReader(text, file).body("", [], root, { file, line: 1, endLine: 1 });
 }

@@ -1,8 +1,8 @@
 import { unzipSync } from "fflate";
 import { InputError } from "../../errors.ts";
 import type { StateVersion } from "../../terraform-cli/folders.ts";
-import { CUT_OFF, NO_PLAN_IN_ZIP } from "./advice.ts";
 import { workspaceIn } from "./workspace.ts";
+import { BINARY } from "../../messages/input.ts";
 
 export type Tool = "terraform" | "tofu";
 
@@ -38,7 +38,7 @@ function unzip(zip: Uint8Array, isWanted: (name: string) => boolean): { names: s
     const kept = total <= MAX_BYTES ? Object.entries(files) : [];
     return { names, files: new Map(kept.map(([name, bytes]) => [name, Buffer.from(bytes)])) };
   } catch {
-    throw new InputError(CUT_OFF);
+    throw new InputError(BINARY.cutOff);
   }
 }
 
@@ -60,7 +60,7 @@ function writerOf(lockFile: Buffer | undefined, others: () => Buffer[]): Tool | 
 export function readArchive(zip: Uint8Array): Archive {
   const { names, files } = unzip(zip, (name) => name === LOCK_FILE || name.startsWith(SNAPSHOT));
   // An artifact's zip often holds a file called tfplan too.
-  if (!names.includes("tfplan") || !names.includes("tfstate")) throw new InputError(NO_PLAN_IN_ZIP);
+  if (!names.includes("tfplan") || !names.includes("tfstate")) throw new InputError(BINARY.otherZip);
   // The plan and the state are large, and only wanted where the lock file is silent or `show` fails.
   const read = (...wanted: string[]): Buffer[] => [...unzip(zip, (name) => wanted.includes(name)).files.values()];
   const inRoot = [...files].filter(([name]) => name.startsWith(ROOT_MODULE));

@@ -2,6 +2,7 @@ import { readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../errors.ts";
 import { inPrivateFolder } from "../../terraform-cli/private-folder.ts";
+import { BINARY } from "../../messages/input.ts";
 
 /** Undefined for a gzipped file, a pipe, or a name such as /dev/stdin that means another file to another process. */
 function fileHolding(bytes: Buffer, path: string): string | undefined {
@@ -19,11 +20,8 @@ function writing<T>(write: () => T): T {
   try {
     return write();
   } catch (error) {
-    const { code = "no details" } = error as NodeJS.ErrnoException;
-    throw new InputError(
-      `It is a binary plan, and the temporary copy that \`show\` needs could not be written (${code}). ` +
-        "Check `TMPDIR`, or name the plan's own file, unpacked.",
-    );
+    const { code = "unknown" } = error as NodeJS.ErrnoException;
+    throw new InputError(BINARY.noCopy({ cause: code }));
   }
 }
 

@@ -11,6 +11,8 @@ import type { Archive, Tool } from "./archive.ts";
 import { withPlanFile } from "./file.ts";
 import { folderOfPlan } from "./folder.ts";
 import { binaryKind } from "./kind.ts";
+import { BINARY } from "../../messages/input.ts";
+import { sentences, type Message } from "../../messages/message.ts";
 
 export interface ShowRequest extends Whereabouts, Caller {
   readonly eventName?: string | undefined;
@@ -49,9 +51,9 @@ const ENCRYPTED: Archive = {
 const PRIVILEGED = ["pull_request_target", "issue_comment"];
 
 function checkEvent({ eventName = "", terraformCommand }: ShowRequest): void {
-  if (eventName === "workflow_run") throw new InputError(advice.UNDER_WORKFLOW_RUN);
+  if (eventName === "workflow_run") throw new InputError(BINARY.workflowRun);
   if (PRIVILEGED.includes(eventName) && terraformCommand === undefined)
-    throw new InputError(advice.needsConsent(eventName));
+    throw new InputError(sentences(BINARY.untrusted({ eventName }), advice.passJson("terraform")));
 }
 
 function toolCalled(command: string): Provenance["tool"] {
@@ -78,7 +80,7 @@ async function diagnose(
 export async function showBinaryPlan(bytes: Buffer, request: ShowRequest, limits = LIMITS): Promise<Shown> {
   const { cwd, planPath, workingDirectory, terraformCommand: named, planArguments = [] } = request;
   const kind = binaryKind(bytes);
-  if (kind === "legacy") throw new InputError(advice.LEGACY);
+  if (kind === "legacy") throw new InputError(BINARY.legacy);
   const isEncrypted = kind === "encrypted";
   // The zip library builds its tables as it loads, which a plan in any other format need not wait for.
   const archive = isEncrypted ? ENCRYPTED : (await import("./archive.ts")).readArchive(bytes);
@@ -92,7 +94,7 @@ export async function showBinaryPlan(bytes: Buffer, request: ShowRequest, limits
   const launch = { ...limits, cwd: found ?? resolve(cwd, workingDirectory ?? dirname(planPath ?? ".")) };
   const folder = relative(cwd, launch.cwd).split(sep).join("/") || ".";
 
-  let failure: string | undefined;
+  let failure: Message | undefined;
   for (const command of commands) {
     const terraform = findTerraform(command, request);
     if (terraform === undefined) continue;
@@ -117,6 +119,8 @@ export async function showBinaryPlan(bytes: Buffer, request: ShowRequest, limits
     failure ??= advice.onComplaint(complaint, attempt);
   }
   failure ??=
-    named === undefined ? advice.notInstalled(commands, archive.version(), isEncrypted) : advice.namedNotFound(named);
+    named === undefined
+      ? advice.notInstalled(commands, archive.version(), isEncrypted)
+      : BINARY.noSuchCommand({ named });
   throw new InputError(failure);
 }

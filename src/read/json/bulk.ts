@@ -1,13 +1,15 @@
 import { getHeapStatistics } from "node:v8";
 import { InputError } from "../../errors.ts";
 import { inNumber, LONG_NUMBER, MAX_DEPTH, tooDeep } from "../../plan/json.ts";
+import { INPUT } from "../../messages/input.ts";
+import { sentences } from "../../messages/message.ts";
 
 /**
  * `JSON.parse` cannot be stopped, and three bytes of JSON can take 64 of the heap. A plan of 500 MB has about 23 million
  * values, 5 million of them objects and lists, and a few thousand different keys. A long number is kept exact, which
  * costs far more than any other value.
  */
-const MOST = { values: 40e6, containers: 12e6, keys: 1e6, longNumbers: 1e6 };
+const MAX = { values: 40e6, containers: 12e6, keys: 1e6, longNumbers: 1e6 };
 const HEAP_BYTES = { values: 24, containers: 64 };
 /** Up to here, even the worst JSON is parsed in seconds. */
 const HARMLESS_VALUES = 6e6;
@@ -33,16 +35,8 @@ function estimateValues(text: string): number {
   return hits === 0 ? 0 : (hits / probes) * text.length;
 }
 
-function tooMany(kind: keyof typeof MOST): InputError {
-  const what = {
-    values: "values",
-    containers: "objects and lists",
-    keys: "different keys",
-    longNumbers: "long numbers",
-  }[kind];
-  return new InputError(
-    `Its JSON has more than ${MOST[kind] / 1e6} million ${what}. Split the configuration into smaller roots.`,
-  );
+function tooMany(kind: keyof typeof MAX): InputError {
+  return new InputError(sentences(INPUT[kind]({ millions: MAX[kind] / 1e6 }), INPUT.split));
 }
 
 /** Throws as soon as a limit is passed. Keys are told apart by a hash, so a few too few are counted. */
@@ -54,20 +48,20 @@ function count(texts: readonly string[]): typeof HEAP_BYTES {
     for (let at = 0; at < text.length; at++) {
       let char = text.charCodeAt(at);
       digits = inNumber(char) ? digits + 1 : 0;
-      if (digits === LONG_NUMBER && ++longNumbers > MOST.longNumbers) throw tooMany("longNumbers");
+      if (digits === LONG_NUMBER && ++longNumbers > MAX.longNumbers) throw tooMany("longNumbers");
       if (char === QUOTE) {
         for (hash = 0; ++at < text.length && (char = text.charCodeAt(at)) !== QUOTE && char !== NEWLINE;) {
           hash = Math.imul(hash ^ (char === BACKSLASH ? text.charCodeAt(++at) : char), 0x9e3779b1);
         }
       } else if (char === COLON) {
-        if (seen[hash >>> (32 - KEY_BITS)] === 0 && ++keys > MOST.keys) throw tooMany("keys");
+        if (seen[hash >>> (32 - KEY_BITS)] === 0 && ++keys > MAX.keys) throw tooMany("keys");
         seen[hash >>> (32 - KEY_BITS)] = 1;
       } else if (char === COMMA) {
-        if (++values > MOST.values) throw tooMany("values");
+        if (++values > MAX.values) throw tooMany("values");
       } else if (opens(char)) {
         values++;
         if (++depth > MAX_NESTING) throw tooDeep();
-        if (++containers > MOST.containers) throw tooMany("containers");
+        if (++containers > MAX.containers) throw tooMany("containers");
       } else if (closes(char)) depth--;
     }
   }
@@ -82,8 +76,5 @@ export function checkBulk(texts: readonly string[], heapLimit = getHeapStatistic
   const needed = sum((text) => text.length) + values * HEAP_BYTES.values + containers * HEAP_BYTES.containers;
   if (needed <= heapLimit) return;
   const size = 1024 * Math.ceil((2 * needed) / 2 ** 30);
-  throw new InputError(
-    `It needs more memory than Node.js may use here. Set \`NODE_OPTIONS\` to \`--max-old-space-size=${size}\`, ` +
-      "or split the configuration into smaller roots.",
-  );
+  throw new InputError(INPUT.memory({ option: `--max-old-space-size=${size}` }));
 }

@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
-import { InputError } from "../../errors.ts";
 import { isList, isObject, type Path, type Value, type ValueObject } from "../../plan/value.ts";
-import { MAKE_A_PLAN } from "../not-a-plan.ts";
+import { needsPlan } from "../not-a-plan.ts";
+import { INPUT } from "../../messages/input.ts";
 
-/** zod's own lists and records would copy a large plan, and keep a fault for each of a million bad entries. */
+/** zod's own lists and records would copy a large plan, and keep an error for each of a million bad entries. */
 const isListOf = (value: unknown, is: (one: Value) => boolean): boolean => isList(value) && value.every(is);
 const isStep = (step: Value): boolean => typeof step === "string" || typeof step === "number";
 const members = z.nullish(z.custom<ValueObject>(isObject));
@@ -47,5 +47,5 @@ export function checked<T>(schema: z.ZodMiniType<T>, raw: unknown, ...where: str
   const { success, data, error } = schema.safeParse(raw);
   if (success) return data;
   const field = [...where, ...(error.issues[0]?.path ?? [])].join(".");
-  throw new InputError(`It is a damaged plan: \`${field}\` is missing or has the wrong type. ${MAKE_A_PLAN}`);
+  throw needsPlan(INPUT.badField({ field }));
 }

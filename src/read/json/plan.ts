@@ -9,6 +9,7 @@ import { notAPlan } from "../not-a-plan.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { child, children, entries, isObject, stringAt, valueAt, type ValueObject } from "../../plan/value.ts";
 import { checkWhole } from "./whole.ts";
+import { INPUT } from "../../messages/input.ts";
 
 /** State has `format_version` too, and a plan with nothing to do has no `resource_changes`. */
 const PLAN_KEYS = ["planned_values", "resource_changes", "output_changes", "applyable"];
@@ -33,7 +34,7 @@ export function readJsonPlan(json: PlanJson): Plan {
   if (!isObject(root) || !isPlan(root)) throw notAPlan(root);
   const versions = checked(versionFields, root);
   if (!/^[01]\./.test(versions.format_version ?? versions.plan_format_version ?? "1.")) {
-    throw new InputError("Its `format_version` is newer than the 0.x and 1.x that plansift reads. Upgrade plansift.");
+    throw new InputError(INPUT.newerFormat);
   }
   const { configuration, errored = false, ...fields } = checked(planFields, root);
   const rootModule = child(configuration, "root_module");

@@ -27,7 +27,7 @@ export function withoutBulk(text: string, standIn: (entry: Unparsed) => string):
 
 /**
  * Most of a large plan is entries that are wanted late or never, and checking them is far quicker than parsing them.
- * Whatever has another form, such as deeper nesting, a long number or a fault, is parsed as usual.
+ * Whatever has another form, such as deeper nesting, a long number or an error, is parsed as usual.
  * Undefined unless the text is one JSON document. The parser's own error quotes the text, which may hold a secret.
  */
 export function parsePlanJson(text: string): PlanJson | undefined {

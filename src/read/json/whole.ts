@@ -1,11 +1,11 @@
-import { InputError } from "../../errors.ts";
 import { readState } from "./state.ts";
 import type { PlanJson } from "./skip.ts";
-import { MAKE_A_PLAN } from "../not-a-plan.ts";
+import { needsPlan } from "../not-a-plan.ts";
 import { parseAddress } from "../../plan/address.ts";
 import { moduleAt } from "../../plan/configuration.ts";
 import { unlistedIn, type Plan, type StateResource } from "../../plan/plan.ts";
 import { child, children, entries, equal, isList, valueAt, type ValueObject } from "../../plan/value.ts";
+import { INPUT } from "../../messages/input.ts";
 
 /** JSON that parses may still have lost a change. The other parts of a plan often show that. */
 
@@ -78,7 +78,5 @@ function listsTooFew(root: ValueObject, plan: Plan, json: PlanJson): boolean {
 export function checkWhole(root: ValueObject, plan: Plan, json: PlanJson): void {
   if (plan.errored || plan.deferred > 0) return;
   if (!hasMisnamedList(root, json) && !appliesNothing(root, plan, json) && !listsTooFew(root, plan, json)) return;
-  throw new InputError(
-    `It is a damaged or filtered plan: the rest of it shows a change that \`resource_changes\` lacks. ${MAKE_A_PLAN}`,
-  );
+  throw needsPlan(INPUT.filtered);
 }

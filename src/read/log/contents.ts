@@ -7,11 +7,13 @@ import { readLog } from "./log.ts";
 import { damagedJson, noPlan } from "../not-a-plan.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { damagedReport, MAX_PLANS, startsLikeReport } from "../saved-report.ts";
+import { INPUT } from "../../messages/input.ts";
+import { sentences } from "../../messages/message.ts";
 
 function itemOf({ text, label, lineNumber }: Document, isAlone: boolean): Item {
-  const item = attempt(() => readDocument(text) ?? { fault: startsLikeReport(text) ? damagedReport() : damagedJson() });
-  if (isAlone || !("fault" in item)) return { ...item, label: label || undefined };
-  return { fault: new InputError(`At line ${lineNumber}: ${item.fault.message}`), label: label || undefined };
+  const item = attempt(() => readDocument(text) ?? { error: startsLikeReport(text) ? damagedReport() : damagedJson() });
+  if (isAlone || !("error" in item)) return { ...item, label: label || undefined };
+  return { error: new InputError(INPUT.atLine({ lineNumber, reason: item.error.reason })), label: label || undefined };
 }
 
 function changesOf({ resources }: Plan): string {
@@ -39,14 +41,14 @@ export function logContents(text: string): Item[] {
   const parts = readLog(log);
   const documents = parts.length > 0 ? all.filter(({ mayBeNoise }) => !mayBeNoise) : all;
   if (Math.max(documents.length, parts.length) > MAX_PLANS) {
-    throw new InputError(`It holds more than 2,000 plans or JSON documents. Save one plan a file.`);
+    throw new InputError(sentences(INPUT.plans({ max: MAX_PLANS }), INPUT.onePerFile));
   }
   checkBulk(documents.map((document) => document.text));
   const json = documents.map((document) => itemOf(document, documents.length + parts.length === 1));
   const texts = parts.map((part) => ({ ...attempt(() => ({ plan: part.read() })), label: part.label }));
   const items = [...json, ...withoutTwins(texts, json)];
-  const faults = items.flatMap((item) => ("fault" in item ? [item.fault] : []));
-  if (faults.length === items.length) throw faults[0] ?? failure ?? noPlan(text);
-  const fails = faults.length > 0 || items.some((item) => "plan" in item && item.plan.errored);
-  return failure && !fails ? [...items, { fault: failure }] : items;
+  const errors = items.flatMap((item) => ("error" in item ? [item.error] : []));
+  if (errors.length === items.length) throw errors[0] ?? failure ?? noPlan(text);
+  const fails = errors.length > 0 || items.some((item) => "plan" in item && item.plan.errored);
+  return failure && !fails ? [...items, { error: failure }] : items;
 }

@@ -2,6 +2,8 @@ import { InputError } from "../../errors.ts";
 import { undecorate } from "./lines.ts";
 import { isDebugLine, isStreamLine } from "./stream.ts";
 import { failedUnitsIn, failureIn, isWrapperLine, opensSummary, repeatsOutput } from "./wrapper.ts";
+import { INPUT } from "../../messages/input.ts";
+import { sentences } from "../../messages/message.ts";
 
 /** A JSON object that starts a line or follows another, or what is left of one. */
 export interface Document {
@@ -38,12 +40,10 @@ const BEFORE_A_PLAN =
 /** Terragrunt's `--log-format json`. */
 const LOG_RECORD = /^\{"(?:time|level)":/;
 
-function tooMany(most: number, what: string): InputError {
-  const count = most.toLocaleString("en-US");
-  return new InputError(`It has more than ${count} ${what}. Save each plan's JSON alone, in a file of its own.`);
-}
+const tooMany = (kind: "prefixes" | "documents" | "lines", max: number): InputError =>
+  new InputError(sentences(INPUT[kind]({ max }), INPUT.onePerFile));
 
-/** As `undecorate`, but what is only spelt like a colour code stays in a JSON string. */
+/** As `undecorate`, but what is only spelled like a colour code stays in a JSON string. */
 function undecorated(raw: string): { label: string; line: string } {
   const head = raw.indexOf('"') + 1;
   if (head === 0 || raw.includes("\x1b", head)) return undecorate(raw);
@@ -98,7 +98,7 @@ class Separator {
       const raw = this.lines[index];
       if (!raw) continue;
       const { label, line } = undecorated(raw);
-      if (this.#labels.add(label).size > MAX_PIECES) throw tooMany(MAX_PIECES, "different prefixes on its lines");
+      if (this.#labels.add(label).size > MAX_PIECES) throw tooMany("prefixes", MAX_PIECES);
       let rest = this.#read(line, label, index);
       while (rest) {
         // What follows a document belongs to the log, unless it is another.
@@ -173,7 +173,7 @@ class Separator {
   }
 
   #push(document: Document): void {
-    if (this.documents.push(document) > MAX_PIECES) throw tooMany(MAX_PIECES, "JSON documents");
+    if (this.documents.push(document) > MAX_PIECES) throw tooMany("documents", MAX_PIECES);
   }
 }
 
@@ -181,7 +181,7 @@ class Separator {
 export function separate(text: string): Separated {
   // A carriage return ends a line only where nothing else does, since a value or a progress bar may hold one.
   const lines = text.split(text.trimEnd().includes("\n") ? "\n" : /\r\n?|\n/, MAX_LINES + 1);
-  if (lines.length > MAX_LINES) throw tooMany(MAX_LINES, "lines");
+  if (lines.length > MAX_LINES) throw tooMany("lines", MAX_LINES);
   const separator = new Separator(lines);
   separator.scan();
   const documents = separator.documents.sort((a, b) => a.lineNumber - b.lineNumber);

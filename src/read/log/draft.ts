@@ -1,6 +1,7 @@
 import { InputError } from "../../errors.ts";
-import { MAKE_A_PLAN } from "../not-a-plan.ts";
 import type { FailedCheck, OutputChange, Plan, ResourceChange, Warning } from "../../plan/plan.ts";
+import { needsPlan } from "../not-a-plan.ts";
+import { INPUT } from "../../messages/input.ts";
 
 /** What a plan says of itself at its end. A replacement counts as an addition and a destruction. */
 export interface Tally {
@@ -14,17 +15,12 @@ export interface Tally {
 
 export const NO_CHANGES: Tally = { add: 0, change: 0, destroy: 0, import: 0 };
 
-const SAVE_IT_WHOLE = `Save the whole output of the plan or, better, its JSON. ${MAKE_A_PLAN}`;
-
 export function damagedLog(lineNumber: number): InputError {
-  return new InputError(`The plan in it is cut off or damaged at line ${lineNumber}. ${SAVE_IT_WHOLE}`);
+  return needsPlan(INPUT.damagedLog({ lineNumber }), INPUT.saveWhole);
 }
 
 export function unreadPlan(lineNumber: number): InputError {
-  return new InputError(
-    `Its line ${lineNumber} holds the \`Plan:\` line of a plan that was not read, since plansift does not know what ` +
-      `stands before it on that line. Save the plan's output without that prefix or, better, its JSON. ${MAKE_A_PLAN}`,
-  );
+  return needsPlan(INPUT.unknownPrefix({ lineNumber }));
 }
 
 export function tallyOf(resources: readonly ResourceChange[]): Required<Tally> {
@@ -48,7 +44,7 @@ export class Draft {
   readonly warnings: Warning[] = [];
   /** Undefined until the plan has been seen to end. */
   tally: Tally | undefined;
-  fault: InputError | undefined;
+  error: InputError | undefined;
   errored = false;
   targeted = false;
   isTofu = false;
@@ -64,7 +60,7 @@ export class Draft {
 
   /** Throws an InputError unless it is all there. */
   finish(): Plan {
-    if (this.fault) throw this.fault;
+    if (this.error) throw this.error;
     if (!this.uncounted) this.#check();
     const { format, version, isTofu, errored, deferred, invocations, resources, drift, outputs, uncounted } = this;
     const complete = !errored && !this.targeted && deferred === 0;
@@ -84,11 +80,7 @@ export class Draft {
   #check(): void {
     const stated = this.tally;
     if (stated === undefined) {
-      throw new InputError(
-        this.errored
-          ? "It shows an error, and no finished plan. Fix the error in that log, and plan again."
-          : `The plan in it has no \`Plan:\` line, so it is cut off. ${SAVE_IT_WHOLE}`,
-      );
+      throw this.errored ? new InputError(INPUT.failedPlan) : needsPlan(INPUT.noCounts, INPUT.saveWhole);
     }
     const listed = tallyOf(this.resources);
     // Terraform may leave a replacement that forgets the old object out of its counts.
@@ -98,8 +90,7 @@ export class Draft {
       (kind) => (stated[kind] ?? found[kind]) !== found[kind],
     );
     if (wrong === undefined) return;
-    throw new InputError(
-      `Its \`Plan:\` line counts ${String(stated[wrong])} to ${wrong}, but it lists ${String(found[wrong])}, so it is cut off or damaged. ${SAVE_IT_WHOLE}`,
-    );
+    const counts = { action: wrong, stated: stated[wrong] ?? 0, found: found[wrong] };
+    throw needsPlan(INPUT.wrongCount(counts), INPUT.saveWhole);
   }
 }

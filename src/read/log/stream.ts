@@ -185,7 +185,7 @@ export function readStream({ lines, numbers }: Channel): Draft[] {
       const read = parseMessage(line);
       if (read) take(last === undefined || startsAnother(last, read) ? next() : last, read);
     } catch {
-      (last ?? next()).fault ??= damagedLog(numbers[index] ?? 1);
+      (last ?? next()).error ??= damagedLog(numbers[index] ?? 1);
     }
   }
   for (const draft of drafts) {

@@ -1,4 +1,5 @@
 import { InputError } from "../../errors.ts";
+import { INPUT } from "../../messages/input.ts";
 
 /** What the wrappers of setup-terraform and setup-opentofu, and the runner, print around a command's output. */
 
@@ -16,8 +17,9 @@ export function failureIn(line: string, lineNumber: number): InputError | undefi
   const code = EXIT_CODE.exec(line)?.[1];
   const failed = code === undefined ? /^\{.{0,99}"level":"error"/.test(line) : !SUCCESSES.includes(code);
   if (!failed) return undefined;
-  const how = code === undefined ? "" : ` with exit code ${code}`;
-  return new InputError(`Its line ${lineNumber} says that a command failed${how}. Fix that error, and plan again.`);
+  return new InputError(
+    code === undefined ? INPUT.commandFailed({ lineNumber }) : INPUT.commandExited({ lineNumber, code }),
+  );
 }
 
 /** Terragrunt's run summary is on standard output, so it may be the only sign of a unit that printed nothing. */
@@ -26,7 +28,5 @@ export const opensSummary = (line: string): boolean => /^\S{1,12} Run Summary\b/
 /** The error for a line of that summary which counts units that failed, or that did not run because others did. */
 export function failedUnitsIn(line: string, lineNumber: number): InputError | undefined {
   if (!/^ {0,3}(?:Failed|Early Exits):? +\(?[1-9]\d*\)?\s*$/.test(line)) return undefined;
-  return new InputError(
-    `Its line ${lineNumber} says that Terragrunt did not plan every unit. Fix the error in that run, and plan again.`,
-  );
+  return new InputError(INPUT.unitsFailed({ lineNumber }));
 }

@@ -63,13 +63,13 @@ class Scanner {
         this.#read(line.trimEnd());
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
-        this.#open().fault ??= error;
+        this.#open().error ??= error;
       }
     }
     // The error may be that of a unit which printed no plan at all.
     const last = this.drafts.findLast(({ uncounted }) => !uncounted);
     if (this.#failed) (last ?? this.#another()).errored = true;
-    if (this.#unreadAt !== undefined) this.#another().fault = unreadPlan(this.#unreadAt);
+    if (this.#unreadAt !== undefined) this.#another().error = unreadPlan(this.#unreadAt);
   }
 
   /** The plan that has not ended yet, or a new one. */

@@ -7,7 +7,7 @@ import type { SourceModule } from "../../configuration/load/module.ts";
 import { openTree, type OpenTree } from "../../configuration/load/walk.ts";
 import type { Block, Range, SourceFile } from "../../hcl/hcl.ts";
 import { parseHcl } from "../../hcl/parse/body.ts";
-import { SyntaxFault } from "../../hcl/parse/scanner.ts";
+import { ParseError } from "../../hcl/parse/scanner.ts";
 import { spliceKey, type Splice } from "../patch.ts";
 
 /** A configuration as it would be after an edit. Only the edited blocks are parsed again, so a large file costs little. */
@@ -65,7 +65,7 @@ export function editedBlocks(root: string, file: Block, splices: readonly Splice
       if (after === undefined) return undefined;
       edited.push({ path: realPathOf(root, file.file), before, after });
     } catch (error) {
-      if (error instanceof SyntaxFault) return undefined;
+      if (error instanceof ParseError) return undefined;
       throw error;
     }
   }
