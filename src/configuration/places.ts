@@ -3,7 +3,7 @@ import { Invalid, opaque, sizeOf, type HclValue } from "../hcl/values/value.ts";
 import { Memo } from "./resolve.ts";
 
 /** The steps for one local, input or argument. It is also the largest size of its value, which bounds memory. */
-export const MAX_STEPS = 2_000_000;
+const MAX_STEPS = 2_000_000;
 /** All values together may take five times that, and this much more for each of them. */
 const STEPS_FOR_EACH = 1000;
 

@@ -32,7 +32,7 @@ function alignedBy(column: Column, file: SourceFile): string {
       last = attribute.endLine;
     }
     for (const run of runs) {
-      const width = run.reduce((most, { lead }) => Math.max(most, Array.from(lead).length), 0);
+      const width = run.reduce((max, { lead }) => Math.max(max, Array.from(lead).length), 0);
       for (const { index, lead, rest } of run)
         lines[index] = lead + " ".repeat(width - Array.from(lead).length + 1) + rest;
     }

@@ -75,7 +75,7 @@ export function aligned(members: readonly string[]): string[] {
     else runs.at(-1)?.push(member);
   }
   return runs.flatMap((run) => {
-    const width = run.reduce((most, member) => Math.max(most, nameOf(member).length), 0);
+    const width = run.reduce((max, member) => Math.max(max, nameOf(member).length), 0);
     return run.map((member) => nameOf(member).padEnd(width) + member.slice(nameOf(member).length));
   });
 }

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 
 /** What a failed `show` complained of. Only version numbers are taken from its words, which may hold secrets. */
-export type Complaint =
+export type KnownError =
   | { readonly kind: "version"; readonly planned: string; readonly running: string }
   | { readonly kind: "init" | "damaged" | "no-engine" | "variable" };
 
@@ -33,7 +33,7 @@ export function jsonIn(stdout: Buffer): Buffer | undefined {
 }
 
 /** Old releases and wrappers print errors on either stream, and all of them wrap and frame the lines. */
-export function complaintIn(stdout: Buffer, stderr: string): Complaint | undefined {
+export function knownErrorIn(stdout: Buffer, stderr: string): KnownError | undefined {
   const text = stripVTControlCharacters(`${stderr}\n${head(stdout)}`).replace(/[\s│]+/g, " ");
   const [, planned, running] = OTHER_VERSION.exec(text) ?? [];
   if (planned !== undefined && running !== undefined) return { kind: "version", planned, running };

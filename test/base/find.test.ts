@@ -24,7 +24,7 @@ function branched() {
 
 const commitIn = async (root, request = {}) => (await baseIn(root, request)).commit;
 
-/** The fault, which must not be the one that ends the run. */
+/** The error, which must not be the one that ends the run. */
 async function whyNone(root, request = {}) {
   const error = await baseIn(root, request).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(InputError);
@@ -143,7 +143,7 @@ test("each event has a base in a checkout of depth 1", async () => {
     expect([name, await commitIn(checkout, { remote: remoteFor(event, sha) })]).toEqual([name, base]);
 });
 
-test("a commit that the job makes does not move the base, and a fault of the forge gives none", async () => {
+test("a commit that the job makes does not move the base, and an error of the forge gives none", async () => {
   const repository = branched();
   const { git, fork, main, pull_request } = repository;
   const { github, remoteFor } = await forgeOf(repository);

@@ -48,7 +48,7 @@ test("a missing plan fails the step and replaces an all-clear", async () => {
 });
 
 test.each([
-  ["no plan-file", {}, {}, /^::error::The input plan-file is missing/],
+  ["no plan-file", {}, {}, /^::error::The plan file is missing.*plan-file/],
   ["a wrong input", { "plan-file": EXAMPLE, "fail-on": "nevr" }, {}, /^::error::The value of fail-on must be/],
   ["a broken event", { "plan-file": EXAMPLE }, { event: "hunter2" }, /^::error::.*event could not be read as JSON/],
 ])("%s is exit 2 and blocked", async (_, inputs, options, reason) => {

@@ -12,12 +12,12 @@ const FINE = { code: 1, warnings: "" };
 const warned = (code, pattern) => ({ code, warnings: expect.stringMatching(pattern) });
 const count = (github, route) => github.requests.filter((made) => made === route).length;
 
-describe("a fault that passes", () => {
-  test.each([502, "drop", "cut", "silence", "stall"])("%s, on a read and an update, is tried again", async (fault) => {
+describe("an error that passes", () => {
+  test.each([502, "drop", "cut", "silence", "stall"])("%s, on a read and an update, is tried again", async (error) => {
     const github = await startGitHub();
     github.addComment(BOT, OLD);
-    github.fail(UPDATE, fault, { times: 1 });
-    github.fail(LIST, fault, { times: 1 });
+    github.fail(UPDATE, error, { times: 1 });
+    github.fail(LIST, error, { times: 1 });
     expect(await run(github, { plan: PLANS.clear, env: QUICK })).toMatchObject({ ...FINE, code: 0 });
     expect(github.writes()).toEqual([UPDATE, UPDATE]);
     expect(github.comments).toMatchObject([{ body: expect.stringMatching(/no changes/i) }]);
@@ -28,9 +28,9 @@ describe("a fault that passes", () => {
     ["drop", true],
     ["stall", true],
     [502, false],
-  ])("%s on a post (it took effect: %s) leaves one comment", async (fault, takesEffect) => {
+  ])("%s on a post (it took effect: %s) leaves one comment", async (error, takesEffect) => {
     const github = await startGitHub();
-    github.fail(CREATE, fault, { times: 1, takesEffect });
+    github.fail(CREATE, error, { times: 1, takesEffect });
     expect(await run(github, { env: QUICK })).toMatchObject(FINE);
     expect(github.writes()).toEqual(takesEffect ? [CREATE] : [CREATE, CREATE]);
     expect(github.comments).toHaveLength(1);
@@ -98,16 +98,16 @@ describe("a rate limit", () => {
   });
 });
 
-describe("a fault that lasts leaves the verdict", () => {
+describe("an error that lasts leaves the verdict", () => {
   test.each([
     [503, /answered 503/],
     ["drop", /could not be reached/],
     ["page", /not from GitHub's API/],
     ["silence", /did not answer in time/],
     ["stall", /did not answer in time/],
-  ])("%s", async (fault, warning) => {
+  ])("%s", async (error, warning) => {
     const github = await startGitHub();
-    github.fail(LIST, fault, { message: `Bad request from ${TOKENS.workflow}` });
+    github.fail(LIST, error, { message: `Bad request from ${TOKENS.workflow}` });
     const env = { PLANSIFT_GITHUB_TIMEOUT: "3" };
     expect(await spawned(github, { plan: PLANS.clear, env })).toMatchObject(warned(0, warning));
     expect(count(github, LIST)).toBeLessThanOrEqual(3);

@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { parseSettings } from "../../src/settings/settings.ts";
 import { gate } from "../../src/gate/gate.ts";
 import { publish } from "../../src/github/comment/publish.ts";
+import { format } from "../../src/messages/message.ts";
 import { openRepository } from "../../src/github/api/repository.ts";
 import { unreadablePlan } from "../../src/report/queries.ts";
 import { change } from "../render/build.ts";
@@ -101,7 +102,9 @@ describe("a failure to post", () => {
     [{ prNumber: "8" }, /404.*example\/infra#8/],
   ])("with %j is a warning that names the fix", async (given, warning) => {
     const github = await startGitHub();
-    expect(await post(github, "text", given)).toEqual({ warning: expect.stringMatching(warning) });
+    const published = await post(github, "text", given);
+    expect(Object.keys(published)).toEqual(["warning"]);
+    expect(format(published.warning)).toMatch(warning);
     expect(github.comments).toEqual([]);
   });
 });

@@ -7,7 +7,7 @@ import { parseIfAble } from "./text.ts";
 export const LOCK_FILE = ".terraform.lock.hcl";
 
 /** The release of each provider in a lock file, by its source address. */
-export function releasesIn({ blocks }: Block): Map<string, string> {
+function releasesIn({ blocks }: Block): Map<string, string> {
   return new Map(
     blocks.flatMap(({ labels: [address = ""], attributes }) => {
       const version = textIn(attributes.get("version"));

@@ -12,7 +12,7 @@ import {
 } from "../../hcl/values/value.ts";
 import { blocksNamed } from "../../hcl/hcl.ts";
 import type { Config } from "./config.ts";
-import { knownText, untold } from "./values.ts";
+import { knownText, unresolved } from "./values.ts";
 
 /** What a unit's `extra_arguments` add to `terraform plan`. */
 export interface ExtraArguments {
@@ -60,5 +60,5 @@ export function extraArguments(config: Config, folder: string, has: (path: strin
     varFiles.push(...paths(required), ...paths(optional).filter(has));
   }
   const gap = unknowns.map(gapIn).find(Boolean);
-  return gap ? { variables: untold(gap, ...unknowns), varFiles: [] } : { variables: object(variables), varFiles };
+  return gap ? { variables: unresolved(gap, ...unknowns), varFiles: [] } : { variables: object(variables), varFiles };
 }

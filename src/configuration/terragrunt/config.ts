@@ -8,7 +8,7 @@ import { readFrom, type Title } from "../reads.ts";
 import { dependenciesOf, exposed, featuresOf } from "./exposed.ts";
 import { callTerragrunt } from "./functions.ts";
 import { UNIT_FILE, type Reader } from "./reader.ts";
-import { knownText, namespaceOf, untold } from "./values.ts";
+import { knownText, namespaceOf, unresolved } from "./values.ts";
 
 /** What holds for a unit and for every file that it reads. */
 export interface Run {
@@ -89,7 +89,7 @@ export class Config {
   }
 
   #include(block: Block): Include {
-    const given = this.argument(block, "path") ?? untold({ cause: "error" });
+    const given = this.argument(block, "path") ?? unresolved({ cause: "error" });
     const path = knownText(given) === undefined ? undefined : resolve(this.folder, knownText(given) ?? "");
     // Terragrunt allows one level of includes.
     const body =
@@ -99,7 +99,7 @@ export class Config {
       name: block.labels[0] ?? "",
       strategy: strategy ? knownText(strategy) : "shallow",
       config: body && path !== undefined ? new Config(this.run, path, body, this) : undefined,
-      failure: untold(gapIn(given) ?? { cause: "file", name: path && this.run.reader.fileAt(path).path }, given),
+      failure: unresolved(gapIn(given) ?? { cause: "file", name: path && this.run.reader.fileAt(path).path }, given),
     };
   }
 
@@ -124,7 +124,7 @@ export class Config {
     if (name === "dependency") return dependenciesOf(owner);
     if (name === "feature") return featuresOf(owner);
     if (name === "values") return this.run.values();
-    if (name !== "include") return untold({ cause: "variable", name });
+    if (name !== "include") return unresolved({ cause: "variable", name });
     const includes = new Map(this.includes().map((one) => [one.name, one]));
     const expose = ({ config, failure }: Include): HclValue | Namespace => (config ? exposed(config) : failure);
     const bare = includes.get("");

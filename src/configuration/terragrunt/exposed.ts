@@ -15,7 +15,7 @@ import {
 import { readFrom } from "../reads.ts";
 import type { Config } from "./config.ts";
 import { inputLayers, mergedInputs } from "./inputs.ts";
-import { isTrue, knownText, namespaceOf, untold } from "./values.ts";
+import { isTrue, knownText, namespaceOf, unresolved } from "./values.ts";
 
 /** The blocks of a kind in a file and in those that it includes, by label. A later one wins. */
 export function labelled(config: Config, type: string): Map<string, readonly [Config, Block]> {
@@ -115,7 +115,7 @@ export function sourceOf(config: Config): HclValue {
 export function exposed(config: Config): Namespace {
   const whole = (one: Namespace | HclValue): HclValue => (one.kind === "namespace" ? one.whole() : one);
   const members = new Map<string, () => HclValue>([
-    ...config.body.blocks.map(({ type }) => [type, () => untold({ cause: "variable", name: type })] as const),
+    ...config.body.blocks.map(({ type }) => [type, () => unresolved({ cause: "variable", name: type })] as const),
     ...[...config.body.attributes].map(([name, attribute]) => [name, () => config.value(attribute)] as const),
     ["locals", () => config.localValues().whole()],
     ["inputs", () => mergedInputs(inputLayers(config))],

@@ -18,7 +18,7 @@ import { readFrom } from "../reads.ts";
 import type { Config } from "./config.ts";
 import { exposed } from "./exposed.ts";
 import { UNIT_FILE } from "./reader.ts";
-import { knownText, untold } from "./values.ts";
+import { knownText, unresolved } from "./values.ts";
 
 type Texts = readonly (string | undefined)[];
 
@@ -85,7 +85,7 @@ function fromOutside(config: Config, name: string, given: readonly HclValue[]): 
   // An edit of the encrypted file gives another value.
   const encrypted = (): HclValue =>
     text === undefined
-      ? untold({ cause: "file" })
+      ? unresolved({ cause: "file" })
       : builtIn(config, "filesha256", string(resolve(config.folder, text)));
   const inputs = name === "sops_decrypt_file" ? [encrypted()] : given;
   // Any other argument may be a secret.
@@ -97,7 +97,7 @@ function fromOutside(config: Config, name: string, given: readonly HclValue[]): 
 /** The arguments of a file such as a var-file, as an object. */
 export function argumentsIn({ run: { reader }, scope }: Config, path: string): HclValue {
   const body = reader.parsed(path);
-  if (!body) return untold({ cause: "file", name: reader.fileAt(path).path });
+  if (!body) return unresolved({ cause: "file", name: reader.fileAt(path).path });
   return object(
     [...body.attributes].map(([name, span]) => {
       const title = { name, within: span.file.path };
@@ -110,7 +110,7 @@ export function argumentsIn({ run: { reader }, scope }: Config, path: string): H
 function readFile(config: Config, name: string, given: string, fallback: HclValue | undefined): HclValue {
   const { reader } = config.run;
   const named = resolve(config.folder, given);
-  if (!reader.mayRead(named)) return untold({ cause: "file" });
+  if (!reader.mayRead(named)) return unresolved({ cause: "file" });
   if (!reader.has(named)) {
     if (fallback) return fallback;
     throw new Invalid();
@@ -124,7 +124,7 @@ function readFile(config: Config, name: string, given: string, fallback: HclValu
     return dirname(path) === config.run.unit ? config.run.values() : argumentsIn(config, path);
   return reader.places.value(`read ${path}`, () => {
     const other = config.other(path);
-    return other ? exposed(other).whole() : untold({ cause: "file", name: reader.fileAt(path).path });
+    return other ? exposed(other).whole() : unresolved({ cause: "file", name: reader.fileAt(path).path });
   });
 }
 
@@ -137,13 +137,13 @@ export function callTerragrunt(config: Config, name: string, given: readonly Hcl
   if (!pathOf && !isRead) return CONSTANTS.get(name);
   const paths = isRead ? given.slice(0, 1) : given;
   const gap = paths.map(gapIn).find(Boolean);
-  if (gap) return untold(gap, ...paths);
+  if (gap) return unresolved(gap, ...paths);
   const texts = paths.map(stringOf);
   const path = pathOf?.(config, texts);
   const value = isRead
     ? readFile(config, name, texts[0] ?? "", given[1])
     : path === undefined
-      ? untold({ cause: "function", name })
+      ? unresolved({ cause: "function", name })
       : string(slashed(path));
   return traced(value, ...paths.map(provenanceOf));
 }

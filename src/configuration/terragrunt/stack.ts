@@ -6,7 +6,7 @@ import { stepsWithin } from "../load/naming.ts";
 import { Config } from "./config.ts";
 import type { Reader } from "./reader.ts";
 import { originOf } from "./source.ts";
-import { isTrue, knownText, untold } from "./values.ts";
+import { isTrue, knownText, unresolved } from "./values.ts";
 
 const GENERATED = ".terragrunt-stack";
 
@@ -25,7 +25,7 @@ export interface StackUnit {
  */
 export function stackUnit(reader: Reader, unit: string): StackUnit | undefined {
   const steps = stepsWithin(reader.repositoryRoot, unit) ?? [];
-  const unknown = untold({ cause: "variable", name: "values" });
+  const unknown = unresolved({ cause: "variable", name: "values" });
   // A stack within a stack is generated too.
   const above = steps.map((_, end) => steps.slice(0, end)).filter((some) => !some.includes(GENERATED));
   for (const folder of above.map((some) => join(reader.repositoryRoot, ...some))) {

@@ -10,7 +10,7 @@ import { argumentsIn } from "./functions.ts";
 import { inputIn, inputLayers, mergedInputs } from "./inputs.ts";
 import { Reader, UNIT_FILE } from "./reader.ts";
 import { inTemplate, redirected, stackUnit } from "./stack.ts";
-import { untold } from "./values.ts";
+import { unresolved } from "./values.ts";
 
 /** A unit as one commit has it. */
 export interface UnitFiles {
@@ -46,7 +46,7 @@ export function unitOf(
   has: (path: string) => boolean,
 ): Unit {
   if (!config) {
-    const failure = isMissing ? undefined : untold({ cause: "file", name: UNIT_FILE });
+    const failure = isMissing ? undefined : unresolved({ cause: "file", name: UNIT_FILE });
     return { folder: home, inputs: failure ?? object([]), input: () => failure, source: failure ?? NULL, varFiles: [] };
   }
   const extra = once(() => extraArguments(config, workingFolder, has));

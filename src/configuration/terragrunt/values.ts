@@ -21,8 +21,8 @@ export function memberOf(value: HclValue | undefined, name: string): HclValue | 
   return member && member.kind !== "null" ? traced(member, value?.from) : undefined;
 }
 
-/** What comes from a file that cannot be told. It equals no other value, since that file may have been edited. */
-export function untold(gap: Gap, ...causes: readonly HclValue[]): HclValue {
+/** What comes from a file that cannot be evaluated. It equals no other value, since that file may have been edited. */
+export function unresolved(gap: Gap, ...causes: readonly HclValue[]): HclValue {
   return traced(opaque(gap), ...causes.map(provenanceOf));
 }
 

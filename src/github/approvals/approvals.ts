@@ -3,7 +3,7 @@ import type { ApprovalPolicy } from "../../settings/config/schema.ts";
 import { commandsIn } from "./command.ts";
 import type { Approval } from "../../gate/gate.ts";
 import type { Named, Wanted } from "../../gate/wanted.ts";
-import { objector, type Comment, type Objector } from "./approvers.ts";
+import { approvalCheck, type Comment, type ApprovalCheck } from "./approvers.ts";
 import { whyUnread } from "../api/errors.ts";
 import type { Repository } from "../api/repository.ts";
 import { hasMarker } from "../comment/marker.ts";
@@ -49,7 +49,7 @@ function claimsOf(named: readonly string[], { wanted, pending }: Tally): Claim[]
   });
 }
 
-async function weigh(comment: Comment, prNumber: number, objectTo: Objector, tally: Tally): Promise<void> {
+async function weigh(comment: Comment, prNumber: number, whyRefused: ApprovalCheck, tally: Tally): Promise<void> {
   const { body = "", user, performed_via_github_app: via } = comment;
   const { pending, granted, refused } = tally;
   const commands = (hasMarker(body) ? [] : commandsIn(body))
@@ -58,7 +58,7 @@ async function weigh(comment: Comment, prNumber: number, objectTo: Objector, tal
   if (commands.length === 0) return;
 
   const by = user?.login ?? "ghost";
-  const why = await objectTo(comment, prNumber);
+  const why = await whyRefused(comment, prNumber);
   if (why !== undefined) {
     refused.push({ by, why, claims: commands.flatMap(({ claims }) => claims) });
     return;
@@ -98,18 +98,18 @@ export async function readApprovals(
   const tally: Tally = { wanted, pending: new Set(wanted.fingerprints), granted: new Map(), refused: [] };
   const pulls: number[] = [];
   const errors: Message[] = [];
-  let objectTo: Objector | undefined;
+  let whyRefused: ApprovalCheck | undefined;
   try {
     for await (const number of pullRequests) {
       if (pulls.includes(number)) continue;
       pulls.push(number);
       const repository = await open();
       const { client, at } = repository;
-      objectTo ??= objector(repository, policy);
+      whyRefused ??= approvalCheck(repository, policy);
       try {
         const query = { ...at, issue_number: number, per_page: 100 };
         for (const comment of await client.paginate(client.issues.listComments, query)) {
-          await weigh(comment, number, objectTo, tally);
+          await weigh(comment, number, whyRefused, tally);
         }
       } catch (error) {
         errors.push(sentences(APPROVAL.unreadOn({ pull: `#${number}` }), whyUnread(error)));

@@ -10,7 +10,7 @@ import { sentences, type Message } from "../../messages/message.ts";
 export type Comment = Awaited<ReturnType<Client["issues"]["listComments"]>>["data"][number];
 
 /** Why a comment on this pull request cannot approve. Undefined if it can. */
-export type Objector = (comment: Comment, prNumber: number) => Promise<Message | undefined>;
+export type ApprovalCheck = (comment: Comment, prNumber: number) => Promise<Message | undefined>;
 
 /** REST shows that a comment changed, but not who changed it. */
 const LAST_EDIT = "query($id: ID!) { node(id: $id) { ... on IssueComment { body lastEditedAt editor { login } } } }";
@@ -73,7 +73,7 @@ async function isTampered({ client }: Repository, comment: Comment, login: strin
 }
 
 /** Asks GitHub about each person and pull request at most once. Whatever cannot be verified is an objection. */
-export function objector(repository: Repository, policy: ApprovalPolicy): Objector {
+export function approvalCheck(repository: Repository, policy: ApprovalPolicy): ApprovalCheck {
   const { client, at } = repository;
   const names = policy.approvers?.map((name) => name.replace(/^@/, ""));
   const people = new Map<string, Promise<Message | undefined>>();

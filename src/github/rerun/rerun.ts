@@ -7,7 +7,7 @@ import type { ApprovalPolicy } from "../../settings/config/schema.ts";
 import type { RerunSettings } from "../../settings/settings.ts";
 import { whyNotPosted } from "../api/errors.ts";
 import { openRepository, textAt, type Repository } from "../api/repository.ts";
-import { canWrite, objector, type Comment } from "../approvals/approvers.ts";
+import { canWrite, approvalCheck, type Comment } from "../approvals/approvers.ts";
 import { commandsIn, type Command } from "../approvals/command.ts";
 import { hasMarker } from "../comment/marker.ts";
 import { APPROVAL, RERUN } from "../../messages/github.ts";
@@ -68,8 +68,8 @@ async function isFromStranger(repository: Repository, { comment, sender = commen
 async function approves(repository: Repository, event: Commented, configFile: string | undefined): Promise<boolean> {
   const { comment, issue } = event;
   if ((await approvedIn(textsOf(event).after)).length === 0) return false;
-  const objectTo = objector(repository, await policyOf(repository, configFile));
-  const why = await objectTo(comment as unknown as Comment, issue.number);
+  const whyRefused = approvalCheck(repository, await policyOf(repository, configFile));
+  const why = await whyRefused(comment as unknown as Comment, issue.number);
   if (why !== undefined) throw new InputError(sentences(APPROVAL.refused, why));
   return true;
 }

@@ -7,7 +7,7 @@ import { attempt, errorValue, orUnknown } from "./errors.ts";
 import { evaluate } from "./evaluate.ts";
 import { anyElement, elementsIn, type Element } from "./loops.ts";
 
-export interface BlockInstance {
+interface BlockInstance {
   readonly block: Block;
   readonly scope: Scope;
   /** What the `for_each` of its `dynamic` block is made from. */
@@ -92,12 +92,6 @@ function expand(block: Block, name: string, scope: Scope): Expansion | Unknown {
     instances: all.flatMap((one) => ("gap" in one ? [] : one.instances)),
     from: joinProvenance(all.map(({ from }) => from)),
   };
-}
-
-/** The nested blocks of one name, with `dynamic` ones expanded. */
-export function blockInstances(block: Block, name: string, scope: Scope): BlockInstance[] | Unknown {
-  const expansion = expand(block, name, scope);
-  return "gap" in expansion ? expansion : expansion.instances;
 }
 
 /** An argument's value, or the nested blocks of that name as a tuple of objects. An error gives an unknown value. */

@@ -12,7 +12,7 @@ const UNCERTAIN_CASE = /[\u019b\u0264\u1c89\u1c8a\u1f80-\u1ffc\ua7cb-\ua7dc\u{10
 /** Letters whose title case is not their upper case. */
 const OWN_TITLE_CASE = /[\u01c4-\u01cc\u01f1-\u01f3\u10d0-\u10ff]/;
 
-export const isAscii = (text: string): boolean => !/[^\0-\x7f]/.test(text);
+const isAscii = (text: string): boolean => !/[^\0-\x7f]/.test(text);
 
 /** The characters that Terraform counts. */
 export function graphemesOf(text: string, scope: Scope): string[] {

@@ -23,7 +23,7 @@ function escaped(character: string): string {
 }
 
 /** Go's `%q`. */
-export const goQuoted = (text: string): string => `"${text.replace(/["\\]|[^\p{L}\p{M}\p{N}\p{P}\p{S} ]/gu, escaped)}"`;
+const goQuoted = (text: string): string => `"${text.replace(/["\\]|[^\p{L}\p{M}\p{N}\p{P}\p{S} ]/gu, escaped)}"`;
 
 /** Go's `%.10g`. */
 function tenDigits(text: string): string {

@@ -1,4 +1,4 @@
-import type { Complaint } from "../../terraform-cli/output.ts";
+import type { KnownError } from "../../terraform-cli/output.ts";
 import type { Ending, Launch } from "../../terraform-cli/terraform-cli.ts";
 import { INPUT, BINARY } from "../../messages/input.ts";
 import { sentences, type Message } from "../../messages/message.ts";
@@ -21,10 +21,10 @@ export function notInstalled(tools: readonly string[], version: string | undefin
   return sentences(other ? neither : missing({ product, tool }), BINARY.install, passJson(tool));
 }
 
-export function onComplaint(complaint: Complaint, { command, folder }: Attempt): Message {
-  switch (complaint.kind) {
+export function onKnownError(known: KnownError, { command, folder }: Attempt): Message {
+  switch (known.kind) {
     case "version":
-      return sentences(BINARY.otherVersion({ ...complaint, command }), passJson(command));
+      return sentences(BINARY.otherVersion({ ...known, command }), passJson(command));
     case "init":
       return (folder === "." ? BINARY.needsInitHere : BINARY.needsInit)({ folder, init: `${command} init` });
     case "variable":

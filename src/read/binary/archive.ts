@@ -23,7 +23,7 @@ const SNAPSHOT = "tfconfig/";
 const ROOT_MODULE = `${SNAPSHOT}m-/`;
 /** What a zip says of its own sizes bounds what is unpacked. Past this, its files are done without. */
 const MAX_BYTES = 256 * 1024 * 1024;
-const LEAST_ENTRY_BYTES = 46;
+const MIN_ENTRY_BYTES = 46;
 
 function unzip(zip: Uint8Array, isWanted: (name: string) => boolean): { names: string[]; files: Map<string, Buffer> } {
   const names: string[] = [];
@@ -31,7 +31,7 @@ function unzip(zip: Uint8Array, isWanted: (name: string) => boolean): { names: s
   try {
     const files = unzipSync(zip, {
       filter: ({ name, originalSize }) => {
-        if (names.push(name) * LEAST_ENTRY_BYTES > zip.length) throw new RangeError("It lists more than it holds.");
+        if (names.push(name) * MIN_ENTRY_BYTES > zip.length) throw new RangeError("It lists more than it holds.");
         return isWanted(name) && (total += originalSize) <= MAX_BYTES;
       },
     });

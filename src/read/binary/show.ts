@@ -3,7 +3,7 @@ import * as advice from "./advice.ts";
 import { InputError } from "../../errors.ts";
 import { runWithArguments } from "../../terraform-cli/arguments.ts";
 import type { Candidate, StateVersion, Whereabouts } from "../../terraform-cli/folders.ts";
-import { complaintIn, jsonIn, versionIn, type Complaint } from "../../terraform-cli/output.ts";
+import { knownErrorIn, jsonIn, versionIn, type KnownError } from "../../terraform-cli/output.ts";
 import type { Launch } from "../../terraform-cli/process.ts";
 import { findTerraform, type Caller, type Ending, type Terraform } from "../../terraform-cli/terraform-cli.ts";
 import { MAX_BYTES } from "../bytes.ts";
@@ -66,14 +66,14 @@ async function diagnose(
   archive: Archive,
   terraform: Terraform,
   launch: Launch,
-): Promise<Complaint | undefined> {
+): Promise<KnownError | undefined> {
   if (ending.kind !== "exited" || ending.status === 0) return undefined;
-  const complaint = complaintIn(ending.stdout, ending.stderr);
-  const planned = complaint === undefined || complaint.kind === "init" ? archive.version() : undefined;
-  if (planned === undefined) return complaint;
+  const known = knownErrorIn(ending.stdout, ending.stderr);
+  const planned = known === undefined || known.kind === "init" ? archive.version() : undefined;
+  if (planned === undefined) return known;
   const asked = await terraform(["version"], launch);
   const running = asked.kind === "exited" ? versionIn(asked.stdout) : undefined;
-  return running === undefined || running === planned ? complaint : { kind: "version", planned, running };
+  return running === undefined || running === planned ? known : { kind: "version", planned, running };
 }
 
 /** Has the program that wrote a binary plan print it as JSON. Throws InputError, with what to do instead. */
@@ -111,12 +111,12 @@ export async function showBinaryPlan(bytes: Buffer, request: ShowRequest, limits
       };
     }
     const attempt = { command, folder, isEncrypted };
-    const complaint = await diagnose(ending, archive, terraform, launch);
-    if (complaint?.kind !== "version")
+    const known = await diagnose(ending, archive, terraform, launch);
+    if (known?.kind !== "version")
       throw new InputError(
-        complaint ? advice.onComplaint(complaint, attempt) : advice.onEnding(ending, attempt, launch),
+        known ? advice.onKnownError(known, attempt) : advice.onEnding(ending, attempt, launch),
       );
-    failure ??= advice.onComplaint(complaint, attempt);
+    failure ??= advice.onKnownError(known, attempt);
   }
   failure ??=
     named === undefined

@@ -22,7 +22,7 @@ function changesOf({ resources }: Plan): string {
 }
 
 /** Each JSON plan stands in for one whole text plan with the same changes, since it shows more. */
-function withoutTwins(texts: readonly Item[], documents: readonly Item[]): Item[] {
+function withoutDuplicates(texts: readonly Item[], documents: readonly Item[]): Item[] {
   const labelsByChanges = new Map<string, (string | undefined)[]>();
   for (const item of texts.length > 0 ? documents : []) {
     if ("plan" in item) cached(labelsByChanges, changesOf(item.plan), () => []).push(item.label);
@@ -46,7 +46,7 @@ export function logContents(text: string): Item[] {
   checkBulk(documents.map((document) => document.text));
   const json = documents.map((document) => itemOf(document, documents.length + parts.length === 1));
   const texts = parts.map((part) => ({ ...attempt(() => ({ plan: part.read() })), label: part.label }));
-  const items = [...json, ...withoutTwins(texts, json)];
+  const items = [...json, ...withoutDuplicates(texts, json)];
   const errors = items.flatMap((item) => ("error" in item ? [item.error] : []));
   if (errors.length === items.length) throw errors[0] ?? failure ?? noPlan(text);
   const fails = errors.length > 0 || items.some((item) => "plan" in item && item.plan.errored);
