@@ -176,7 +176,8 @@ export async function reportPlans(
         "report" in input
           ? hideAttributes(team.hide, reloadReport(input.report, settings)).map((plan) => ({ ...plan, fixCommand }))
           : [await reportOn({ ...input, fixCommand }, settings, team, bases, github)];
-      for (const { errored, error, name: own } of plans) if (errored) logError(input.inLog(error ?? format(RUN.errored), own));
+      for (const { errored, error, name: own } of plans)
+        if (errored) logError(input.inLog(error ?? format(RUN.errored), own));
     } catch (error) {
       logError(input.inLog(describeFailure(error), name));
       plans = [unreadablePlan(name, input.inReport(describeFailure(error)))];

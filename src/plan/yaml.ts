@@ -58,6 +58,7 @@ export class YamlConverter {
       this.#size += (node as Scalar).source?.length ?? 0;
       return this.rules.scalar(node as Scalar);
     }
+    // A key of its own wins over a merged one, and an earlier merge over a later.
     const [own, merged] = [new Map<string, Value>(), new Map<string, Value>()];
     for (const { key, value } of node.items) {
       const written = this.rules.key?.(key);

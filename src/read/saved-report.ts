@@ -1,9 +1,9 @@
 import { InputError } from "../errors.ts";
 import { isObject } from "../plan/value.ts";
 import { INPUT } from "../messages/input.ts";
-import { sentences } from "../messages/message.ts";
+import { format, sentences } from "../messages/message.ts";
 
-export const MAKE_A_REPORT = "Run the job that saves it again, with the same release of plansift as this one.";
+export const MAKE_A_REPORT = format(INPUT.makeReport);
 
 /** In one saved report, and so in one log. */
 export const MAX_PLANS = 2000;

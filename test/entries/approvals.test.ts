@@ -48,7 +48,7 @@ test("those without write access are told so, and asked about once each", async 
   expect(code).toBe(1);
   expect(report.notes).toEqual([
     ...people.map((login) => expect.stringMatching(`${prints.database}.*${login}.*no write access`)),
-    expect.stringContaining("only a person"),
+    expect.stringContaining("Only a person"),
   ]);
   expect(github.requests.filter((route) => route === PERMISSION)).toHaveLength(people.length);
 });
@@ -110,7 +110,7 @@ test("our own comment does not count, even if a person's token wrote it", async 
 
 test.each([
   ["its author", "writer", undefined, 0, /^$/],
-  ["someone else", "author", undefined, 1, /someone else edited/],
+  ["someone else", "author", undefined, 1, /Someone else edited/],
   ["someone unknown", "writer", 403, 1, /did not say by whom/],
 ])("a comment edited by %s", async (_, editor, fault, code, notes) => {
   const github = await approvedBy("writer");

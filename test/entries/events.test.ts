@@ -40,7 +40,7 @@ describe.each(Object.entries({ action, cli }))("the %s", (entry, step) => {
     const job = { event: mergeGroup, inputs: { "fail-on": "spurious" } };
     github.approve("writer", prints.pet, 3);
     github.approve("writer", prints.database, 4);
-    expect(await step(github, job)).toMatchObject({ code: 1, notes: expect.stringContaining("`#3`, `#2` and `#1`") });
+    expect(await step(github, job)).toMatchObject({ code: 1, notes: expect.stringContaining("`#3, #2, #1`") });
     github.approve("admin", prints.database, 1);
     expect(await step(github, job)).toMatchObject({ code: 0, notes: "" });
     expect(github.writes()).toEqual([]);

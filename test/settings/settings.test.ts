@@ -80,6 +80,8 @@ describe("inputs", () => {
   });
 
   test("are named in every error at once", () => {
-    expect(() => inputs({ comment: "true" })).toThrow(/plan file is missing.*plan-file.*value of comment must be one of/);
+    expect(() => inputs({ comment: "true" })).toThrow(
+      /plan file is missing.*plan-file.*value of comment must be one of/,
+    );
   });
 });

@@ -113,9 +113,7 @@ export async function showBinaryPlan(bytes: Buffer, request: ShowRequest, limits
     const attempt = { command, folder, isEncrypted };
     const known = await diagnose(ending, archive, terraform, launch);
     if (known?.kind !== "version")
-      throw new InputError(
-        known ? advice.onKnownError(known, attempt) : advice.onEnding(ending, attempt, launch),
-      );
+      throw new InputError(known ? advice.onKnownError(known, attempt) : advice.onEnding(ending, attempt, launch));
     failure ??= advice.onKnownError(known, attempt);
   }
   failure ??=
