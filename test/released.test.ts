@@ -141,7 +141,7 @@ describe("from b31ee4a", () => {
     github.approve("writer", saved.map(({ fingerprint }) => fingerprint).join(" "));
     const { report: now } = await onPullRequest(github, args);
     expect(where(now, ({ blocking }) => blocking)).toEqual(refused);
-    expect(now.notes.join()).toContain("weakens a safeguard that this fingerprint does not stand for");
+    expect(now.notes.join()).toContain("weakens a safeguard that this fingerprint does not cover");
     github.approve("writer", now.plans[0].changes.map(({ fingerprint }) => fingerprint).join(" "));
     expect((await onPullRequest(github, args)).exitCode).toBe(0);
   });
