@@ -1,130 +1,89 @@
+import { format, type Message } from "../messages/message.ts";
 import { segments } from "../messages/prose.ts";
 
 /**
- * What a report says, before it has a format. Nothing here is escaped: each writer makes every span inert, whoever
- * wrote it, so a section cannot forget to.
+ * What a report says, before it has a format. Nothing here is escaped: each writer escapes every span, whoever wrote
+ * it, so a section cannot forget to.
  */
 
 export interface Span {
-  readonly style: "text" | "code" | "strong" | "link" | "mark";
-  /** For a link, the address of the run's page. For a mark, its name. */
+  readonly style: "text" | "code" | "strong";
   readonly text: string;
-  /** On code: the page of that line of the source. */
-  readonly href?: string;
-  /** Part of a before and after, which a report that is too large can do without. */
-  readonly value?: true;
+  readonly href?: string | undefined;
 }
 
 export type Line = readonly Span[];
-export type Cell = readonly Line[];
 export type Tone = "danger" | "warning" | "note" | "good";
 
-/** A block that may stand inside a fold. */
-export type Plain =
-  | { readonly kind: "heading"; readonly line: Line }
-  | { readonly kind: "paragraph"; readonly line: Line }
-  | { readonly kind: "list"; readonly items: readonly Line[] }
-  | { readonly kind: "names"; readonly items: readonly Line[] }
-  | { readonly kind: "approval"; readonly line: Line; readonly fingerprints: readonly string[] }
-  /** `figures`: the cells between the first and the last are counts. */
-  | {
-      readonly kind: "table";
-      readonly columns: readonly string[];
-      readonly rows: readonly (readonly Cell[])[];
-      readonly figures?: true;
-    }
-  | { readonly kind: "preformatted"; readonly language: Language; readonly lines: readonly string[] }
-  /** Things of one kind, which are kept or left out one by one. */
-  | { readonly kind: "entries"; readonly entries: readonly (readonly Plain[])[] }
-  /** `values`: it holds only the values of what its summary names. */
-  | {
-      readonly kind: "fold";
-      readonly summary: Line;
-      readonly open?: boolean;
-      readonly values?: true;
-      readonly blocks: readonly Plain[];
-    };
-
-type Language = "text" | "hcl" | "sh" | "diff" | "values";
+/** A line of a diff. Its sign and depth are ours, and only `text` and `note` can come from a plan. */
+export interface Row {
+  /** Terraform's own, or `#` for a sentence. */
+  readonly sign: "+" | "-" | "~" | "-/+" | " " | "#";
+  /** 0 for a resource, 1 for an attribute, 2 for a line of its value. */
+  readonly depth: 0 | 1 | 2;
+  readonly text: string;
+  readonly note?: string;
+}
 
 export type Block =
-  | Plain
   | { readonly kind: "headline"; readonly tone: Tone; readonly line: Line }
-  | { readonly kind: "alert"; readonly tone: Exclude<Tone, "good">; readonly items: readonly Line[] };
+  | { readonly kind: "heading" | "paragraph"; readonly line: Line }
+  | { readonly kind: "list"; readonly items: readonly Line[] }
+  | { readonly kind: "alert"; readonly tone: Exclude<Tone, "good">; readonly items: readonly Line[] }
+  /** The first row names the columns. */
+  | { readonly kind: "table"; readonly rows: readonly (readonly Line[])[] }
+  | { readonly kind: "diff"; readonly entries: readonly (readonly Row[])[] }
+  | { readonly kind: "snippet"; readonly language: "hcl" | "sh"; readonly lines: readonly string[] }
+  /** Its blocks make sense without its summary. If they are `optional`, they go first when room is short. */
+  | { readonly kind: "fold"; readonly summary: Line; readonly optional?: boolean; readonly blocks: readonly Block[] };
 
-export const mark = (name: Tone | "access"): Line => [{ style: "mark", text: name }];
 export const code = (text: string): Line => [{ style: "code", text }];
-export const strong = (text: string): Line => [{ style: "strong", text }];
-export const link = (url: string): Line => [{ style: "link", text: url }];
+export const text = (words: string): Line => [{ style: "text", text: words }];
 
-export const approvalLine = (fingerprints: readonly string[]): string => `/plansift approve ${fingerprints.join(" ")}`;
-
-export function prose(text: string): Line {
-  return segments(text).map((segment) => ({ style: segment.code ? "code" : "text", text: segment.text }));
+/** A message, or prose of the report. */
+export function prose(words: Message | string): Line {
+  const parts = segments(typeof words === "string" ? words : format(words));
+  return parts.map((part) => ({ style: part.code ? "code" : "text", text: part.text }));
 }
 
-function append(spans: Span[], part: Line | string): void {
-  if (typeof part === "string") spans.push({ style: "text", text: part });
-  else for (const span of part) spans.push(span);
-}
+export const plain = (words: Message | string): string => prose(words).reduce((all, span) => all + span.text, "");
 
-function spansOf(part: Line | string): Line {
-  return typeof part === "string" ? [{ style: "text", text: part }] : part;
-}
+export const strong = (message: Message): Line =>
+  prose(message).map((span) => (span.style === "text" ? { ...span, style: "strong" } : span));
 
-/** A template tag: line`${code(address)} is replaced.` */
-export function line(texts: TemplateStringsArray, ...parts: (Line | string)[]): Line {
-  const spans: Span[] = [];
-  texts.forEach((text, index) => {
-    append(spans, text);
-    append(spans, parts[index] ?? "");
-  });
-  return spans;
-}
-
-/** Joins the parts that are not empty. */
-export function join(parts: readonly (Line | string)[], separator = " "): Line {
-  const spans: Span[] = [];
-  for (const part of parts) {
-    if (part.length === 0) continue;
-    if (spans.length > 0) append(spans, separator);
-    append(spans, part);
-  }
-  return spans;
+/** Joins the lines that are not empty. */
+export function join(lines: readonly Line[], separator = " "): Line {
+  return lines.filter((line) => line.length > 0).flatMap((line, at) => (at > 0 ? [...text(separator), ...line] : line));
 }
 
 /** Neighbours of one style become one span, so that a writer sees whatever they spell together. */
 export function merged(spans: Line): Line {
-  const result: { style: Span["style"]; text: string; href?: string | undefined }[] = [];
-  for (const span of spans) {
-    if (span.text === "") continue;
+  const result: Span[] = [];
+  for (const span of spans.filter((one) => one.text !== "")) {
     const last = result.at(-1);
-    if (last?.style === span.style && span.style !== "mark" && last.href === span.href) last.text += span.text;
-    else result.push({ style: span.style, text: span.text, href: span.href });
+    if (last?.style === span.style && last.href === span.href) result.splice(-1, 1, { ...last, text: last.text + span.text });
+    else result.push(span);
   }
   return result;
 }
 
-export const heading = (text: Line | string): Plain => ({ kind: "heading", line: spansOf(text) });
-export const paragraph = (text: Line | string): Plain => ({ kind: "paragraph", line: spansOf(text) });
+// Each of these gives no block where it has no content.
 
-/** Nothing, one paragraph or a list, by the number of items. */
-export function points(items: readonly Line[]): Plain[] {
-  return items.length > 1 ? [{ kind: "list", items }] : items.map(paragraph);
+export function paragraph(...lines: Line[]): Block[] {
+  const line = join(lines);
+  return line.length > 0 ? [{ kind: "paragraph", line }] : [];
 }
 
-/** Nothing, if there are no rows. */
-export function table(columns: readonly string[], rows: readonly (readonly Cell[])[]): Plain[] {
-  return rows.length > 0 ? [{ kind: "table", columns, rows }] : [];
+export const list = (items: readonly Line[]): Block[] =>
+  items.length > 1 ? [{ kind: "list", items }] : paragraph(...items);
+
+export function alert(tone: Exclude<Tone, "good">, lines: readonly Line[]): Block[] {
+  const items = lines.filter((line) => line.length > 0);
+  return items.length > 0 ? [{ kind: "alert", tone, items }] : [];
 }
 
-/** Nothing, if there is nothing to fold. */
-export function fold(summary: Line | string, blocks: readonly Plain[]): Plain[] {
-  return blocks.length > 0 ? [{ kind: "fold", summary: spansOf(summary), blocks }] : [];
-}
+export const diff = (entries: readonly (readonly Row[])[]): Block[] =>
+  entries.length > 0 ? [{ kind: "diff", entries }] : [];
 
-/** The first few, and the rest in a fold. `more` names the rest by their number. */
-export function firstUnfolded(entries: readonly Plain[][], most: number, more: (count: number) => string): Plain[] {
-  const all = (some: readonly Plain[][]): Plain[] => (some.length > 0 ? [{ kind: "entries", entries: some }] : []);
-  return [...all(entries.slice(0, most)), ...fold(more(entries.length - most), all(entries.slice(most)))];
-}
+export const fold = (summary: Message, blocks: readonly Block[], optional = false): Block[] =>
+  blocks.length > 0 ? [{ kind: "fold", summary: prose(summary), optional, blocks }] : [];

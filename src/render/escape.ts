@@ -16,14 +16,14 @@ export function unicodeEscape(character: string): string {
 /** Hidden characters become escapes rather than vanish: one of them may be the very difference that is reported. */
 export function visible(text: string): string {
   // Besides ASCII, these are the report's own.
-  if (!/[^ -~→←·—…│├└─“”]/.test(text)) return text;
+  if (!/[^ -~…]/.test(text)) return text;
   return text.replace(hidden(), (character) => SHORT_ESCAPES[character] ?? unicodeEscape(character));
 }
 
-/** The runner obeys `::` after leading whitespace, and `##[` anywhere in a line. */
+/** GitHub's runner obeys `::` after leading whitespace and `##[` anywhere in a line, and Azure's agent `##vso[`. */
 export function withoutCommands(line: string): string {
-  if (!/##\[|::/.test(line)) return line;
-  return line.replaceAll("##[", "##\\[").replace(/^(\s*)::/, "$1\\::");
+  if (!/##|::/.test(line)) return line;
+  return line.replace(/(##(?:vso)?)\[/gi, "$1\\[").replace(/^(\s*)::/, "$1\\::");
 }
 
 /** One log line with no workflow command, control or bidi character. */
@@ -39,6 +39,6 @@ export function plainProse(prose: string): string {
 
 /** One line of preformatted text. Bots and GitLab read a leading slash as a command. */
 export function escapePreformatted(line: string): string {
-  if (!/[^ -~]|##\[|^ *[:/]/.test(line)) return line;
+  if (!/[^ -~]|##|^ *[:/]/.test(line)) return line;
   return withoutCommands(line.split("\t").map(visible).join("\t")).replace(/^(\s*)\//, "$1\\/");
 }

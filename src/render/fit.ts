@@ -1,16 +1,15 @@
-import { cached, unique } from "../common/collections.ts";
-import { allChanges } from "../report/queries.ts";
+import { groupBy } from "../common/collections.ts";
+import { FINDING, SHORTENED } from "../messages/comment.ts";
+import { losesData, needsApproval } from "../report/findings.ts";
 import type { Report } from "../report/schema.ts";
-import { code, join, line, link, strong, type Block, type Line } from "./blocks.ts";
-import { blocksOf, compose, type Part } from "./compose.ts";
-import { placesUnder } from "./place.ts";
-import { fingerprintsToApprove } from "./sections/approvals.ts";
-import { allFit, share, withBriefFindings, type Measure } from "./share.ts";
-import { clip, withField, withoutListings, withoutLongTexts, withoutValues } from "./shorten.ts";
-import { counted } from "./words.ts";
+import { codesOf } from "./advice.ts";
+import { alert, code, join, list, paragraph, plain, prose, strong, type Block } from "./blocks.ts";
+import { compose, RANKS, type Part } from "./compose.ts";
+import { shortened } from "./shorten.ts";
+import { nameOf, type Medium } from "./view.ts";
 
 export interface Limit {
-  readonly most: number;
+  readonly max: number;
   readonly unit: "characters" | "bytes";
 }
 
@@ -24,88 +23,73 @@ export interface FitOptions {
   readonly sourceUrl?: string | undefined;
 }
 
-type Write = (blocks: readonly Block[]) => string;
+type Measure = (blocks: readonly Block[]) => number;
 
-/** Kept free for the notice, besides its link. */
-const NOTICE_ROOM = 800;
+/** What each finding is cut to, to see whether all of them can be explained. */
+const ROWS_OF_A_FINDING = 10;
 
-function whereTheRestIs({ wholeReport = "--format json", reportUrl }: FitOptions): Line {
-  const summary = reportUrl === undefined ? "" : line`The job summary on ${link(reportUrl)} has room for more.`;
-  const whole =
-    wholeReport === "report-file"
-      ? line`The whole report is in the step's ${code(wholeReport)} output.`
-      : line`For the whole report, run plansift with ${code(wholeReport)}.`;
-  return join([summary, whole]);
+function notice({ wholeReport, reportUrl }: FitOptions, blocked: boolean): Block[] {
+  const page = [{ style: "text", text: plain(SHORTENED.runPage), href: reportUrl } as const];
+  const line = join([
+    strong(SHORTENED.notice),
+    prose(wholeReport === "report-file" ? SHORTENED.inOutput : SHORTENED.inJson),
+    blocked ? prose(SHORTENED.beforeApproving) : [],
+    ...(reportUrl === undefined ? [] : [prose(SHORTENED.inSummary), page]),
+  ]);
+  return alert("note", [line]);
 }
 
-function withNotice(parts: readonly Part[], leftOut: readonly string[], advice: Line): Block[] {
-  const notice = line`${strong("Shortened to fit.")} Left out: ${leftOut.join("; ")}. ${advice}`;
-  const blocks: Block[] = [{ kind: "alert", tone: "note", items: [notice] }];
-  return blocksOf(parts.toSpliced(1, 0, { rank: "headline", blocks }));
+/** The blocks with about as many rows as fit. The search starts small, so its cost goes by the room. */
+function largestCut(blocks: readonly Block[], room: number, measure: Measure): readonly Block[] {
+  if (measure(blocks) <= room) return blocks;
+  const fits = (rows: number): boolean => rows <= room && measure(shortened(blocks, rows)) <= room;
+  if (!fits(1)) return [];
+  let rows = 1;
+  while (fits(rows * 2)) rows *= 2;
+  for (const step of [rows >> 1, rows >> 2, rows >> 3, rows >> 4]) if (fits(rows + step)) rows += step;
+  return shortened(blocks, rows);
 }
 
-const edited = (part: Part, edit: (blocks: readonly Block[]) => readonly Block[]): Part =>
-  withField(part, "blocks", edit(part.blocks));
-
-/** The steps before rows are cut, each with a name for what it takes from a part. */
-const STEPS: readonly { apply: (part: Part) => Part[]; takes: (part: Part) => string }[] = [
-  {
-    apply: (part) => [withField(edited(part, withoutLongTexts), "plan", part.plan && clip(part.plan))],
-    takes: () => "parts of very long texts",
-  },
-  { apply: (part) => [edited(part, withoutListings)], takes: () => "the values of what is created or deleted" },
-  {
-    apply: (part) => (part.rank === "noise" ? [] : [part]),
-    takes: ({ blocks: [fold] }) => `the noise (${fold?.kind === "fold" ? (fold.summary[0]?.text ?? "") : ""})`,
-  },
-  { apply: (part) => [edited(part, withoutValues)], takes: () => "the values that differ" },
-];
-
-function cutsOf(parts: readonly Part[], kept: ReadonlyMap<Part, Part>): string[] {
-  const lost = parts.filter((part) => !kept.has(part));
-  const titles = unique(lost.flatMap(({ title }) => (title === undefined ? [] : [`“${title}”`])));
-  return [
-    ...(parts.some((part) => kept.get(part) !== part && (kept.has(part) || part.title === undefined))
-      ? ["the end of long tables and lists"]
-      : []),
-    ...(titles.length > 0 ? [`all under ${titles.join(", ")}`] : []),
-  ];
+/** If the findings do not all fit, the first are explained, and the others only name their changes and their code. */
+function withBriefFindings(parts: readonly Part[], room: number, measure: Measure): readonly Part[] {
+  const findings = parts.filter(({ rank }) => rank === "finding");
+  const fitting = (within: number): number =>
+    findings.findIndex(({ blocks }) => (within -= measure(shortened(blocks, ROWS_OF_A_FINDING))) < 0);
+  if (findings.length < 2 || fitting(room / 2) < 0) return parts;
+  const rest = findings.slice(Math.max(1, fitting(room / 4)));
+  const lines = rest.map(({ changes = [] }) => {
+    const named = changes.filter((one) => losesData(one) || needsApproval(one) || Boolean(one.weakens?.length));
+    const names = (named.length > 0 ? named : changes).map((one) => code(nameOf(one)));
+    return join([join(codesOf(changes).map(code)), join(names, ", ")], ": ");
+  });
+  const brief: Part = { rank: "finding", blocks: [...paragraph(prose(FINDING.inBrief)), ...list(lines)] };
+  const isBrief = new Set(rest);
+  return parts.flatMap((part) => (part === rest[0] ? brief : isBrief.has(part) ? [] : part));
 }
 
-function approvalAdvice(report: Report, text: string): Line {
-  const shown = new Set(text.match(/\b[\da-f]{16}\b/g));
-  const missing = fingerprintsToApprove(allChanges(report)).filter((one) => !shown.has(one)).length;
-  if (missing === 0) return [];
-  return line`The lines to paste leave out ${counted(missing, "blocking change")}: take each ${code("fingerprint")} from there, or approve these and re-run this job to see the next.`;
-}
-
-/** Writes the report, shrunk in steps until it is within the limit. */
-export function fit(report: Report, write: Write, options: FitOptions): string {
+/** Writes the report within the limit. If it is too large, the room is given out by rank. */
+export function fit(report: Report, write: (blocks: readonly Block[]) => string, options: FitOptions & Medium): string {
   const { limit } = options;
-  let parts: readonly Part[] = compose(report, placesUnder(options.sourceUrl));
-  if (!limit) return write(blocksOf(parts));
-  const sizeOf = (text: string): number => (limit.unit === "bytes" ? Buffer.byteLength(text) : text.length);
-  const sizes = new WeakMap<Part, number>();
-  // One more, for the blank line between parts.
-  const measure: Measure = (part) => cached(sizes, part, () => sizeOf(write(blocksOf([part]))) + 1);
-  if (allFit(parts, limit.most, measure)) return write(blocksOf(parts));
+  const whole = compose(report, options);
+  const sizeOf = (text: string): number => (limit?.unit === "bytes" ? Buffer.byteLength(text) : text.length);
+  const text = write(whole.flatMap(({ blocks }) => blocks));
+  if (!limit || sizeOf(text) <= limit.max) return text;
 
-  const where = whereTheRestIs(options);
-  const room = limit.most - NOTICE_ROOM - sizeOf(write([{ kind: "paragraph", line: where }]));
-  const leftOut = new Set<string>();
-  for (const { apply, takes } of STEPS) {
-    parts = parts.flatMap((part) => {
-      const smaller = apply(part);
-      if (smaller[0] !== part) leftOut.add(takes(part));
-      return smaller;
-    });
-    if (leftOut.size > 0 && allFit(parts, room, measure)) return write(withNotice(parts, [...leftOut], where));
+  // One more, for the blank line between parts.
+  const measure: Measure = (blocks) => (blocks.length > 0 ? sizeOf(write(blocks)) + 1 : 0);
+  const note = notice(options, report.blocked);
+  let left = limit.max - measure(note);
+  const parts = withBriefFindings(whole, left, measure);
+  const ranked = groupBy(parts, ({ rank }) => rank);
+  const kept = new Map<Part, readonly Block[]>();
+  for (const rank of RANKS) {
+    // Smallest first, each with an equal share of what is left, so that one large part does not crowd out the others.
+    const sized = (ranked.get(rank) ?? []).map((part) => ({ part, size: measure(part.blocks) })).sort((a, b) => a.size - b.size);
+    for (const [at, { part }] of sized.entries()) {
+      const blocks = largestCut(part.blocks, left / (rank === "trouble" ? 6 : sized.length - at), measure);
+      kept.set(part, blocks);
+      left -= measure(blocks);
+    }
   }
-  const told = withBriefFindings(parts, room, measure);
-  if (told !== parts) leftOut.add("the causes and fixes of some losses");
-  parts = told;
-  const kept = share(parts, room, measure);
-  const shown = parts.flatMap((part) => kept.get(part) ?? []);
-  const advice = join([where, approvalAdvice(report, write(blocksOf(shown)))]);
-  return write(withNotice(shown, [...leftOut, ...cutsOf(parts, kept)], advice));
+  return write(parts.flatMap((part, at) => [...(kept.get(part) ?? []), ...(at === 0 ? note : [])]));
 }

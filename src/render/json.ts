@@ -5,6 +5,6 @@ import { hidden, unicodeEscape } from "./escape.ts";
 export function renderJson(report: Report): string {
   const json = JSON.stringify(report, null, 2)
     .replace(/[^\n -~]+/g, (run) => run.replace(hidden(), unicodeEscape))
-    .replaceAll("##[", `##${unicodeEscape("[")}`);
+    .replace(/(?<=##(?:vso)?)\[/gi, unicodeEscape);
   return `${json}\n`;
 }

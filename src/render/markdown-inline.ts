@@ -18,9 +18,8 @@ function isPlain(word: string): boolean {
 }
 
 function quarantined(span: Span): Span[] {
-  if (span.style === "link" || span.style === "mark") return [span];
   const text = visible(span.text);
-  if (span.style === "code") return [{ ...span, text }];
+  if (span.style === "code" || span.href !== undefined) return [{ ...span, text }];
   return text
     .split(/( +)/)
     .map((word) => (word.startsWith(" ") ? " " : word))
@@ -30,20 +29,11 @@ function quarantined(span: Span): Span[] {
 const linked = (label: string, url: string): string =>
   `[${label}](<${url.replace(/[^\w:/.%~#-]/g, encodeURIComponent)}>)`;
 
-export const ICONS: Readonly<Record<string, string>> = {
-  danger: "⛔",
-  warning: "⚠️",
-  note: "ℹ️",
-  good: "✅",
-  access: "🔐",
-};
-
 function written({ style, text, href }: Span): string {
-  if (href !== undefined) return linked(code(withoutCommands(text)), href);
-  if (style === "code") return code(withoutCommands(text));
-  if (style === "mark") return ICONS[text] ?? "";
-  if (style === "link") return linked("the run's page", text);
-  return style === "strong" ? `**${text}**` : text;
+  const label = style === "code" ? code(withoutCommands(text)) : text;
+  if (href !== undefined) return linked(label, href);
+  // Bold does not start or end at a space.
+  return style === "strong" ? text.replace(/[^ ](?:.*[^ ])?/, "**$&**") : label;
 }
 
 /** One line of Markdown that opens no block and holds no markup but code spans, bold and our own links. */
@@ -64,7 +54,6 @@ export function inlineCell(line: Line): string {
 export function inlineHtml(line: Line): string {
   const spans = merged(merged(line).flatMap(quarantined)).map(({ style, text }) => {
     const escaped = withoutCommands(text).replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
-    if (style === "mark") return ICONS[text] ?? "";
     return style === "code" || style === "strong" ? `<${style}>${escaped}</${style}>` : escaped;
   });
   return spans.join("").trim();

@@ -1,14 +1,17 @@
+import { ANNOTATION } from "../messages/comment.ts";
 import type { Report, SuggestionReport } from "../report/schema.ts";
-import { approvalLine, prose, type Block, type Line } from "./blocks.ts";
+import { join, prose, type Block, type Line } from "./blocks.ts";
+import { diffText } from "./diff-text.ts";
 import { fit, type FitOptions, type Limit } from "./fit.ts";
 import { escapePreformatted } from "./escape.ts";
-import { ICONS, inline, inlineCell, inlineHtml } from "./markdown-inline.ts";
+import { inline, inlineCell, inlineHtml } from "./markdown-inline.ts";
 
 /** GitHub takes 65,536 characters. The rest is for the marker, whose encoded key may take 1,800. */
-export const COMMENT_LIMIT: Limit = { most: 63_000, unit: "characters" };
+export const COMMENT_LIMIT: Limit = { max: 63_000, unit: "characters" };
 /** GitHub drops a step's summary of more than 1 MiB. */
-export const SUMMARY_LIMIT: Limit = { most: 1_000_000, unit: "bytes" };
+export const SUMMARY_LIMIT: Limit = { max: 1_000_000, unit: "bytes" };
 
+const ICONS = { danger: "⛔", warning: "⚠️", note: "ℹ️", good: "✅" };
 const ALERTS = { danger: "CAUTION", warning: "WARNING", note: "NOTE" };
 
 // A bare dash would make a heading of the line above it.
@@ -25,38 +28,29 @@ function fenced(language: string, body: string): string {
 function write(block: Block): string {
   switch (block.kind) {
     case "headline":
-      return `### ${ICONS[block.tone] ?? ""} ${inline(block.line)}`;
+      return `### ${ICONS[block.tone]} ${inline(block.line)}`;
     case "heading":
       return `#### ${inline(block.line)}`;
     case "paragraph":
       return inline(block.line);
     case "list":
       return block.items.map(bullet).join("\n");
-    case "names":
-      return block.items.map(inline).join(", ");
-    case "approval":
-      // In a fence, the line is no approval, even if someone copies the whole comment.
-      return `${inline(block.line)}\n\n${fenced("text", approvalLine(block.fingerprints))}`;
-    case "alert": {
-      const lines = block.items.map(block.items.length > 1 ? bullet : inline);
-      return [`[!${ALERTS[block.tone]}]`, ...lines].map((text) => `> ${text}`).join("\n");
-    }
+    case "alert":
+      // A backslash ends a line without starting a paragraph.
+      return `> [!${ALERTS[block.tone]}]\n> ${block.items.map((item) => inline(item) || "…").join("\\\n> ")}`;
     case "table": {
-      const rows = block.rows.map((cells) => cells.map((cell) => cell.map(inlineCell).join("<br>")));
-      const isFigure = (index: number): boolean => block.figures === true && index % (block.columns.length - 1) > 0;
-      return [block.columns, block.columns.map((_, index) => (isFigure(index) ? "--:" : "---")), ...rows]
-        .map(row)
-        .join("\n");
+      const [columns = [], ...rows] = block.rows.map((cells) => cells.map(inlineCell));
+      return [columns, columns.map(() => "---"), ...rows].map(row).join("\n");
     }
-    case "preformatted":
-      return fenced(
-        block.language === "values" ? "hcl" : block.language,
-        block.lines.map(escapePreformatted).join("\n"),
-      );
-    case "entries":
-      return writeAll(block.entries.flat());
+    case "diff": {
+      // GitHub colours a line that starts with `!`, and none that starts with `~`.
+      const lines = diffText(block.entries.flat(), "!").map(({ text, note }) => text + note);
+      return fenced("diff", lines.map(escapePreformatted).join("\n"));
+    }
+    case "snippet":
+      return fenced(block.language, block.lines.map(escapePreformatted).join("\n"));
     case "fold":
-      return `<details${block.open ? " open" : ""}><summary>${inlineHtml(block.summary)}</summary>\n\n${writeAll(block.blocks)}\n\n</details>`;
+      return `<details><summary>${inlineHtml(block.summary)}</summary>\n\n${writeAll(block.blocks)}\n\n</details>`;
   }
 }
 
@@ -68,7 +62,7 @@ export const writeMarkdown = (blocks: readonly Block[]): string => `${writeAll(b
 
 /** The report without the hidden marker. It fits a pull request comment, unless another limit is given. */
 export function renderMarkdown(report: Report, options: FitOptions = {}): string {
-  return fit(report, writeMarkdown, { ...options, limit: options.limit ?? COMMENT_LIMIT });
+  return fit(report, writeMarkdown, { limit: COMMENT_LIMIT, ...options, hasFolds: true, inPullRequest: true });
 }
 
 /** The text of a review comment. Undefined if a line would have to be escaped, since a click writes it as it stands. */
@@ -80,5 +74,5 @@ export function renderSuggestion({ summary, new: lines }: SuggestionReport): str
 
 /** The answer to an approval that has not taken effect. */
 export function renderReply(why: string): string {
-  return `**plansift** did not run the job again. ${inline(prose(why))}`;
+  return inline(join([prose(ANNOTATION.notRerun), prose(why)]));
 }

@@ -5,15 +5,16 @@ import { renderTerminal } from "./terminal.ts";
 
 export interface Look {
   readonly colour: boolean;
+  readonly inPullRequest?: boolean;
   /** Where a file of the repository can be seen. */
   readonly sourceUrl: string | undefined;
 }
 
 /** Markdown and terminal text say the same: `compose` gives it as blocks, and each has a writer for those. */
-export function render(report: Report, format: "text" | "markdown" | "json", { colour, sourceUrl }: Look): string {
+export function render(report: Report, format: "text" | "markdown" | "json", { colour, sourceUrl, inPullRequest }: Look): string {
   switch (format) {
     case "text":
-      return renderTerminal(report, { colour });
+      return renderTerminal(report, { colour, inPullRequest });
     case "markdown":
       return renderMarkdown(report, { sourceUrl });
     case "json":

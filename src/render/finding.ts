@@ -1,0 +1,117 @@
+import { unique, uniqueBy } from "../common/collections.ts";
+import { FINDING } from "../messages/comment.ts";
+import type { Message } from "../messages/message.ts";
+import { losesData, needsApproval } from "../report/findings.ts";
+import type { ChangeReport, LossReport, PlanReport } from "../report/schema.ts";
+import { approvals, fixes } from "./advice.ts";
+import { alert, join, paragraph, prose, strong, type Block, type Line } from "./blocks.ts";
+import { diffOf, entriesOf } from "./entries.ts";
+import { remark } from "./rows.ts";
+import { linkTo, nameOf, type View } from "./view.ts";
+
+type Changes = readonly ChangeReport[];
+
+/** With more kinds of cause than this, the alert would be no summary. */
+const MAX_REASONS = 3;
+const MAX_UNFOLDED_RENAMES = 12;
+
+export const lossOf = ({ loss }: ChangeReport): LossReport =>
+  loss ?? { noun: "stateful resource", contents: "its data", notes: [] };
+
+const some = (messages: readonly (Message | string | false)[]): Line =>
+  join(unique(messages).map((one) => (one ? prose(one) : [])));
+
+/** Whether the pull request asks for the losses and the weakened safeguards. A spurious cause is another matter. */
+function whoAsked(changes: Changes, { base }: PlanReport): Message | false {
+  const kinds = changes.flatMap((change) => [
+    ...(losesData(change) ? [change.origin?.kind] : []),
+    ...(change.weakens ?? []).map(({ origin }) => origin),
+  ]);
+  const unasked = kinds.filter((kind) => kind !== "edit");
+  const isKnown = (kind: string | undefined): boolean => kind !== undefined && kind !== "unknown";
+  if (unasked.length > 0 && unasked.length === kinds.length && unasked.every(isKnown)) return FINDING.notAsked;
+  return unasked.length > 0 && base !== undefined && FINDING.notConfirmed;
+}
+
+/** Why it is spurious or in doubt. A real and certain cause is in the diff, unless no value forces it. */
+function causes(changes: Changes, roots: Changes): Line[] {
+  const renames = changes.filter(({ renamedFrom, verdict }) => renamedFrom !== undefined && verdict === "spurious");
+  const renamed = new Set(renames.flatMap(({ address, renamedFrom }) => [address, renamedFrom]));
+  const isUnsure = ({ confidence }: ChangeReport): boolean => confidence === "low";
+  const rest = changes.filter(({ address }) => !renamed.has(address));
+  const spurious = roots.filter(({ verdict, address }) => verdict === "spurious" && !renamed.has(address));
+  const isUnexplained = ({ action, differences, origin }: ChangeReport): boolean =>
+    action === "delete" ? origin?.kind !== "edit" : action === "replace" && !differences.some((one) => one.forcesReplacement);
+  const reasons = [...spurious, ...rest.filter(isUnsure), ...roots.filter((one) => !renamed.has(one.address) && isUnexplained(one))];
+  const verdict =
+    spurious.length > 0
+      ? FINDING[spurious.some(isUnsure) ? "probablySpurious" : "spurious"]
+      : rest.some((one) => one.risky && one.verdict === "real") && FINDING.unproven;
+  return [
+    some(renames.length > 0 ? [FINDING.renamed({ count: renames.length }), renames.some(isUnsure) && FINDING.unsureRename] : []),
+    some([verdict, ...unique(reasons.map(({ reason }) => reason)).slice(0, MAX_REASONS)]),
+  ];
+}
+
+/** What to do where plansift has no remedy, or has given it already. */
+function nextStep(changes: Changes, roots: Changes): Message | false {
+  if (changes.some(({ remedies }) => remedies.length > 0)) return FINDING.sameFix;
+  const addresses = roots.filter(({ verdict }) => verdict === "spurious").map(nameOf);
+  return changes.some(({ risky }) => risky) && (addresses.length > 0 ? FINDING.makeAgree({ addresses }) : FINDING.findOut);
+}
+
+/** One cause: what would be lost and why, the diff from the cause on, the fix, and the code that approves it. */
+export function finding(changes: Changes, plan: PlanReport, empty: ReadonlySet<ChangeReport>, view: View): Block[] {
+  const addresses = new Set(changes.map(({ address }) => address));
+  const roots = changes.filter((one) => ![...one.follows, ...one.rootCauses, one.renamedFrom ?? ""].some((up) => addresses.has(up)));
+  const lost = changes.filter(losesData);
+  const [first] = lost;
+  const losses = first && (lost.length > 1 ? FINDING.manyLost({ count: lost.length }) : FINDING.lost(lossOf(first)));
+  const common = first?.loss?.notes.filter((note) => lost.every(({ loss }) => loss?.notes.includes(note))) ?? [];
+  const weakened = unique(changes.flatMap(({ weakens = [] }) => weakens.map(({ summary }) => summary)));
+  const [emptied, gated] = [changes.filter((one) => empty.has(one)).length, changes.filter(needsApproval)];
+  const isRename = changes.some(({ renamedFrom, verdict }) => renamedFrom !== undefined && verdict === "spurious");
+  const origins = uniqueBy(
+    roots.flatMap(({ origin }) => (origin && !(isRename && origin.kind === "edit") ? origin : [])),
+    ({ summary }) => summary,
+  ).slice(0, MAX_REASONS);
+  for (const { summary } of origins) view.shown.add(summary);
+
+  const why = causes(changes, roots);
+  const isExplained = lost.length + weakened.length > 0 || why.some(({ length }) => length > 0);
+  const gate = FINDING[gated.every(({ baseline }) => baseline && baseline !== "same") ? "notInBaseline" : "needsApproval"];
+  const asked = whoAsked(changes, plan);
+  const lines = [
+    losses ? join([strong(losses), some([asked, ...(lost.length === 1 ? common : [])])]) : [],
+    ...weakened.map((summary, at) => some([summary, !losses && at === weakened.length - 1 && asked])),
+    some([!isExplained && gated.length > 0 && gate({ count: gated.length })]),
+    ...why,
+    ...origins.map(({ summary, location }) => join([prose(summary), linkTo(view, location)])),
+    some([emptied > 0 && FINDING.empty({ count: emptied })]),
+    ...unique(changes.filter((one) => !one.movesFrom).flatMap(({ warnings }) => warnings)).map(prose),
+  ];
+
+  // The two halves of a rename stand together.
+  const newAt = new Map(changes.flatMap((one) => (one.renamedFrom === undefined ? [] : [[one.renamedFrom, one]])));
+  const sorted = isRename ? [...lost, ...changes] : changes;
+  const items = unique(sorted.flatMap((one) => [one, newAt.get(one.address) ?? one])).map((change) => ({ change, plan }));
+  const notesOf = new Map(lost.length > 1 ? lost.map((one) => [nameOf(one), lossOf(one).notes.map(remark)]) : []);
+  const entries = entriesOf(items, { inFinding: true }).map((entry) => ({
+    ...entry,
+    details: [...(notesOf.get(entry.name ?? "") ?? []), ...(entry.details ?? [])],
+  }));
+  const mayFold = isRename && changes.every((one) => !one.weakens?.length && (one.renamedFrom !== undefined || newAt.has(one.address) || !losesData(one)));
+  const room = mayFold ? 2 * Math.max(MAX_UNFOLDED_RENAMES / 2, lost.length) + changes.filter(({ renameEdits }) => renameEdits?.length).length : Infinity;
+
+  const isBlocking = changes.some(({ blocking }) => blocking);
+  const isSettled = !isBlocking && gated.length > 0;
+  const advice = isSettled ? [] : fixes(changes, plan, view);
+  const step = !isSettled && advice.length === 0 && nextStep(changes, roots);
+  return [
+    ...alert(isBlocking || lost.some((one) => one.risky && !one.approved) ? "danger" : "warning", lines),
+    ...diffOf(entries, view, room),
+    ...advice,
+    ...(step ? paragraph(strong(FINDING.fix), prose(step)) : []),
+    ...approvals(changes, view),
+  ];
+}
