@@ -29,7 +29,7 @@ async function main(): Promise<number> {
   }
   const settings = await withEvent(readInputs(core.getInput, process.env));
   const show: Host["show"] = async (report, sourceUrl) => {
-    jobLog.report(report);
+    jobLog.report(report, settings.prNumber !== undefined);
     // Such a run belongs to the default branch's commit, whose lines are not the ones that were planned.
     if (settings.eventName !== "workflow_run") jobLog.annotate(report);
     await publishToJob(report, { sourceUrl, reportUrl: settings.reportUrl }, process.env);

@@ -37,9 +37,11 @@ async function main(): Promise<number> {
   if (typeof settings === "string") return print(settings).then(() => 0);
   if ("planArguments" in settings) return fixMain(settings);
   const colour = !env.NO_COLOR && env.TERM !== "dumb" && stdout.isTTY;
-  const show: Host["show"] = (report, sourceUrl) => print(render(report, settings.format, { colour, sourceUrl }));
+  const whole = await withEvent(settings);
+  const look = { colour, inPullRequest: whole.prNumber !== undefined };
+  const show: Host["show"] = (report, sourceUrl) => print(render(report, settings.format, { ...look, sourceUrl }));
   const host = { cwd: process.cwd(), env, stdin: () => process.stdin, show, log };
-  return (await run(await withEvent(settings), host)).exitCode;
+  return (await run(whole, host)).exitCode;
 }
 
 function fail(error: unknown): never {

@@ -1,3 +1,4 @@
+import { approvalCodes } from "../report/findings.ts";
 import { allChanges } from "../report/queries.ts";
 import type { ActionReport, ChangeReport, FailOn, PlanReport, Report } from "../report/schema.ts";
 import { withAllowances, type Allowances } from "./allow.ts";
@@ -14,18 +15,23 @@ export function gate(
   allowances: Allowances = { entries: [], today: "" },
   approvals: ReadonlyMap<string, Approval> = new Map(),
 ): Report {
-  const decided = <T extends ChangeReport | ActionReport>(one: T, blocking: boolean): T => {
-    const approved = blocking && one.fingerprint !== undefined && approvals.get(one.fingerprint);
-    return approved ? { ...one, blocking: false, approved } : { ...one, blocking };
+  const decided = <T extends ChangeReport | ActionReport>(one: T, approvalCode?: string): T => {
+    const coded = approvalCode === undefined ? one : { ...one, approvalCode };
+    const approved =
+      one.blocking && [one.fingerprint, approvalCode].map((code) => code && approvals.get(code)).find(Boolean);
+    return approved ? { ...coded, blocking: false, approved } : coded;
   };
-  const plans = withStateMoves(analysed).map((plan) => ({
-    ...plan,
-    changes: withAllowances(plan, allowances).map((change) =>
-      decided(change, !change.allowed && blocks(failOn, change)),
-    ),
-    ...(plan.actions &&
-      failOn.includes("new") && { actions: plan.actions.map((one) => decided(one, one.baseline !== "same")) }),
-  }));
+  const plans = withStateMoves(analysed).map((plan) => {
+    const changes = withAllowances(plan, allowances).map((one) => ({
+      ...one,
+      blocking: !one.allowed && blocks(failOn, one),
+    }));
+    // The codes are made before any approval is applied, so that approving one change alters none of them.
+    const codes = approvalCodes({ ...plan, changes });
+    const actions =
+      failOn.includes("new") && plan.actions?.map((one) => decided({ ...one, blocking: one.baseline !== "same" }));
+    return { ...plan, changes: changes.map((one) => decided(one, codes.get(one))), ...(actions && { actions }) };
+  });
   const notes = notesOnBase(plans, failOn);
   const changes = allChanges({ plans });
   const count = (test: (change: ChangeReport) => boolean): number => changes.filter(test).length;

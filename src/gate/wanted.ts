@@ -2,7 +2,7 @@ import { cached } from "../common/collections.ts";
 import type { Report } from "../report/schema.ts";
 import { scryptHash } from "../common/scrypt.ts";
 
-/** The blocking change that the digits of an approval name. */
+/** A blocking change that the digits of an approval name. */
 export interface Named {
   readonly fingerprint: string;
   /** Why the digits do not count: they could name another object too, or they leave out a weakening. */
@@ -12,7 +12,8 @@ export interface Named {
 /** What needs an approval. */
 export interface Wanted {
   readonly fingerprints: readonly string[];
-  named(digits: string): Named | undefined;
+  /** One change, or all those of a finding. */
+  named(digits: string): readonly Named[];
 }
 
 /** Anyone can post digits, and each try takes milliseconds. */
@@ -21,11 +22,13 @@ const MAX_STRETCHED = 1000;
 export function wantedBy({ plans }: Report): Wanted {
   const fingerprints: string[] = [];
   const plain = new Map<string, Named>();
+  const byFinding = new Map<string, Named[]>();
   const stretchedByPlan = new Map<string, Map<string, Named>>();
   for (const { name, changes, actions = [] } of plans) {
-    for (const { blocking, fingerprint, former, earlier = [], outdated = [] } of changes) {
+    for (const { blocking, fingerprint, approvalCode, former, earlier = [], outdated = [] } of changes) {
       if (!blocking || fingerprint === undefined) continue;
       fingerprints.push(fingerprint);
+      if (approvalCode !== undefined) cached(byFinding, approvalCode, () => []).push({ fingerprint });
       for (const digits of outdated) plain.set(digits, { fingerprint, flaw: "outdated" });
       for (const digits of earlier) plain.set(digits, { fingerprint });
       const index = former?.stretched ? cached(stretchedByPlan, name, () => new Map<string, Named>()) : plain;
@@ -44,5 +47,8 @@ export function wantedBy({ plans }: Report): Wanted {
     }
     return undefined;
   }
-  return { fingerprints, named: (digits) => plain.get(digits) ?? namedWhenStretched(digits) };
+  return {
+    fingerprints,
+    named: (digits) => byFinding.get(digits) ?? [plain.get(digits) ?? namedWhenStretched(digits) ?? []].flat(),
+  };
 }

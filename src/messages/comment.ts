@@ -91,12 +91,13 @@ export const STATUS = defineMessages("status", {
 });
 
 export const FINDING = defineMessages("finding", {
-  lost: "The {{noun:word}} would be lost, and {{contents:word}}.",
+  lost: "Destroying the {{noun:word}} loses {{contents:word}}.",
   manyLost: "{{count:number}} stateful resources would lose their data.",
   empty: {
-    one: "The apply creates it again, without its data. If you need the data, restore it from a backup first.",
-    other: "The apply creates them again, without their data. If you need the data, restore it from a backup first.",
+    one: "The apply creates this deleted resource again, without its data. If you need that, restore it first.",
+    other: "The apply creates these deleted resources again, without their data. If you need that, restore them first.",
   },
+  manyWeakened: "These changes weaken {{count:number}} safeguards.",
   renamed: {
     one: "Only its address changes, but Terraform would destroy it and create it again.",
     other: "Only the addresses change, but Terraform would destroy {{count:number}} resources and create them again.",
@@ -112,7 +113,7 @@ export const FINDING = defineMessages("finding", {
   approved: "{{by}} approved {{addresses:codes}}.",
   approvedThroughApp: "{{by}} approved {{addresses:codes}} through the app {{app}}.",
   reason: "Reason:",
-  fix: "To fix it:",
+  fix: "Fix:",
   otherFix: "Or:",
   run: "Run {{command}}.",
   orRun: "{{command}} does this for you.",
@@ -163,7 +164,7 @@ export const ORIGIN_NOTE = defineMessages("originNote", {
   "module-upgrade": "module upgrade",
   "provider-upgrade": "provider upgrade",
   drift: "drift",
-  lookup: "from a data source",
+  lookup: "reads a data source",
   pending: "already pending on the base",
   unknown: "origin unknown",
 });

@@ -23,10 +23,15 @@ function shellWord(path: string): string {
 }
 
 /** A saved report may hold anything here, and the command is pasted into a shell. */
-function commandFor({ kind, fix }: RemedyReport, { fixCommand = "plansift fix", file }: PlanReport): string | undefined {
+function commandFor(
+  { kind, fix }: RemedyReport,
+  { fixCommand = "plansift fix", file }: PlanReport,
+): string | undefined {
   if (fix === undefined || !/^(\w[\w.-]*)?$/.test(fix.address ?? "") || !/^[\w@:/#+. -]+$/.test(fixCommand)) return;
   const address = fix.address && `${kind === "ignore-changes" ? "--ignore-changes" : "--address"} ${fix.address}`;
-  return [fixCommand, kind === "repair-state" && "--state", address, shellWord(file ?? "tfplan")].filter(Boolean).join(" ");
+  return [fixCommand, kind === "repair-state" && "--state", address, shellWord(file ?? "tfplan")]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** The `moved` blocks of several renames are one thing to paste. */

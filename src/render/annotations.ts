@@ -47,15 +47,25 @@ function notesOn({ changes, swallowed }: PlanReport): Note[] {
     }),
     ...open.flatMap((change): Note[] => {
       const summary = (change.weakens ?? []).map((one) => one.summary).join(" ");
-      return change.blocking && summary ? [["error", change.location, ANNOTATION.weakened, about(change, summary)]] : [];
+      return change.blocking && summary
+        ? [["error", change.location, ANNOTATION.weakened, about(change, summary)]]
+        : [];
     }),
     ...open
       .filter(({ verdict, rootCauses }) => verdict === "spurious" && rootCauses.length === 0)
       .sort((a, b) => Number(a.action === "update") - Number(b.action === "update"))
-      .map((change): Note => [change.blocking ? "error" : "notice", change.location, ANNOTATION.spurious, about(change)]),
-    ...swallowed.map(
-      (one): Note => ["notice", one.location, ANNOTATION.leftOut, `${plain(ANNOTATION.unchanged(one))} ${plain(one.reason)}`],
-    ),
+      .map((change): Note => [
+        change.blocking ? "error" : "notice",
+        change.location,
+        ANNOTATION.spurious,
+        about(change),
+      ]),
+    ...swallowed.map((one): Note => [
+      "notice",
+      one.location,
+      ANNOTATION.leftOut,
+      `${plain(ANNOTATION.unchanged(one))} ${plain(one.reason)}`,
+    ]),
   ];
 }
 
@@ -66,7 +76,12 @@ export function annotationsOf({ plans }: Report): Annotation[] {
     .flatMap(notesOn)
     .flatMap(([level, location, title, message]) =>
       location && isInRepository(location) && escapeLine(location.file) === location.file
-        ? { level, location, title: `plansift: ${plain(title)}`, message: clip(escapeLine(message), MAX_MESSAGE_LENGTH) }
+        ? {
+            level,
+            location,
+            title: `plansift: ${plain(title)}`,
+            message: clip(escapeLine(message), MAX_MESSAGE_LENGTH),
+          }
         : [],
     )
     .sort((a, b) => levels.indexOf(a.level) - levels.indexOf(b.level));

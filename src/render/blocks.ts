@@ -61,7 +61,8 @@ export function merged(spans: Line): Line {
   const result: Span[] = [];
   for (const span of spans.filter((one) => one.text !== "")) {
     const last = result.at(-1);
-    if (last?.style === span.style && last.href === span.href) result.splice(-1, 1, { ...last, text: last.text + span.text });
+    if (last?.style === span.style && last.href === span.href)
+      result.splice(-1, 1, { ...last, text: last.text + span.text });
     else result.push(span);
   }
   return result;

@@ -50,17 +50,31 @@ function sectionOf({ allowed, verdict, confidence, differences, origin }: Change
   if (allowed) return "allowed";
   if (verdict === "spurious" && differences.every((one) => one.verdict === "spurious"))
     return confidence === "low" ? "doubtful" : "spurious";
-  return origin === undefined ? "changes" : origin.kind === "edit" || origin.kind === "unknown" ? origin.kind : "carried";
+  return origin === undefined
+    ? "changes"
+    : origin.kind === "edit" || origin.kind === "unknown"
+      ? origin.kind
+      : "carried";
 }
 
 function changeBlocks(items: readonly Item[], view: View, room?: number): Block[] {
-  const origins = items.map(({ change: { origin } }) => (origin?.kind === "edit" || origin?.kind === "pending" ? "" : origin?.summary));
+  const origins = items.map(({ change: { origin } }) =>
+    origin?.kind === "edit" || origin?.kind === "pending" ? "" : origin?.summary,
+  );
   // An update that only seems spurious may well be meant, so it gets no advice to undo it.
-  const advised = items.filter(({ change: one }) => one.verdict === "real" || one.action !== "update" || one.confidence === "high");
+  const advised = items.filter(
+    ({ change: one }) => one.verdict === "real" || one.action !== "update" || one.confidence === "high",
+  );
   return [
     ...diffOf(entriesOf(items), view, room),
     ...list(firstTime(view, origins).slice(0, FEW_CHANGES).map(prose)),
-    ...[...groupBy(advised, ({ plan }) => plan)].flatMap(([plan, own]) => fixes(own.map(({ change }) => change), plan, view)),
+    ...[...groupBy(advised, ({ plan }) => plan)].flatMap(([plan, own]) =>
+      fixes(
+        own.map(({ change }) => change),
+        plan,
+        view,
+      ),
+    ),
   ];
 }
 
@@ -75,17 +89,28 @@ function allowedBlocks(items: readonly Item[], view: View): Block[] {
   return [...alert("warning", lost), ...diffOf(entriesOf(items, { remarks }), view)];
 }
 
-const head = (sign: Row["sign"], name: string, ...all: Parameters<typeof notes>): Row => ({ sign, depth: 0, text: name, note: notes(...all) });
+const head = (sign: Row["sign"], name: string, ...all: Parameters<typeof notes>): Row => ({
+  sign,
+  depth: 0,
+  text: name,
+  note: notes(...all),
+});
 
 function outputEntry(output: OutputReport, where: Message | false, view: View): Entry {
   const { name, action, differences, verdict, confidence, reason } = output;
   const rows = differenceRows(differences, output).flat();
-  const why = firstTime(view, verdict === "spurious" || confidence === "low" ? [reason] : []).map(remark);
+  const why = firstTime(
+    view,
+    (verdict === "spurious" || confidence === "low") && output.rootCauses.length === 0 ? [reason] : [],
+  ).map(remark);
   const [only, second] = rows;
   // An output that is one plain value needs one line.
   if (only && !second && differences[0]?.path === "")
     return { head: head(SIGNS[action], `output.${name} = ${only.text}`, where, only.note), rows: why };
-  return { head: head(SIGNS[action], `output.${name}`, where, rows.length === 0 && verdictNote(output)), rows: [...rows, ...why] };
+  return {
+    head: head(SIGNS[action], `output.${name}`, where, rows.length === 0 && verdictNote(output)),
+    rows: [...rows, ...why],
+  };
 }
 
 /** What the refresh found, less what a change above undoes. */
@@ -94,8 +119,11 @@ function driftEntries({ drift, changes }: PlanReport, where: Message | false): E
   return drift.flatMap((one) => {
     const change = byAddress.get(one.address);
     const undone = new Set(change?.differences.map(({ path, before, after }) => JSON.stringify([path, after, before])));
-    const left = one.differences.filter(({ path, before, after }) => !undone.has(JSON.stringify([path, before, after])));
-    if (one.action === "delete" ? change?.origin?.kind === "drift" : left.length === 0 && one.differences.length > 0) return [];
+    const left = one.differences.filter(
+      ({ path, before, after }) => !undone.has(JSON.stringify([path, before, after])),
+    );
+    if (one.action === "delete" ? change?.origin?.kind === "drift" : left.length === 0 && one.differences.length > 0)
+      return [];
     const first = head(SIGNS[one.action], one.address, where, one.action === "delete" && NOTE.deletedOutside);
     return [{ head: first, rows: differenceRows(left, { verdict: "real" }).flat() }];
   });
@@ -105,7 +133,11 @@ function baselineBlocks({ changes, gone }: PlanReport, label: Block[]): Block[] 
   if (gone === undefined) return [];
   const count = changes.filter(({ baseline }) => baseline === "same").length;
   const names = gone.map(({ address, action }) => join([code(address), text(`(${action})`)]));
-  return [...label, ...paragraph(prose(STATUS.baseline({ count })), gone.length > 0 ? prose(STATUS.gone) : []), ...list(names)];
+  return [
+    ...label,
+    ...paragraph(prose(STATUS.baseline({ count })), gone.length > 0 ? prose(STATUS.gone) : []),
+    ...list(names),
+  ];
 }
 
 /** Terraform's own warnings, each once over all plans. */
@@ -126,12 +158,16 @@ export function compose(report: Report, medium: Medium): Part[] {
   const findings = findingParts(plans, view);
   const found = new Set(findings.flatMap(({ changes = [] }) => changes));
   const labelOf = ({ name }: PlanReport): string | undefined => (plans.length > 1 ? name : undefined);
-  const items = plans.flatMap((plan) => plan.changes.flatMap((change) => (found.has(change) ? [] : { change, plan, label: labelOf(plan) })));
+  const items = plans.flatMap((plan) =>
+    plan.changes.flatMap((change) => (found.has(change) ? [] : { change, plan, label: labelOf(plan) })),
+  );
   const sections = groupBy(items, ({ change }) => sectionOf(change));
   const each = <T>(of: (plan: PlanReport, where: Message | false) => T[]): T[] =>
     plans.flatMap((plan) => of(plan, plans.length > 1 && NOTE.inPlan({ plan: plan.name })));
   const outputs = (verdict: string): Entry[] =>
-    each((plan, where) => plan.outputs.flatMap((one) => (one.verdict === verdict ? outputEntry(one, where, view) : [])));
+    each((plan, where) =>
+      plan.outputs.flatMap((one) => (one.verdict === verdict ? outputEntry(one, where, view) : [])),
+    );
   const section = (title: Message, blocks: Block[]): Part => ({
     rank: "changes",
     blocks: blocks.length > 0 ? [{ kind: "heading", line: prose(title) }, ...blocks] : [],
@@ -142,31 +178,51 @@ export function compose(report: Report, medium: Medium): Part[] {
   });
 
   const checks = each(({ checks = [] }, where) =>
-    checks.map(({ address, messages }) => join([join([code(address), where ? prose(where) : []]), join(messages.map(code))], ": ")),
+    checks.map(({ address, messages }) =>
+      join([join([code(address), where ? prose(where) : []]), join(messages.map(code))], ": "),
+    ),
   );
   const actions = each(({ actions = [] }, where) =>
     actions.map(({ address, trigger, values, baseline }): Entry => {
       const when = trigger !== undefined && NOTE.trigger({ address: trigger });
-      return { head: head("~", address, where, when, baseline && baseline !== "same" && NOTE[baseline]), rows: valueRows(" ", values) };
+      return {
+        head: head("~", address, where, when, baseline && baseline !== "same" && NOTE[baseline]),
+        rows: valueRows(" ", values),
+      };
     }),
   );
   const leftOut = each(({ swallowed }, where) =>
     swallowed.map(({ address, path, kept, reason, location, confidence }): Entry => {
-      const stays: Row = { sign: " ", depth: 1, text: plain(NOTE.stays({ path, value: kept })), note: notes(confidence === "low" && NOTE.unsure) };
+      const stays: Row = {
+        sign: " ",
+        depth: 1,
+        text: plain(NOTE.stays({ path, value: kept })),
+        note: notes(confidence === "low" && NOTE.unsure),
+      };
       return { head: head(" ", address, placeOf(location), where), rows: [stays, remark(reason)] };
     }),
   );
-  const labelled = (plan: PlanReport): Block[] => paragraph(plans.length > 1 ? prose(STATUS.inPlan({ plan: plan.name })) : []);
+  const labelled = (plan: PlanReport): Block[] =>
+    paragraph(plans.length > 1 ? prose(STATUS.inPlan({ plan: plan.name })) : []);
   const unfolded = [
     section(TITLE.checks, alert("warning", checks)),
     ...(["edit", "changes", "unknown", "carried", "doubtful"] as const).map((name) =>
       section(TITLE[name], changeBlocks(sections.get(name) ?? [], view)),
     ),
-    section(TITLE.actions, [...diffOf(actions, view, Infinity), ...approvals(each(({ actions = [] }) => actions), view)]),
+    section(TITLE.actions, [
+      ...diffOf(actions, view, Infinity),
+      ...approvals(
+        each(({ actions = [] }) => actions),
+        view,
+      ),
+    ]),
     section(TITLE.outputs, diffOf(outputs("real"), view, 2 * FEW_CHANGES)),
     section(TITLE.allowed, allowedBlocks(sections.get("allowed") ?? [], view)),
     section(TITLE.leftOut, diffOf(leftOut, view)),
-    section(TITLE.baseline, each((plan) => baselineBlocks(plan, labelled(plan)))),
+    section(
+      TITLE.baseline,
+      each((plan) => baselineBlocks(plan, labelled(plan))),
+    ),
   ];
   const [spurious, spuriousOutputs] = [sections.get("spurious") ?? [], outputs("spurious")];
   const isAllSpurious = findings.length === 0 && unfolded.every(({ blocks }) => blocks.length === 0);

@@ -24,7 +24,9 @@ export function diffText(rows: readonly Row[], update: "~" | "!"): { sign: Row["
   const start = ({ sign, depth }: Pick<Row, "sign" | "depth">): string =>
     `${sign === "~" ? update : sign} `.padEnd(INDENTS[depth] ?? 0);
   const escaped = ({ depth, text }: Row): string =>
-    depth === 2 ? withoutCommands(text.split("\t").map(visible).join("\t")) : escapeLine(depth === 0 ? text.trim() : text);
+    depth === 2
+      ? withoutCommands(text.split("\t").map(visible).join("\t"))
+      : escapeLine(depth === 0 ? text.trim() : text);
   const lines = rows.map((row) => ({ ...row, text: escaped(row), note: escapeLine(row.note ?? "") }));
   const column = lines.reduce((max, row) => {
     const { length } = start(row) + row.text;
@@ -37,6 +39,8 @@ export function diffText(rows: readonly Row[], update: "~" | "!"): { sign: Row["
     const line = withoutCommands(start({ sign, depth }) + text).trimEnd();
     if (note === "") return { sign, text: line, note };
     const fitting = [line.padEnd(column), line].find(({ length }) => length + note.length + 4 <= WIDTH);
-    return fitting === undefined ? [{ sign, text: line, note: "" }, ...comment(note, 1)] : { sign, text: fitting, note: `  # ${note}` };
+    return fitting === undefined
+      ? [{ sign, text: line, note: "" }, ...comment(note, 1)]
+      : { sign, text: fitting, note: `  # ${note}` };
   });
 }

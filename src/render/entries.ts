@@ -68,7 +68,7 @@ const forces = ({ forcesReplacement }: DifferenceReport): boolean => forcesRepla
 function reasonsOf(change: ChangeReport, shown: readonly DifferenceReport[], inFinding = false): string[] {
   const { verdict, confidence, action, reason } = change;
   const needsReason = (one: DifferenceReport): boolean =>
-    inFinding && (action !== "update" || verdict !== "real")
+    inFinding && (action !== "update" || verdict !== "real" || confidence === "low")
       ? false
       : one.confidence === "low" || (one.verdict === "spurious" && !one.upstream?.length);
   const own = shown.flatMap((one) => (needsReason(one) ? (one.reason ?? []) : []));
@@ -140,11 +140,19 @@ export function entriesOf(given: readonly Item[], options: EntryOptions = {}): E
     if (groups.length > 0 && own.length + extra.length + (action === "update" ? rest.length : 0) === 0) return [];
     const text = [nameOf(change), change.renamedFrom === undefined && objectName(values)].filter(Boolean).join(" ");
     const head: Row = { sign: SIGNS[action], depth: 0, text, note: notes(...headNotes(item, options)) };
-    const why = own.length > 0 || groups.length === 0 ? firstTime(said, reasons).map(remark) : [];
+    const why =
+      own.length > 0 || groups.length === 0
+        ? firstTime(
+            said,
+            reasons.filter((one) => !change.warnings.includes(one)),
+          ).map(remark)
+        : [];
     const listed = action === "delete" && renamed.has(change.address) ? [] : valueRows(SIGNS[action], values);
     const details = [...listed, ...differenceRows(rest, { verdict: "real" }).flat()];
-    const kind = action === "create" && !inFinding ? "values" : undefined;
-    return [{ name: nameOf(change), head, rows: [...own.flatMap(({ rows }) => rows), ...why, ...extra], details, kind }];
+    const kind = action === "create" && (!inFinding || change.weakens?.length) ? "values" : undefined;
+    return [
+      { name: nameOf(change), head, rows: [...own.flatMap(({ rows }) => rows), ...why, ...extra], details, kind },
+    ];
   });
   const crowds = [...groupBy([...shared.values()].filter(isCrowd), ({ members }) => [...members].join()).values()];
   return singles.concat(
@@ -153,7 +161,10 @@ export function entriesOf(given: readonly Item[], options: EntryOptions = {}): E
       const common = members[0]?.reasons.filter((one) => members.every(({ reasons }) => reasons.includes(one))) ?? [];
       const rows = [...groups.flatMap((group) => group.rows), ...firstTime(said, common).map(remark)];
       const crowd = members.map(({ item }) => item);
-      return crowdEntry(crowd, rows, { ...options, inFinding: inFinding && crowd.some(({ change }) => losesData(change)) });
+      return crowdEntry(crowd, rows, {
+        ...options,
+        inFinding: inFinding && crowd.some(({ change }) => losesData(change)),
+      });
     }),
   );
 }
@@ -163,7 +174,8 @@ export function diffOf(all: readonly Entry[], { hasFolds }: View, room = MAX_UNF
   const whole = ({ head, rows, details = [] }: Entry): Row[] => [head, ...rows, ...details];
   if (!hasFolds) return diff(all.map(whole));
   const opened = all.map((one) => (one.kind === "values" ? { head: one.head, rows: whole(one).slice(1) } : one));
-  const entries: readonly Entry[] = opened.reduce((sum, { rows }) => sum + rows.length + 1, 0) <= room ? opened : all;
+  const entries: readonly Entry[] =
+    opened.reduce((sum, { rows }) => sum + rows.length + 1, 0) <= MAX_UNFOLDED_ROWS ? opened : all;
   let left = room;
   const end = entries.findIndex(({ rows }, at) => (left -= rows.length + 1) < 0 && at > 0 && at < entries.length - 1);
   const rest = end < 0 ? [] : entries.slice(end);

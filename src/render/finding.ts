@@ -4,7 +4,7 @@ import type { Message } from "../messages/message.ts";
 import { losesData, needsApproval } from "../report/findings.ts";
 import type { ChangeReport, LossReport, PlanReport } from "../report/schema.ts";
 import { approvals, fixes } from "./advice.ts";
-import { alert, join, paragraph, prose, strong, type Block, type Line } from "./blocks.ts";
+import { alert, join, paragraph, prose, strong, type Block, type Line, type Row } from "./blocks.ts";
 import { diffOf, entriesOf } from "./entries.ts";
 import { remark } from "./rows.ts";
 import { linkTo, nameOf, type View } from "./view.ts";
@@ -41,14 +41,24 @@ function causes(changes: Changes, roots: Changes): Line[] {
   const rest = changes.filter(({ address }) => !renamed.has(address));
   const spurious = roots.filter(({ verdict, address }) => verdict === "spurious" && !renamed.has(address));
   const isUnexplained = ({ action, differences, origin }: ChangeReport): boolean =>
-    action === "delete" ? origin?.kind !== "edit" : action === "replace" && !differences.some((one) => one.forcesReplacement);
-  const reasons = [...spurious, ...rest.filter(isUnsure), ...roots.filter((one) => !renamed.has(one.address) && isUnexplained(one))];
+    action === "delete"
+      ? origin?.kind !== "edit"
+      : action === "replace" && !differences.some((one) => one.forcesReplacement);
+  const reasons = [
+    ...spurious,
+    ...rest.filter((one) => isUnsure(one) && one.renamedFrom === undefined),
+    ...roots.filter((one) => !renamed.has(one.address) && isUnexplained(one)),
+  ];
   const verdict =
     spurious.length > 0
       ? FINDING[spurious.some(isUnsure) ? "probablySpurious" : "spurious"]
       : rest.some((one) => one.risky && one.verdict === "real") && FINDING.unproven;
   return [
-    some(renames.length > 0 ? [FINDING.renamed({ count: renames.length }), renames.some(isUnsure) && FINDING.unsureRename] : []),
+    some(
+      renames.length > 0
+        ? [FINDING.renamed({ count: renames.length }), renames.some(isUnsure) && FINDING.unsureRename]
+        : [],
+    ),
     some([verdict, ...unique(reasons.map(({ reason }) => reason)).slice(0, MAX_REASONS)]),
   ];
 }
@@ -57,13 +67,17 @@ function causes(changes: Changes, roots: Changes): Line[] {
 function nextStep(changes: Changes, roots: Changes): Message | false {
   if (changes.some(({ remedies }) => remedies.length > 0)) return FINDING.sameFix;
   const addresses = roots.filter(({ verdict }) => verdict === "spurious").map(nameOf);
-  return changes.some(({ risky }) => risky) && (addresses.length > 0 ? FINDING.makeAgree({ addresses }) : FINDING.findOut);
+  return (
+    changes.some(({ risky }) => risky) && (addresses.length > 0 ? FINDING.makeAgree({ addresses }) : FINDING.findOut)
+  );
 }
 
 /** One cause: what would be lost and why, the diff from the cause on, the fix, and the code that approves it. */
 export function finding(changes: Changes, plan: PlanReport, empty: ReadonlySet<ChangeReport>, view: View): Block[] {
   const addresses = new Set(changes.map(({ address }) => address));
-  const roots = changes.filter((one) => ![...one.follows, ...one.rootCauses, one.renamedFrom ?? ""].some((up) => addresses.has(up)));
+  const roots = changes.filter(
+    (one) => ![...one.follows, ...one.rootCauses, one.renamedFrom ?? ""].some((up) => addresses.has(up)),
+  );
   const lost = changes.filter(losesData);
   const [first] = lost;
   const losses = first && (lost.length > 1 ? FINDING.manyLost({ count: lost.length }) : FINDING.lost(lossOf(first)));
@@ -72,18 +86,27 @@ export function finding(changes: Changes, plan: PlanReport, empty: ReadonlySet<C
   const [emptied, gated] = [changes.filter((one) => empty.has(one)).length, changes.filter(needsApproval)];
   const isRename = changes.some(({ renamedFrom, verdict }) => renamedFrom !== undefined && verdict === "spurious");
   const origins = uniqueBy(
-    roots.flatMap(({ origin }) => (origin && !(isRename && origin.kind === "edit") ? origin : [])),
+    roots
+      .filter((one) => !empty.has(one))
+      .flatMap(({ origin }) => (origin && !(isRename && origin.kind === "edit") ? origin : [])),
     ({ summary }) => summary,
   ).slice(0, MAX_REASONS);
   for (const { summary } of origins) view.shown.add(summary);
 
   const why = causes(changes, roots);
   const isExplained = lost.length + weakened.length > 0 || why.some(({ length }) => length > 0);
-  const gate = FINDING[gated.every(({ baseline }) => baseline && baseline !== "same") ? "notInBaseline" : "needsApproval"];
+  const gate =
+    FINDING[gated.every(({ baseline }) => baseline && baseline !== "same") ? "notInBaseline" : "needsApproval"];
   const asked = whoAsked(changes, plan);
+  // Of several safeguards, each stands beside its resource.
+  const isMixed = weakened.length > 1;
+  const remarks = ({ weakens = [] }: ChangeReport): Row[] =>
+    isMixed ? weakens.map(({ summary }) => remark(summary)) : [];
   const lines = [
     losses ? join([strong(losses), some([asked, ...(lost.length === 1 ? common : [])])]) : [],
-    ...weakened.map((summary, at) => some([summary, !losses && at === weakened.length - 1 && asked])),
+    weakened.length > 0
+      ? some([isMixed ? FINDING.manyWeakened({ count: weakened.length }) : (weakened[0] ?? ""), !losses && asked])
+      : [],
     some([!isExplained && gated.length > 0 && gate({ count: gated.length })]),
     ...why,
     ...origins.map(({ summary, location }) => join([prose(summary), linkTo(view, location)])),
@@ -94,14 +117,24 @@ export function finding(changes: Changes, plan: PlanReport, empty: ReadonlySet<C
   // The two halves of a rename stand together.
   const newAt = new Map(changes.flatMap((one) => (one.renamedFrom === undefined ? [] : [[one.renamedFrom, one]])));
   const sorted = isRename ? [...lost, ...changes] : changes;
-  const items = unique(sorted.flatMap((one) => [one, newAt.get(one.address) ?? one])).map((change) => ({ change, plan }));
+  const items = unique(sorted.flatMap((one) => [one, newAt.get(one.address) ?? one])).map((change) => ({
+    change,
+    plan,
+  }));
   const notesOf = new Map(lost.length > 1 ? lost.map((one) => [nameOf(one), lossOf(one).notes.map(remark)]) : []);
-  const entries = entriesOf(items, { inFinding: true }).map((entry) => ({
+  const entries = entriesOf(items, { inFinding: true, remarks }).map((entry) => ({
     ...entry,
     details: [...(notesOf.get(entry.name ?? "") ?? []), ...(entry.details ?? [])],
   }));
-  const mayFold = isRename && changes.every((one) => !one.weakens?.length && (one.renamedFrom !== undefined || newAt.has(one.address) || !losesData(one)));
-  const room = mayFold ? 2 * Math.max(MAX_UNFOLDED_RENAMES / 2, lost.length) + changes.filter(({ renameEdits }) => renameEdits?.length).length : Infinity;
+  const mayFold =
+    isRename &&
+    changes.every(
+      (one) => !one.weakens?.length && (one.renamedFrom !== undefined || newAt.has(one.address) || !losesData(one)),
+    );
+  const room = mayFold
+    ? 2 * Math.max(MAX_UNFOLDED_RENAMES / 2, lost.length) +
+      changes.filter(({ renameEdits }) => renameEdits?.length).length
+    : Infinity;
 
   const isBlocking = changes.some(({ blocking }) => blocking);
   const isSettled = !isBlocking && gated.length > 0;

@@ -84,7 +84,9 @@ export function fit(report: Report, write: (blocks: readonly Block[]) => string,
   const kept = new Map<Part, readonly Block[]>();
   for (const rank of RANKS) {
     // Smallest first, each with an equal share of what is left, so that one large part does not crowd out the others.
-    const sized = (ranked.get(rank) ?? []).map((part) => ({ part, size: measure(part.blocks) })).sort((a, b) => a.size - b.size);
+    const sized = (ranked.get(rank) ?? [])
+      .map((part) => ({ part, size: measure(part.blocks) }))
+      .sort((a, b) => a.size - b.size);
     for (const [at, { part }] of sized.entries()) {
       const blocks = largestCut(part.blocks, left / (rank === "trouble" ? 6 : sized.length - at), measure);
       kept.set(part, blocks);

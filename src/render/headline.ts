@@ -23,7 +23,9 @@ const plural = (noun: string): string => `${noun.replace(/(?<=[^aeiou])y$/, "ie"
 function thingsLost(lost: Changes): string {
   const kinds = [...groupBy(lost, (one) => lossOf(one).noun)].sort(([, a], [, b]) => b.length - a.length);
   const others = kinds.length > MAX_KINDS + 1 ? kinds.splice(MAX_KINDS).flatMap(([, all]) => all) : [];
-  const named = kinds.map(([noun, { length }]) => STATUS.things({ count: length, noun: length > 1 ? plural(noun) : noun }));
+  const named = kinds.map(([noun, { length }]) =>
+    STATUS.things({ count: length, noun: length > 1 ? plural(noun) : noun }),
+  );
   const texts = kept([...named, counting(STATUS.otherThings, others)]).map((one) => format(one));
   const last = texts.pop() ?? "";
   return texts.length > 0 ? format(STATUS.both({ first: texts.join(", "), last })) : last;
@@ -34,7 +36,9 @@ function losses(lost: Changes): Said {
   if (first === undefined) return false;
   const all = (action: string): boolean => lost.every((one) => one.action === action);
   if (lost.length > 1)
-    return HEADLINE[all("update") ? "dropped" : all("replace") ? "replaced" : "destroyed"]({ things: thingsLost(lost) });
+    return HEADLINE[all("update") ? "dropped" : all("replace") ? "replaced" : "destroyed"]({
+      things: thingsLost(lost),
+    });
   const one = { noun: lossOf(first).noun, address: nameOf(first) };
   return HEADLINE[all("update") ? "oneDropped" : all("replace") ? "oneReplaced" : "oneDestroyed"](one);
 }
@@ -58,9 +62,13 @@ function doubts(changes: Changes): Said {
     access === true && verdict === "real" && differences.some((one) => one.unknown && one.confidence === "low");
   return (
     counting(HEADLINE.spuriousReplacement, replaced) ||
-    counting(HEADLINE.unknownAction, changes.filter(({ action }) => action === "unknown")) ||
+    counting(
+      HEADLINE.unknownAction,
+      changes.filter(({ action }) => action === "unknown"),
+    ) ||
     naming(HEADLINE.unknownAccess, changes.filter(isUnknownAccess)) ||
-    ((spurious.length === changes.length || spurious.some(({ blocking }) => blocking)) && counting(HEADLINE.spurious, spurious))
+    ((spurious.length === changes.length || spurious.some(({ blocking }) => blocking)) &&
+      counting(HEADLINE.spurious, spurious))
   );
 }
 
@@ -76,15 +84,23 @@ function allClear(plans: readonly PlanReport[], changes: Changes): Message {
 /** As in Terraform's own last line. An import or a move counts besides what is then done to the resource. */
 function totals(changes: Changes): Line {
   const does = (action: string, one: ChangeReport): boolean =>
-    one.action === action || (action === "import" && one.imported === true) || (action === "move" && one.previousAddress !== undefined);
-  const counts = ACTIONS.map((action) => counting(TOTAL[action], changes.filter((one) => does(action, one))));
+    one.action === action ||
+    (action === "import" && one.imported === true) ||
+    (action === "move" && one.previousAddress !== undefined);
+  const counts = ACTIONS.map((action) =>
+    counting(
+      TOTAL[action],
+      changes.filter((one) => does(action, one)),
+    ),
+  );
   return join(kept(counts).map(prose), ", ");
 }
 
 /** Why the gate decided as it did, wherever the headline alone would mislead. */
 function decision({ failOn, blocked }: Report, changes: Changes): Said {
   const setting = `fail-on: ${failOn.join(",")}`;
-  if (blocked) return changes.some((one) => one.blocking && !one.risky && !isUnasked(one)) && STATUS.failsUnder({ setting });
+  if (blocked)
+    return changes.some((one) => one.blocking && !one.risky && !isUnasked(one)) && STATUS.failsUnder({ setting });
   if (changes.some(({ approved }) => approved)) return STATUS.passesApproved;
   const grave = changes.filter((one) => losesData(one) || Boolean(one.weakens?.length));
   const open = grave.filter(({ allowed }) => !allowed);
@@ -100,23 +116,43 @@ export function headline(report: Report): Block[] {
   const isNew = report.failOn.includes("new");
   const grave = kept([
     losses(changes.filter(losesData)),
-    counting(HEADLINE.weakened, changes.flatMap(({ weakens = [] }) => weakens)),
-    counting(HEADLINE.notInBaseline, all.filter((one) => isNew && one.blocking && one.baseline && one.baseline !== "same")),
+    counting(
+      HEADLINE.weakened,
+      changes.flatMap(({ weakens = [] }) => weakens),
+    ),
+    counting(
+      HEADLINE.notInBaseline,
+      all.filter((one) => isNew && one.blocking && one.baseline && one.baseline !== "same"),
+    ),
     failures(plans),
     naming(HEADLINE.empty, plans.flatMap(comingBackEmpty)),
   ]);
   const doubt = doubts(changes);
   const limits = kept([
-    counting(HEADLINE.leftOut, plans.flatMap(({ swallowed }) => swallowed)),
+    counting(
+      HEADLINE.leftOut,
+      plans.flatMap(({ swallowed }) => swallowed),
+    ),
     plans.some(({ complete }) => !complete) && HEADLINE.incomplete({ count: plans.length }),
-    counting(HEADLINE.failedChecks, plans.flatMap(({ checks = [] }) => checks)),
+    counting(
+      HEADLINE.failedChecks,
+      plans.flatMap(({ checks = [] }) => checks),
+    ),
   ]);
-  const [first = allClear(plans, changes), ...rest] = grave.length > 0 ? grave : [doubt || allClear(plans, changes), ...limits];
+  const [first = allClear(plans, changes), ...rest] =
+    grave.length > 0 ? grave : [doubt || allClear(plans, changes), ...limits];
   const tone = blocked ? "danger" : grave.length + limits.length > 0 || doubt ? "warning" : "good";
   const spurious = changes.filter(({ verdict }) => verdict === "spurious");
-  const status = kept([spurious.length < changes.length && counting(STATUS.spurious, spurious), tone !== "good" && decision(report, changes)]);
+  const status = kept([
+    spurious.length < changes.length && counting(STATUS.spurious, spurious),
+    tone !== "good" && decision(report, changes),
+  ]);
   return [
-    { kind: "headline", tone, line: join([blocked ? HEADLINE.blocked({ why: first }) : first, ...rest].map(prose), ". ") },
+    {
+      kind: "headline",
+      tone,
+      line: join([blocked ? HEADLINE.blocked({ why: first }) : first, ...rest].map(prose), ". "),
+    },
     ...paragraph(changes.length > 0 ? [...totals(changes), ...text(".")] : [], ...status.map(prose)),
   ];
 }
@@ -131,7 +167,10 @@ export function planAlerts({ plans, notes = [] }: Report): Block[] {
   return [
     ...alert("danger", plans.filter(({ errored }) => errored).map(about)),
     ...alert("warning", plans.filter(({ errored, complete }) => !errored && !complete).map(about)),
-    ...alert("note", [...plans.filter(({ errored, complete }) => !errored && complete).map(about), ...notes.map(prose)]),
+    ...alert("note", [
+      ...plans.filter(({ errored, complete }) => !errored && complete).map(about),
+      ...notes.map(prose),
+    ]),
   ];
 }
 
@@ -141,7 +180,10 @@ function resultOf({ changes, errored, error, complete, checks = [] }: PlanReport
   const rest = kept([
     !errored && !complete && STATUS.cellIncomplete,
     counting(STATUS.cellLosses, changes.filter(losesData)),
-    counting(STATUS.cellWeakened, changes.flatMap(({ weakens = [] }) => weakens)),
+    counting(
+      STATUS.cellWeakened,
+      changes.flatMap(({ weakens = [] }) => weakens),
+    ),
     counting(HEADLINE.failedChecks, checks),
   ]);
   return join([...kept([failed, blocked]).map(strong), ...rest.map(prose)], ", ");
@@ -154,8 +196,11 @@ export function overview({ plans }: Report, hasFolds: boolean): Block[] {
     const changes = plan.changes.length > 0 || !plan.hasChanges ? totals(plan.changes) : prose(allClear([plan], []));
     return { name: code(plan.name), changes, result: resultOf(plan) };
   });
-  const gravity = ({ result }: { result: Line }): number => (result[0]?.style === "strong" ? 2 : Math.sign(result.length));
-  const busy = all.filter(({ changes, result }) => changes.length + result.length > 0).sort((a, b) => gravity(b) - gravity(a));
+  const gravity = ({ result }: { result: Line }): number =>
+    result[0]?.style === "strong" ? 2 : Math.sign(result.length);
+  const busy = all
+    .filter(({ changes, result }) => changes.length + result.length > 0)
+    .sort((a, b) => gravity(b) - gravity(a));
   const quiet = all.filter(({ changes, result }) => changes.length + result.length === 0).map(({ name }) => name);
   const rows = [
     [STATUS.columnPlan, STATUS.columnChanges, STATUS.columnResult].map(prose),
@@ -163,5 +208,8 @@ export function overview({ plans }: Report, hasFolds: boolean): Block[] {
   ].map((cells) => cells.slice(0, busy.some(gravity) ? 3 : 2));
   const title = STATUS.quietPlans({ count: quiet.length });
   const named = quiet.length > 0 ? paragraph(join([prose(title), join(quiet, ", ")], ": ")) : [];
-  return [...(busy.length > 0 ? [{ kind: "table", rows } as const] : []), ...(hasFolds && quiet.length > 5 ? fold(title, list(quiet)) : named)];
+  return [
+    ...(busy.length > 0 ? [{ kind: "table", rows } as const] : []),
+    ...(hasFolds && quiet.length > 5 ? fold(title, list(quiet)) : named),
+  ];
 }

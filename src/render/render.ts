@@ -11,7 +11,11 @@ export interface Look {
 }
 
 /** Markdown and terminal text say the same: `compose` gives it as blocks, and each has a writer for those. */
-export function render(report: Report, format: "text" | "markdown" | "json", { colour, sourceUrl, inPullRequest }: Look): string {
+export function render(
+  report: Report,
+  format: "text" | "markdown" | "json",
+  { colour, sourceUrl, inPullRequest }: Look,
+): string {
   switch (format) {
     case "text":
       return renderTerminal(report, { colour, inPullRequest });

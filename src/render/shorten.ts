@@ -18,7 +18,9 @@ export function clip(words: string, max = MAX_TEXT_LENGTH): string {
 
 function clipLine(line: Line): Line {
   let length = 0;
-  const kept = line.map((span) => ({ ...span, text: clip(span.text) })).filter((span) => (length += span.text.length) <= MAX_LINE_LENGTH);
+  const kept = line
+    .map((span) => ({ ...span, text: clip(span.text) }))
+    .filter((span) => (length += span.text.length) <= MAX_LINE_LENGTH);
   return kept.length < line.length ? [...kept, ...text(" …")] : kept;
 }
 
@@ -39,7 +41,17 @@ export function shortened(blocks: readonly Block[], max: number): Block[] {
       case "alert":
         return [{ ...block, items: first(block.items, clipLine, text, max + 2) }];
       case "table":
-        return [{ ...block, rows: first(block.rows, (cells) => cells.map(clipLine), (words) => [text(words)], max + 1) }];
+        return [
+          {
+            ...block,
+            rows: first(
+              block.rows,
+              (cells) => cells.map(clipLine),
+              (words) => [text(words)],
+              max + 1,
+            ),
+          },
+        ];
       case "diff": {
         const cut = (rows: readonly Row[]): Row[] => first(rows, clipRow, more, max + 1);
         return [{ ...block, entries: first(block.entries, cut, (words) => [more(words, 0)]) }];

@@ -18,7 +18,13 @@ const ANSI: Record<Style, readonly [number, number]> = {
   faint: [2, 22],
 };
 
-const SIGNS: Partial<Record<Row["sign"], Style>> = { "+": "good", "-": "danger", "-/+": "danger", "~": "warning", "#": "faint" };
+const SIGNS: Partial<Record<Row["sign"], Style>> = {
+  "+": "good",
+  "-": "danger",
+  "-/+": "danger",
+  "~": "warning",
+  "#": "faint",
+};
 
 const coloured: Paint = (style, text) => text && `\u001b[${ANSI[style][0]}m${text}\u001b[${ANSI[style][1]}m`;
 const uncoloured: Paint = (_style, text) => text;
@@ -45,7 +51,9 @@ function write(block: Block, paint: Paint): string[] {
     case "table": {
       const rows = block.rows.map((cells) => cells.map((cell) => inline(cell, uncoloured)));
       const widths = rows[0]?.map((_, at) => rows.reduce((max, cells) => Math.max(max, cells[at]?.length ?? 0), 0));
-      return rows.map((cells) => `  ${cells.map((cell, at) => cell.padEnd(Math.min(widths?.[at] ?? 0, 60))).join("  ")}`.trimEnd());
+      return rows.map((cells) =>
+        `  ${cells.map((cell, at) => cell.padEnd(Math.min(widths?.[at] ?? 0, 60))).join("  ")}`.trimEnd(),
+      );
     }
     case "diff":
       return diffText(block.entries.flat(), "~").map(({ sign, text, note }) => {
@@ -66,9 +74,15 @@ const writeAll = (blocks: readonly Block[], paint: Paint): string[] =>
 /** The report for a terminal or a CI log. */
 export function renderTerminal(
   report: Report,
-  { colour, inPullRequest = false, ...options }: FitOptions & { readonly colour: boolean; readonly inPullRequest?: boolean },
+  {
+    colour,
+    inPullRequest = false,
+    ...options
+  }: FitOptions & { readonly colour: boolean; readonly inPullRequest?: boolean },
 ): string {
   const text = (blocks: readonly Block[]): string =>
-    `${writeAll(blocks, colour ? coloured : uncoloured).map(withoutCommands).join("\n")}\n`;
+    `${writeAll(blocks, colour ? coloured : uncoloured)
+      .map(withoutCommands)
+      .join("\n")}\n`;
   return fit(report, text, { ...options, hasFolds: false, inPullRequest });
 }

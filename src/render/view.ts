@@ -40,7 +40,8 @@ export function isInRepository({ file, inRepository }: Location): boolean {
   return inRepository && file.split("/").every((step) => !astray().test(step));
 }
 
-export const placeOf = (location: Location | undefined): string => (location ? `${location.file}:${location.line}` : "");
+export const placeOf = (location: Location | undefined): string =>
+  location ? `${location.file}:${location.line}` : "";
 
 const encoded = (step: string): string =>
   encodeURIComponent(step).replace(/[!'()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);

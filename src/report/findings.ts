@@ -40,7 +40,8 @@ function causeKeys(root: ChangeReport, isRenamed: boolean): unknown[] {
   }
   const isGated = needsApproval(root);
   if (!losesData(root) && weakens.length > 0) {
-    return [[isGated, unique(weakens.map((one) => one.origin)), origin?.summary ?? weakens.map(({ path }) => path)]];
+    const cause = origin && origin.kind !== "unknown" ? origin.summary : [type, weakens.map(({ path }) => path)];
+    return [[isGated, unique(weakens.map((one) => one.origin)), cause]];
   }
   if (!losesData(root) && root.action !== "replace") return [[isGated, root.baseline ? "baseline" : origin?.kind]];
   if (origin?.kind === "edit") return [["edit", isGated && origin.summary]];
@@ -80,7 +81,8 @@ export function findingsOf(plan: PlanReport): ChangeReport[][] {
     const joined = new Set(firstOf.has(first) ? [] : [first]);
     for (const member of joined) {
       firstOf.set(member, first);
-      for (const key of keys.get(member) ?? []) for (const other of sharing.get(key)?.splice(0) ?? []) joined.add(other);
+      for (const key of keys.get(member) ?? [])
+        for (const other of sharing.get(key)?.splice(0) ?? []) joined.add(other);
     }
   }
   const inPlanOrder = open.filter((one) => members.has(one));

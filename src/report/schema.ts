@@ -147,6 +147,8 @@ const change = z.object({
   causesShown: z.optional(z.boolean()),
   /** What an approval names. It is on each change that can block. */
   fingerprint: z.optional(z.string()),
+  /** Set by the gate, where several changes with one cause need an approval: the code that approves them all. */
+  approvalCode: z.optional(z.string()),
   /** What it was called before plansift knew some of its safeguards, or all that is not secret in it. These count too. */
   earlier: z.optional(z.array(z.string())),
   /** What it would be called without some of its `weakens`. These do not count. */

@@ -17,7 +17,7 @@ describe("hostile text in every string of a report", () => {
   it("adds no element, link or command to the Markdown", () => {
     const property = fc.property(hostileReport, (report) => {
       expectOnlyOurMarkup(report, { sourceUrl: "https://github.example/acme/infra/blob/abc" });
-      expect(expectOnlyOurMarkup(report, { limit: { most: 2000, unit: "bytes" } })).toSatisfy(
+      expect(expectOnlyOurMarkup(report, { limit: { max: 2000, unit: "bytes" } })).toSatisfy(
         (text) => Buffer.byteLength(text) <= 2000,
       );
     });

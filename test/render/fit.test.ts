@@ -10,7 +10,7 @@ import { hostileText } from "./hostile.ts";
 import { accident, analysed, many, mixed } from "./large.ts";
 import { expectInertLog, expectOnlyOurMarkup } from "./parsed.ts";
 
-const within = (most: number) => ({ limit: { most, unit: "characters" } }) as const;
+const within = (max: number) => ({ limit: { max, unit: "characters" } }) as const;
 const noticeOf = (markdown: string) => /Shortened to fit.*/.exec(markdown)?.[0] ?? "";
 const times = (markdown: string, text: string) => markdown.split(text).length - 1;
 const fingerprint = (at: number) => at.toString(16).padStart(16, "0");
@@ -24,9 +24,9 @@ describe("the steps", () => {
 
   it("take values first, then lists, and keep the losses and the counts", () => {
     const order = new Set();
-    for (let most = 12_000; most > 3000; most -= 200) {
-      const markdown = expectOnlyOurMarkup(large, within(most));
-      expect(markdown.length).toBeLessThanOrEqual(most);
+    for (let max = 12_000; max > 3000; max -= 200) {
+      const markdown = expectOnlyOurMarkup(large, within(max));
+      expect(markdown.length).toBeLessThanOrEqual(max);
       for (const kept of ["/plansift approve", "`aws_s3_bucket.exports`", "| 1 | 86 | 2 | 1 | 31 |"])
         expect(markdown).toContain(kept);
       const missing = Object.keys(shown).filter((name) => !markdown.includes(shown[name]));
@@ -142,12 +142,12 @@ it("hostile addresses, keys and values of a plan stay text through every step", 
     (all, failOn) => {
       const gated = gate([reportOn(all.flatMap(planOf), {}, { name: all[0].key }), reportOn([])], [failOn]);
       // Each limit is below what the last one gave, which walks down the steps.
-      for (let most = 1e6; most > 1300;) {
-        const markdown = expectOnlyOurMarkup(gated, { ...within(most), reportUrl });
-        expect(markdown.length).toBeLessThanOrEqual(most);
-        expectInertLog(renderTerminal(gated, { ...within(most), colour: false }));
+      for (let max = 1e6; max > 1300;) {
+        const markdown = expectOnlyOurMarkup(gated, { ...within(max), reportUrl });
+        expect(markdown.length).toBeLessThanOrEqual(max);
+        expectInertLog(renderTerminal(gated, { ...within(max), colour: false }));
         notices.add(noticeOf(markdown));
-        most = Math.min(markdown.length - 1, Math.floor(most * 0.75));
+        max = Math.min(markdown.length - 1, Math.floor(max * 0.75));
       }
     },
   );

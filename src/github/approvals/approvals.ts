@@ -43,10 +43,9 @@ interface Tally {
 const MAX_REFUSALS = 5;
 
 function claimsOf(named: readonly string[], { wanted, pending }: Tally): Claim[] {
-  return unique(named).flatMap((digits) => {
-    const change = wanted.named(digits);
-    return change && pending.has(change.fingerprint) ? { ...change, digits } : [];
-  });
+  return unique(named).flatMap((digits) =>
+    wanted.named(digits).flatMap((change) => (pending.has(change.fingerprint) ? { ...change, digits } : [])),
+  );
 }
 
 async function weigh(comment: Comment, prNumber: number, whyRefused: ApprovalCheck, tally: Tally): Promise<void> {

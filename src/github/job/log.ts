@@ -13,7 +13,7 @@ import { format } from "../../messages/message.ts";
 
 const MAX_NAMED = 5;
 /** The log's page grows slow long before it refuses more. */
-const LOG_LIMIT: Limit = { most: 250_000, unit: "characters" };
+const LOG_LIMIT: Limit = { max: 250_000, unit: "characters" };
 
 /** The action's log. The runner shows a step's first ten annotations of each level, and drops the rest. */
 export class JobLog {
@@ -26,10 +26,10 @@ export class JobLog {
   }
 
   /** Writes the report, and says in an annotation why the step fails. */
-  report(report: Report): void {
+  report(report: Report, inPullRequest: boolean): void {
     // The runner obeys no workflow command until it sees this token again.
     const token = randomUUID();
-    const text = renderTerminal(report, { ...IN_OUTPUT, colour: false, limit: LOG_LIMIT });
+    const text = renderTerminal(report, { ...IN_OUTPUT, colour: false, inPullRequest, limit: LOG_LIMIT });
     this.write("info", `::stop-commands::${token}\n${text.trimEnd()}\n::${token}::`);
 
     const blocking = allChanges(report).filter((change) => change.blocking);

@@ -24,6 +24,7 @@ const SET_BY_GATE = {
   blocking: true,
   allowed: true,
   approved: true,
+  approvalCode: true,
   baseline: true,
   movesTo: true,
   movesFrom: true,
