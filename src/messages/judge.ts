@@ -21,8 +21,8 @@ export const JUDGE = defineMessages("judge", {
   unknownAction: "plansift does not know this action. Check Terraform's own output.",
   unknownReason: "plansift does not know why it is replaced. Check Terraform's own output.",
 
-  movedFrom: "It is {{address:address}} at a new address.",
-  movedTo: "It is created again as {{address:address}}, so only its address changes.",
+  movedFrom: "It is destroyed as {{address:address}}, and created again here.",
+  movedTo: "It is created again as {{address:address}}.",
   typeRenamed: "Its type has a new name too.",
   alsoChanges: {
     one: "{{edits:codes}} changes too, so check that it is the same resource.",

@@ -31,7 +31,7 @@ export const ORIGIN = defineMessages("origin", {
   pending: "This pull request does not change the value, so {{name}} would plan this too.",
   deposed: "An earlier apply left it behind, so {{name}} would plan this too.",
   tainted: "It is tainted, so {{name}} would plan this too.",
-  notEdited: "This pull request does not edit the value.",
+  notEdited: "The value is not edited.",
   fromDataSource: "It depends on {{address:address}}.",
   setOutside: "It uses {{name}}, which is set outside the repository and may have changed.",
 

@@ -20,7 +20,7 @@ test("an edit on the way leaves a doubt, and is named", () => {
     fresh("aws_dynamodb_table.b", table("t", { read_capacity: 2 })),
   ]);
   expect(changes[0]).toMatchObject({ verdict: "spurious", confidence: "low", risky: true });
-  expect(changes[0].reason).toContain("`read_capacity` really changes too");
+  expect(changes[0].reason).toContain("`read_capacity` changes too");
 });
 
 test.each([

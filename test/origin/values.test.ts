@@ -8,23 +8,23 @@ const named = (from, to) => [replace(DB, { username: from }, { username: to }, [
 const summaryOf = async (...given: Parameters<typeof changeOf>) => (await changeOf(...given)).origin.summary;
 
 describe("a side that disagrees with the plan", () => {
-  test("is the base, with both values", async () => {
+  test("is the base", async () => {
     const [base, head] = [main('username = "stg-orders"'), main('username = "stg-sales"')];
     const { origin } = await changeOf(base, head, named("prod-orders", "stg-sales"));
     expect(origin.kind).toBe("unknown");
-    expect(origin.summary).toContain('gives `"stg-orders"` for `username`, but the state has `"prod-orders"`.');
+    expect(origin.summary).toContain("The state does not match");
   });
 
   test("is the head", async () => {
     expect(await summaryOf(main('username = "old"'), main('username = "other"'))).toContain(
-      "The source does not give the `username` that the plan has.",
+      "The plan does not match the code.",
     );
   });
 
   test("does not print a secret that only the base has", async () => {
     const base = main("username = var.key", 'variable "key" {\n sensitive = true\n default = "hunter2"\n}');
     const change = await changeOf(base, main('username = "new"'));
-    expect(change.origin.summary).toContain("does not give the `username` that the state has");
+    expect(change.origin.summary).toContain("The state does not match");
     expect(JSON.stringify(change)).not.toContain("hunter2");
   });
 
@@ -90,7 +90,7 @@ describe("a var-file", () => {
       [lost()],
       variables({ user: "new", prefix: "", all: { user: ["}", 1] } }),
     );
-    expect(origin).toMatchObject({ summary: "The variable `user` is edited.", location: { line: 4 } });
+    expect(origin).toMatchObject({ summary: "`var.user` is edited.", location: { line: 4 } });
   });
 
   test("of another environment asks for nothing", async () => {
@@ -116,7 +116,7 @@ describe("a variable from outside that the base does not read", () => {
   test("does not ask for a replacement", async () => {
     const head = main("username = var.user", 'variable "user" {}');
     const { origin } = await changeOf(main('username = "old"'), head, [lost()], variables({ user: "new" }));
-    expect(origin).toMatchObject({ kind: "unknown", summary: expect.stringContaining("It now reads `var.user`") });
+    expect(origin).toMatchObject({ kind: "unknown", summary: expect.stringContaining("It now uses `var.user`") });
   });
 
   test("does not ask for a delete", async () => {
@@ -162,7 +162,7 @@ describe("a module's upgrade", () => {
 
   test("is named by its releases, and not by its source", async () => {
     const { origin } = await changeOf(call("v1", "old"), call("v2", "old"), changes, {}, installed('"new"'));
-    expect(origin).toMatchObject({ kind: "module-upgrade", summary: "`module.db` went from `v1` to `v2`." });
+    expect(origin).toMatchObject({ kind: "module-upgrade", summary: "`module.db` goes from `v1` to `v2`." });
   });
 
   test("does not hide an input that is edited with it", async () => {
@@ -197,7 +197,7 @@ describe("a data source", () => {
 
   test("does not hide a variable from outside", async () => {
     const files = reading("b", "f", "${var.env}");
-    expect(await summaryOf(files, {}, [lost()], { ...found, ...variables({ env: "" }) })).toContain("reads `var.env`");
+    expect(await summaryOf(files, {}, [lost()], { ...found, ...variables({ env: "" }) })).toContain("uses `var.env`");
   });
 });
 
@@ -286,12 +286,12 @@ describe("a loss that follows an update", () => {
 
   test("is not asked for by an edit of another part of it", async () => {
     const { origin } = await changeOf(files("new", "a"), files("new", "b"), changes, { module });
-    expect(origin).toMatchObject({ kind: "unknown", summary: expect.stringContaining("only a part") });
+    expect(origin).toMatchObject({ kind: "unknown", summary: expect.stringContaining("only part") });
   });
 
   test("names the resource that is edited", async () => {
     expect(await summaryOf(files("old", "a"), files("new", "b"), changes, { module })).toContain(
-      "The `input` of `terraform_data.up` is edited.",
+      "`input` in `terraform_data.up` is edited.",
     );
   });
 });
