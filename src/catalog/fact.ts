@@ -10,7 +10,7 @@ export const FACT_KINDS = {
   derived: "The provider works it out or keeps it to itself, so no remedy writes or ignores it.",
   applies: "The rule that the value names holds for this attribute.",
   matters: "The difference that the named rule looks for is real for this attribute.",
-  verbatim: "It is text of the user's own, such as a tag, so any respelling of it is real.",
+  verbatim: "It is text of the user's own, such as a tag, so any change to it is real.",
   literal: "It and all in it are data that the service stores, runs or matches as written, so only layout is spurious.",
   "only-if":
     'It counts only while a setting beside it has a value, as in `{"type":"{io1,io2}"}`. A leading `!` means any other.',
@@ -23,7 +23,7 @@ export const FACT_KINDS = {
   distrust: "A team's word that the named rule misjudges this attribute: its findings are real, with low confidence.",
   default: "What the attribute is when nobody sets it.",
   computed: "The provider fills it in when the configuration does not.",
-  synonyms: "The value lists spellings that mean the same. One that is itself a list is the whole of a list.",
+  synonyms: "The value lists values that mean the same. One that is itself a list is the whole of a list.",
   unit: "The unit of a duration that is a bare number: `ms`, `s`, `m`, `h` or `d`.",
   seed: "It says what to create the object from, so dropping it later changes nothing.",
   "create-only": "The service never reports it, so an import leaves it null, zero or false.",
@@ -45,6 +45,10 @@ export const FACT_KINDS = {
   serves: "On a type: the object that it acts on is out of service without one of its kind.",
   retention:
     "How long data is kept. The value says what 0 means: `forever`, `none`, `at-once`, or nothing if that is not known.",
+  keeps: "Its retention is in days. The value is `backups`, `logs`, or the noun of what can be recovered once deleted.",
+  "firewall-rule": "It is a rule that lets traffic in. The value names its attributes, as open-ports.ts describes.",
+  public: "At some value it opens the resource to everyone, as public-access.ts describes.",
+  "access-policy": "It is a policy, whose principals may be everyone. With `false`, that opens nothing.",
   "fixed-in": "The value is a rule's id and the provider release from which that difference no longer appears.",
   "introduced-in": "The value is a rule's id and the provider release from which that difference appears.",
   "text-indexed": "The provider sorts its indexes as text, so from eleven elements on no order matches the state.",

@@ -1,5 +1,6 @@
-import { code, codeList } from "../messages/prose.ts";
-import { ALLOWANCE_REFUSED } from "../report/queries.ts";
+import { GATE } from "../messages/gate.ts";
+import type { Message } from "../messages/message.ts";
+import { withWarning } from "../report/queries.ts";
 import type { ChangeReport, DifferenceReport, PlanReport } from "../report/schema.ts";
 import type { Allowance } from "../settings/config/schema.ts";
 import { coversPath, coversPlan, selects } from "../settings/config/select.ts";
@@ -10,10 +11,10 @@ export interface Allowances {
   readonly today: string;
 }
 
-/** The entry that names a change, and the prose that says why it does not apply after all. */
-interface Ruling {
+/** The entry that names a change, and why it does not apply after all. */
+interface Match {
   readonly entry: Allowance;
-  readonly obstacle?: string | undefined;
+  readonly obstacle?: Message | undefined;
 }
 
 /** A report lists no more of a change's upstream than this, so a list this long may leave a cause out. */
@@ -34,29 +35,31 @@ function isNamed({ attributes }: Allowance, { path }: DifferenceReport): boolean
   return attributes.some((pattern) => coversPath(pattern, path));
 }
 
-function obstacleTo(entry: Allowance, change: ChangeReport, today: string): string | undefined {
-  if (entry.expires !== undefined && entry.expires < today) return `it expired on ${code(entry.expires)}`;
+function obstacleTo(entry: Allowance, change: ChangeReport, today: string): Message | undefined {
+  const { attributes } = entry;
+  if (entry.expires !== undefined && entry.expires < today)
+    return GATE.allowExpired({ attributes, day: entry.expires });
   const causes = causesOf(change);
   const others = causes.filter((cause) => !isNamed(entry, cause)).map(({ path }) => path);
-  if (others.length > 0) return `it does not name ${codeList([...new Set(others)])}`;
-  if (change.action === "replace" && change.causesShown !== true) return "the replacement may have another cause";
+  if (others.length > 0) return GATE.allowOmits({ attributes, paths: [...new Set(others)] });
+  if (change.action === "replace" && change.causesShown !== true) return GATE.allowOtherCause(entry);
   const untraced = causes.find(({ unknown, upstream }) => unknown === true && !upstream?.length);
-  if (untraced && change.loss) return `the plan does not show why ${code(untraced.path)} is unknown`;
-  if (upstreamOf(change).length >= MAX_UPSTREAM) return "this follows too many other changes to check them all";
+  if (untraced && change.loss) return GATE.allowUnknown({ attributes, path: untraced.path });
+  if (upstreamOf(change).length >= MAX_UPSTREAM) return GATE.allowTooMany(entry);
   return undefined;
 }
 
 /** One entry must cover the whole change: two reasons that each explain a half were never weighed together. */
-function ruleOn(change: ChangeReport, entries: readonly Allowance[], today: string): Ruling | undefined {
-  const rulings = entries
+function matchOf(change: ChangeReport, entries: readonly Allowance[], today: string): Match | undefined {
+  const matches = entries
     .filter((entry) => selects(entry, change) && causesOf(change).some((cause) => isNamed(entry, cause)))
     .map((entry) => ({ entry, obstacle: obstacleTo(entry, change, today) }));
-  return rulings.find(({ obstacle }) => obstacle === undefined) ?? rulings[0];
+  return matches.find(({ obstacle }) => obstacle === undefined) ?? matches[0];
 }
 
 /** A value that comes from another change has that change as its cause, so it is allowed only if that one is. */
-function withdrawFollowers(changes: readonly ChangeReport[], rulings: Map<ChangeReport, Ruling>): void {
-  const standing = changes.filter((change) => rulings.has(change) && rulings.get(change)?.obstacle === undefined);
+function withdrawFollowers(changes: readonly ChangeReport[], matches: Map<ChangeReport, Match>): void {
+  const standing = changes.filter((change) => matches.has(change) && matches.get(change)?.obstacle === undefined);
   const allowed = new Set(standing.map(({ address }) => address));
   const followers = new Map<string, ChangeReport[]>();
   for (const change of standing) {
@@ -70,35 +73,32 @@ function withdrawFollowers(changes: readonly ChangeReport[], rulings: Map<Change
   const refused = new Set([...followers.keys()].filter((address) => !allowed.has(address)));
   for (const address of refused) {
     for (const change of followers.get(address) ?? []) {
-      const ruling = rulings.get(change);
-      if (ruling === undefined || ruling.obstacle !== undefined) continue;
-      rulings.set(change, { ...ruling, obstacle: `this follows from ${code(address)}, which is not allowed` });
+      const match = matches.get(change);
+      if (match === undefined || match.obstacle !== undefined) continue;
+      matches.set(change, { ...match, obstacle: GATE.allowFollows({ ...match.entry, address }) });
       refused.add(change.address);
     }
   }
 }
 
-function marked(change: ChangeReport, ruling: Ruling | undefined): ChangeReport {
-  if (ruling === undefined) return change;
-  const { attributes, reason, expires } = ruling.entry;
-  if (ruling.obstacle === undefined) {
-    return {
-      ...change,
-      allowed: { reason: reason.normalize().trim().replace(/\s+/g, " "), ...(expires && { expires }) },
-    };
-  }
-  const warning = `${ALLOWANCE_REFUSED} ${codeList(attributes)} does not apply: ${ruling.obstacle}.`;
-  return { ...change, warnings: [...change.warnings, warning] };
+function marked(change: ChangeReport, match: Match | undefined): ChangeReport {
+  if (match === undefined) return change;
+  if (match.obstacle) return withWarning(change, match.obstacle);
+  const { reason, expires } = match.entry;
+  return {
+    ...change,
+    allowed: { reason: reason.normalize().trim().replace(/\s+/g, " "), ...(expires && { expires }) },
+  };
 }
 
 /** A plan's changes, with `allowed` on those that an entry covers and a warning on those that it nearly does. */
 export function withAllowances({ name, changes }: PlanReport, { entries, today }: Allowances): ChangeReport[] {
   const inPlan = entries.filter(({ plan }) => plan?.some((pattern) => coversPlan(pattern, name)) ?? true);
-  const rulings = new Map<ChangeReport, Ruling>();
+  const matches = new Map<ChangeReport, Match>();
   for (const change of changes) {
-    const ruling = ruleOn(change, inPlan, today);
-    if (ruling) rulings.set(change, ruling);
+    const match = matchOf(change, inPlan, today);
+    if (match) matches.set(change, match);
   }
-  withdrawFollowers(changes, rulings);
-  return changes.map((change) => marked(change, rulings.get(change)));
+  withdrawFollowers(changes, matches);
+  return changes.map((change) => marked(change, matches.get(change)));
 }

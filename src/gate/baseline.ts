@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { groupBy } from "../common/collections.ts";
-import { code } from "../messages/prose.ts";
+import { format } from "../messages/message.ts";
+import { GATE } from "../messages/gate.ts";
 import type { ActionReport, ChangeReport, PlanReport, ValueReport } from "../report/schema.ts";
 
 const nameOf = ({ address, deposed = "" }: ChangeReport): string => `${address} ${deposed}`;
@@ -31,10 +32,10 @@ function actionsAgainst(
 ): { actions: ActionReport[]; differing: Set<string | undefined> } {
   const left = groupBy(old, ({ address }) => address);
   const actions = own.map((action): ActionReport => {
-    const namesakes = left.get(action.address);
-    const index = namesakes?.findIndex((one) => isSameAction(action, one)) ?? -1;
-    if (index >= 0) namesakes?.splice(index, 1);
-    return { ...action, baseline: index >= 0 ? "same" : namesakes ? "changed" : "new" };
+    const sameName = left.get(action.address);
+    const index = sameName?.findIndex((one) => isSameAction(action, one)) ?? -1;
+    if (index >= 0) sameName?.splice(index, 1);
+    return { ...action, baseline: index >= 0 ? "same" : sameName ? "changed" : "new" };
   });
   const unmatched = [...actions.filter(({ baseline }) => baseline !== "same"), ...[...left.values()].flat()];
   return { actions, differing: new Set(unmatched.map(({ trigger }) => trigger)) };
@@ -45,15 +46,15 @@ function against(plan: PlanReport, { changes: old, actions: oldActions = [] }: P
   const [ownDigests, ownNames] = [new Set(plan.changes.map(({ digest }) => digest)), new Set(plan.changes.map(nameOf))];
   const { actions, differing } = actionsAgainst(plan.actions ?? [], oldActions);
   const standing = (change: ChangeReport): ChangeReport["baseline"] => {
-    const namesakes = byName.get(nameOf(change));
+    const sameName = byName.get(nameOf(change));
     // A loss with no `earlier` comes from a report that the second release saved.
     const { digest, loss, earlier } = change;
     const isOld = digest !== undefined && loss !== undefined && earlier === undefined;
     const own = isOld ? { ...change, formerDigest: { digest } } : change;
     const isSame =
-      (!isOld && digest !== undefined && digests.has(digest)) || namesakes?.some((one) => wasSame(own, one));
+      (!isOld && digest !== undefined && digests.has(digest)) || sameName?.some((one) => wasSame(own, one));
     if (isSame) return differing.has(change.address) || differing.has(undefined) ? "changed" : "same";
-    return namesakes ? "changed" : "new";
+    return sameName ? "changed" : "new";
   };
   const gone = old.filter(
     (one) => !ownNames.has(nameOf(one)) && !(one.digest !== undefined && ownDigests.has(one.digest)),
@@ -79,10 +80,9 @@ export function withBaselines(
     if (baseline?.errored)
       return {
         plan,
-        fault: `The baseline ${code(baseline.name)} could not be used. ${baseline.error ?? "Terraform failed part-way."}`,
+        fault: `${format(GATE.badBaseline(baseline))} ${baseline.error ?? format(GATE.erroredBaseline)}`,
       };
     if (baseline && !twin) return { plan: against(plan, baseline) };
-    const how = twin ? "Two baselines have" : "No baseline has";
-    return { plan, fault: `${how} the name ${code(plan.name)}. Save each plan's report under the same \`plan-name\`.` };
+    return { plan, fault: format((twin ? GATE.twoBaselines : GATE.noSuchBaseline)(plan)) };
   });
 }

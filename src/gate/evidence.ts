@@ -1,8 +1,8 @@
 import { unique } from "../common/collections.ts";
+import { format } from "../messages/message.ts";
+import { GATE } from "../messages/gate.ts";
 import type { FailOn, PlanReport } from "../report/schema.ts";
 import { withBaselines } from "./baseline.ts";
-
-const NO_BASELINE = "There is no baseline. Set `baseline`, or `--baseline`, to an earlier plan or saved report.";
 
 /**
  * Compares the plans with their baselines. A baseline that is missing is a note, unless `fail-on` rests on it: then the
@@ -15,14 +15,16 @@ export function withEvidence(
 ): { plans: PlanReport[]; notes: string[]; errors: string[] } {
   const notes: string[] = [];
   const errors: string[] = [];
-  const compared = baselines ? withBaselines(plans, baselines) : plans.map((plan) => ({ plan, fault: NO_BASELINE }));
+  const compared = baselines
+    ? withBaselines(plans, baselines)
+    : plans.map((plan) => ({ plan, fault: format(GATE.noBaseline) }));
   const checked = compared.map(({ plan, fault }) => {
     if (plan.errored || fault === undefined) return plan;
     if (!failOn.includes("new")) {
       if (baselines) notes.push(fault);
       return plan;
     }
-    const error = `${fault} \`fail-on: new\` cannot pass without it.`;
+    const error = `${fault} ${format(GATE.needsBaseline)}`;
     errors.push(error);
     return { ...plan, errored: true, error };
   });

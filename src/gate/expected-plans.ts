@@ -1,6 +1,8 @@
 import { posix } from "node:path";
 import { groupBy, unique } from "../common/collections.ts";
-import { code, codeList } from "../messages/prose.ts";
+import { format } from "../messages/message.ts";
+import { GATE } from "../messages/gate.ts";
+import { code } from "../messages/prose.ts";
 import { unreadablePlan } from "../report/queries.ts";
 import type { PlanReport } from "../report/schema.ts";
 
@@ -49,13 +51,11 @@ export function checkExpectedPlans(
     const { plan, file } = entry;
     const [first = entry] = byName.get(plan.name) ?? [];
     if (first === entry) return plan;
-    const why = `Two plans have this name, in ${codeList(unique([first.file, file]))}. Give each its own \`plan-name\`, or pass it only once.`;
+    const why = format(GATE.sameName({ files: unique([first.file, file]) }));
     logError(`${code(plan.name)}: ${why}`);
     return { ...plan, errored: true, error: plan.error === undefined ? why : `${plan.error} ${why}` };
   });
-  const why =
-    "It is in `expected-plans`, but it is missing. Check that its job ran and saved a report under this name. " +
-    `This run has ${codeList([...byName.keys()])}.`;
+  const why = format(GATE.missingPlan({ names: [...byName.keys()] }));
   const missing = missingNames(expected, entries);
   for (const name of missing) logError(`${code(name)}: ${why}`);
   return [...present, ...missing.map((name) => unreadablePlan(name, why))];

@@ -1,8 +1,8 @@
 import { cached, groupBy } from "../common/collections.ts";
-import { code } from "../messages/prose.ts";
-import { MOVES_BETWEEN_STATES } from "../report/queries.ts";
+import { GATE } from "../messages/gate.ts";
+import { withWarning } from "../report/queries.ts";
 import type { ChangeReport, IdentityReport, PlanReport } from "../report/schema.ts";
-import { handOvers, remedyOf, type End, type HandOver, type Link } from "./hand-over.ts";
+import { groupMoves, remedyOf, type End, type StateMove, type Link } from "./state-move-blocks.ts";
 
 /** The new objects of one family that are known by the same attributes, by their values. */
 interface Shape {
@@ -47,19 +47,18 @@ const linkTo = ({ plan, change }: End): NonNullable<ChangeReport["movesTo"]> => 
 });
 
 function leaving({ change }: End, to: End): ChangeReport {
-  const { imported, address } = to.change;
-  const what = imported ? "imports it" : `creates one with the same ${to.identity.named ? "name" : "settings"}`;
-  const warning = `${MOVES_BETWEEN_STATES} this plan destroys the object, and ${code(to.plan.name)} ${what} as ${code(address)}.`;
-  return { ...change, movesTo: linkTo(to), warnings: [...change.warnings, warning] };
+  const created = to.identity.named ? GATE.movesByName : GATE.movesBySettings;
+  const movesTo = linkTo(to);
+  return withWarning({ ...change, movesTo }, (to.change.imported ? GATE.movesByImport : created)(movesTo));
 }
 
 function arriving({ change }: End, from: End): ChangeReport {
-  const warning = `${MOVES_BETWEEN_STATES} ${code(from.plan.name)} destroys it as ${code(from.change.address)}.`;
-  return { ...change, movesFrom: linkTo(from), warnings: [...change.warnings, warning] };
+  const movesFrom = linkTo(from);
+  return withWarning({ ...change, movesFrom }, GATE.movesFrom(movesFrom));
 }
 
 /** Links each object that one plan destroys to the change by which another plan creates or imports it. */
-export function stateMoves(plans: readonly PlanReport[]): HandOver[] {
+export function stateMoves(plans: readonly PlanReport[]): StateMove[] {
   const ends = plans.flatMap((plan) =>
     plan.changes.flatMap((change): End[] => (change.identity ? [{ plan, change, identity: change.identity }] : [])),
   );
@@ -79,7 +78,7 @@ export function stateMoves(plans: readonly PlanReport[]): HandOver[] {
     links.push({ from, to, isAlone: candidates.length === 1 });
   }
   const claims = groupBy(links, ({ to }) => to);
-  return handOvers(
+  return groupMoves(
     plans,
     links.map((link) => ({ ...link, isAlone: link.isAlone && claims.get(link.to)?.length === 1 })),
   );
@@ -88,10 +87,10 @@ export function stateMoves(plans: readonly PlanReport[]): HandOver[] {
 export function withStateMoves(plans: readonly PlanReport[]): readonly PlanReport[] {
   if (plans.length < 2) return plans;
   const linked = new Map<ChangeReport, ChangeReport>();
-  for (const handOver of stateMoves(plans))
-    for (const [index, { from, to }] of handOver.links.entries()) {
+  for (const stateMove of stateMoves(plans))
+    for (const [index, { from, to }] of stateMove.links.entries()) {
       // One copy is enough for all the instances, and more would grow with the square of the plan.
-      const remedies = index === 0 ? [remedyOf(handOver)] : [];
+      const remedies = index === 0 ? [remedyOf(stateMove)] : [];
       linked.set(from.change, { ...leaving(from, to), remedies: [...remedies, ...from.change.remedies] });
       cached(linked, to.change, () => arriving(to, from));
     }

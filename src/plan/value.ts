@@ -113,3 +113,7 @@ export function eachLeaf(value: Maybe, visit: (leaf: Value, path: Path) => void,
     for (const [step, inner] of entries(value)) eachLeaf(inner, visit, [...path, step]);
   else if (value !== undefined) visit(value, path);
 }
+
+/** The text of a scalar, or those of the scalars in a list. */
+export const textsOf = (value: Maybe): string[] =>
+  (isList(value) ? value : [value]).flatMap((one) => textOf(one) ?? []);

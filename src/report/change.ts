@@ -6,15 +6,15 @@ import type { Lookup } from "../judge/lookup.ts";
 import { explainAll, isForcedByValues, lacksPaths } from "../judge/replace-paths.ts";
 import { rebuilds } from "../judge/risk/risk.ts";
 import { isNoise } from "../judge/verdict.ts";
-import { tell } from "../judge/words.ts";
 import type { Origin } from "../origin/origin.ts";
 import type { ResourceChange } from "../plan/plan.ts";
-import { codeList } from "../messages/prose.ts";
+import { format } from "../messages/message.ts";
+import { REPORT } from "../messages/report.ts";
 import { reasonFor, reportDifferences } from "./differences.ts";
 import { formerDigestOf, type Digests } from "./digest.ts";
 import type { Fingerprints } from "./fingerprint.ts";
 import type { Identities } from "./object-identity.ts";
-import { OLD_OBJECT_STAYS } from "./queries.ts";
+import { withWarning } from "./queries.ts";
 import type { Redactor } from "./redactor.ts";
 import { valuesOf } from "./resource-values.ts";
 import type { ChangeReport, Location, OutputReport } from "./schema.ts";
@@ -68,7 +68,7 @@ export function reportChange(
   const causes = shown.filter(isCause).map(({ site }) => site);
   const supportsVerdict = (finding: Finding): boolean =>
     outcome.verdict === "spurious" && (!isReplaced || isCause(finding));
-  return {
+  const report: ChangeReport = {
     address: redact.address(resource.address),
     ...(resource.deposed !== undefined && { deposed: resource.deposed }),
     ...(resource.previousAddress !== undefined && { previousAddress: redact.address(resource.previousAddress) }),
@@ -82,7 +82,7 @@ export function reportChange(
     confidence: outcome.confidence,
     ...reasonFor(redact, outcome),
     stateful,
-    ...(loss && { loss: { ...loss, notes: loss.notes.map((note) => tell(note, redact)) } }),
+    ...(loss && { loss: { ...loss, notes: loss.notes.map((note) => format(note, redact)) } }),
     risky,
     blocking: false,
     ...prints.of(change, digest),
@@ -98,10 +98,11 @@ export function reportChange(
     ...(values && { values }),
     weakens,
     ...(change.touchesAccess && { access: true }),
-    warnings: resource.forgetsOld ? [OLD_OBJECT_STAYS] : [],
+    warnings: [],
     remedies: [],
     ...located(change.span),
   };
+  return resource.forgetsOld ? withWarning(report, REPORT.oldObjectStays) : report;
 }
 
 /** Another state that reads an output plans nothing until this plan is applied, and then a change that looks real. */
@@ -113,7 +114,6 @@ export function withOutputWarnings(changes: readonly ChangeReport[], outputs: re
   return changes.map((change) => {
     const names = unique(byAddress.get(change.address)?.map(({ name }) => name) ?? []);
     if (names.length === 0 || change.verdict !== "spurious" || change.action === "update") return change;
-    const warning = `It changes the ${names.length === 1 ? "output" : "outputs"} ${codeList(names)}, so other states may follow it after the apply.`;
-    return { ...change, warnings: [...change.warnings, warning] };
+    return withWarning(change, REPORT.changesOutputs({ names, count: names.length }));
   });
 }

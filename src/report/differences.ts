@@ -8,8 +8,8 @@ import { placeNamed, type Site } from "../rules/site.ts";
 import { isSecretByPlace } from "../secrets/secrets.ts";
 import { encodedAround, HIDDEN, sizeOf, type Redactor } from "./redactor.ts";
 import type { DifferenceReport } from "./schema.ts";
-import { asWritten } from "./spelling.ts";
-import { linesOf, placeOf } from "./telling.ts";
+import { asWritten } from "./as-written.ts";
+import { linesOf, placeOf } from "./difference-detail.ts";
 import { REPORT } from "../messages/report.ts";
 
 /** Leaves out what a copy, such as `tags_all`, only repeats. */
@@ -39,7 +39,7 @@ function restsOnValues({ site, verdict, follows }: Finding): boolean {
   return site.kind !== "unknown" || follows.some(({ before }) => children(before).includes(site.before ?? null));
 }
 
-export interface Telling {
+export interface DisplayOptions {
   /** These come first. */
   readonly isCause?: (finding: Finding) => boolean;
   readonly supportsVerdict?: (finding: Finding) => boolean;
@@ -51,7 +51,7 @@ export interface Telling {
 }
 
 /** The sizes of the base64 that a difference lies in. Undefined if it lies in none. */
-function encodedSides(redact: Redactor, site: Site, { isReversed }: Telling): [string, string] | undefined {
+function encodedSides(redact: Redactor, site: Site, { isReversed }: DisplayOptions): [string, string] | undefined {
   const encoded = encodedAround(site);
   if (encoded === undefined) return undefined;
   const secrecy = redact.display.at(site.subject, site);
@@ -61,17 +61,17 @@ function encodedSides(redact: Redactor, site: Site, { isReversed }: Telling): [s
   return isReversed ? [after, before] : [before, after];
 }
 
-function reportDifference(redact: Redactor, finding: Finding, telling: Telling): DifferenceReport {
+function reportDifference(redact: Redactor, finding: Finding, options: DisplayOptions): DifferenceReport {
   const { site, verdict, confidence, rule, reason, follows } = finding;
   const document = site.kind === "format" ? undefined : site.documents.at(-1);
   const [old, fresh] = [asWritten(site.before, document, "before"), asWritten(site.after, document, "after")];
-  const sides: [Maybe, Maybe] = telling.isReversed ? [fresh, old] : [telling.isNew ? (old ?? undefined) : old, fresh];
+  const sides: [Maybe, Maybe] = options.isReversed ? [fresh, old] : [options.isNew ? (old ?? undefined) : old, fresh];
   const own = redact.display.at(site.subject, site);
-  const sizes = encodedSides(redact, site, telling);
+  const sizes = encodedSides(redact, site, options);
   const lines =
     sizes || (verdict === "spurious" && confidence === "high") ? undefined : linesOf(redact, site, sides, own);
   const kind = sides[0] === undefined ? "added" : sides[1] === undefined ? "removed" : undefined;
-  const isEvidence = telling.supportsVerdict?.(finding) === true && restsOnValues(finding);
+  const isEvidence = options.supportsVerdict?.(finding) === true && restsOnValues(finding);
   const secrecy = redact.ofBoth(...sides, own);
   const isBare = site.path.length > 0 && sides.every((one) => redact.stateOf(one, secrecy, isEvidence) === "withheld");
   const [before, after] = sizes ?? redact.sides(...sides, secrecy, isEvidence);
@@ -81,13 +81,13 @@ function reportDifference(redact: Redactor, finding: Finding, telling: Telling):
     verdict,
     confidence,
     rule,
-    forcesReplacement: telling.isCause?.(finding) ?? false,
+    forcesReplacement: options.isCause?.(finding) ?? false,
     ...(!isBare && { before, after }),
     ...(kind && !sizes && { kind }),
     ...(lines && { lines }),
     ...(site.after === UNKNOWN && { unknown: true }),
     ...(reason && redact.reason(reason)),
-    ...(telling.origins?.has(finding) && { origin: telling.origins.get(finding) }),
+    ...(options.origins?.has(finding) && { origin: options.origins.get(finding) }),
     ...(follows.length > 0 && { upstream: follows.map(({ address }) => redact.address(address)) }),
   };
 }
@@ -95,12 +95,12 @@ function reportDifference(redact: Redactor, finding: Finding, telling: Telling):
 export function reportDifferences(
   redact: Redactor,
   findings: readonly Finding[],
-  telling: Telling,
+  options: DisplayOptions,
 ): DifferenceReport[] {
-  const rank = (one: Finding): number => Number(!telling.isCause?.(one)) * 2 + Number(one.verdict === "spurious");
+  const rank = (one: Finding): number => Number(!options.isCause?.(one)) * 2 + Number(one.verdict === "spurious");
   const all = withoutResorting(withoutCopies(findings))
     .sort((a, b) => rank(a) - rank(b))
-    .map((finding) => reportDifference(redact, finding, telling));
+    .map((finding) => reportDifference(redact, finding, options));
   // The differences inside one secret all read the same.
   return uniqueBy(all, ({ path, verdict, before, after }) => [path, verdict, before, after].join(" "));
 }

@@ -8,26 +8,15 @@ import { storedSettings } from "../judge/risk/settings.ts";
 import { joinAddress, splitAddress } from "../plan/address.ts";
 import { decodeBase64Text } from "../plan/encoding.ts";
 import type { Invocation, ResourceChange } from "../plan/plan.ts";
-import {
-  child,
-  entries,
-  equal,
-  isEmpty,
-  isList,
-  isObject,
-  keyOf,
-  textOf,
-  UNKNOWN,
-  type Maybe,
-  namesIn,
-} from "../plan/value.ts";
+import { child, equal, isEmpty, isList, isObject, keyOf, textOf, UNKNOWN, type Maybe, namesIn } from "../plan/value.ts";
 import { isSecretByPlace, PLAIN, within, type Secrecy, type Secrets } from "../secrets/secrets.ts";
 import { scryptHash } from "../common/scrypt.ts";
 import { shownLines } from "./hidden-lines.ts";
 import { HIDDEN, isLong } from "./redactor.ts";
 import type { ChangeReport } from "./schema.ts";
-import { spellExactly } from "./secret-parts.ts";
+import { serializeExactly } from "./secret-parts.ts";
 import { openDocument } from "./values.ts";
+import { serializeMembers } from "./serialize.ts";
 
 export const hash = (parts: unknown): string => createHash("sha256").update(JSON.stringify(parts)).digest("hex");
 
@@ -60,16 +49,16 @@ export class Digests {
 
   constructor(private readonly secrets: Secrets) {}
 
-  #spelt(value: Maybe, secrecy: Secrecy, documents = 0): string {
+  #serializeCoarsely(value: Maybe, secrecy: Secrecy, documents = 0): string {
     const { secrets } = this;
     if (value === UNKNOWN || isEmpty(value)) return keyOf(value ?? null);
     if (isSecretByPlace(value, secrecy)) return HIDDEN;
     if (isList(value) || isObject(value)) {
-      const parts = entries(value).map(([step, inner]) => {
-        const key = typeof step === "number" ? "" : secrets.inText(step) ? HIDDEN : keyOf(step);
-        return key + this.#spelt(inner, within(secrecy, value, step), documents);
-      });
-      return isList(value) ? `[${parts.join()}]` : `{${parts.sort().join()}}`;
+      return serializeMembers(
+        value,
+        (key) => (secrets.inText(key) ? HIDDEN : keyOf(key)),
+        (inner, step) => this.#serializeCoarsely(inner, within(secrecy, value, step), documents),
+      );
     }
     if (typeof value !== "string") return secrets.covers(value, secrecy) ? HIDDEN : keyOf(value ?? null);
     if (secrets.isOne(value)) return HIDDEN;
@@ -77,23 +66,23 @@ export class Digests {
       documents < MAX_DOCUMENTS
         ? (openDocument(secrets, value) ?? (isLong(value) ? decodeBase64Text(value) : undefined))
         : undefined;
-    if (inner !== undefined) return `<${this.#spelt(inner, PLAIN, documents + 1)}>`;
+    if (inner !== undefined) return `<${this.#serializeCoarsely(inner, PLAIN, documents + 1)}>`;
     return keyOf(secrets.inText(value) ? (isLong(value) && shownLines(secrets, value)) || HIDDEN : value);
   }
 
   /** A secret key is what tells two instances apart, so it goes in as a password would. */
   #address(address: string): string {
     if (!address.includes('["')) return address;
-    const sealed = (key: string): string =>
+    const hashed = (key: string): string =>
       this.secrets.inKey(key) ? cached(this.#keys, key, () => scryptHash(key, "key")) : key;
-    return joinAddress(splitAddress(address).map(({ name, key }) => ({ name, key: sealed(key) })));
+    return joinAddress(splitAddress(address).map(({ name, key }) => ({ name, key: hashed(key) })));
   }
 
   #values({ resource, outcome }: JudgedChange, isExact: boolean): [values: string[], policies: string[]] {
     const { before, after } = resource;
     const secrets = isExact ? this.secrets.exact() : this.secrets;
-    const spelt = (value: Maybe, secrecy: Secrecy): string =>
-      isExact ? spellExactly(secrets, value, secrecy) : this.#spelt(value, secrecy);
+    const serialize = (value: Maybe, secrecy: Secrecy): string =>
+      isExact ? serializeExactly(secrets, value, secrecy) : this.#serializeCoarsely(value, secrecy);
     const masks: Secrecy = { masks: [resource.beforeSensitive, resource.afterSensitive], named: false };
     const names = after === null ? [] : namesIn(before, after);
     const changed = names.filter(
@@ -106,15 +95,18 @@ export class Digests {
       const secrecy = within(masks, after ?? before, name);
       const isShort = (side: Maybe): boolean => !isLong(textOf(side) ?? "") && !/^\s*[[{]/.test(textOf(side) ?? "");
       const isHidden = (side: Maybe): boolean => isShort(side) && secrets.covers(side, secrecy);
-      const isBlank = (side: Maybe): boolean => side === UNKNOWN || isEmpty(side) || spelt(side, secrecy) === HIDDEN;
+      const isBlank = (side: Maybe): boolean =>
+        side === UNKNOWN || isEmpty(side) || serialize(side, secrecy) === HIDDEN;
       const isSecret =
         secrets.isListed(resource, [name]) ||
         ([old, fresh].some(isHidden) && (!isExact || [old, fresh].every(isBlank)));
-      return `${name}=${isSecret ? HIDDEN : `${spelt(old, secrecy)}>${spelt(fresh, secrecy)}`}`;
+      return `${name}=${isSecret ? HIDDEN : `${serialize(old, secrecy)}>${serialize(fresh, secrecy)}`}`;
     });
     // A policy that is read only during the apply is unknown in both plans, and its arguments tell them apart.
     const policies = outcome.findings.flatMap(({ rule, site }) =>
-      rule === "deferred-policy" ? spelt([site.before ?? null, site.after ?? null], secrets.at(resource, site)) : [],
+      rule === "deferred-policy"
+        ? serialize([site.before ?? null, site.after ?? null], secrets.at(resource, site))
+        : [],
     );
     return [values.sort(), policies.sort()];
   }
@@ -123,8 +115,8 @@ export class Digests {
     const { resource } = change;
     const { address, previousAddress = "", deposed, action, reason, importing, forgetsOld } = resource;
     const how = [action, action === "replace" ? reason : "", importing === true, forgetsOld === true];
-    const over = (spelt: string[][]): string =>
-      hash([this.#address(address), this.#address(previousAddress), deposed, how, ...spelt]).slice(0, 32);
+    const over = (parts: string[][]): string =>
+      hash([this.#address(address), this.#address(previousAddress), deposed, how, ...parts]).slice(0, 32);
     const coarse = this.#values(change, false);
     const second = over(coarse);
     const values = coarse.flat().some((one) => one.includes(HIDDEN)) ? over(this.#values(change, true)) : second;
@@ -135,15 +127,15 @@ export class Digests {
   /** A destroy goes by the old object's safeguards, which no difference shows. */
   #safeguards({ resource, risk }: JudgedChange): string[] {
     if (!risk.loss && resource.action !== "delete" && resource.action !== "replace") return [];
-    const spelt = storedSettings(this.secrets.catalog, resource).map((setting) => {
-      const value = spellExactly(this.secrets.exact(), setting.before, PLAIN);
+    const parts = storedSettings(this.secrets.catalog, resource).map((setting) => {
+      const value = serializeExactly(this.secrets.exact(), setting.before, PLAIN);
       return JSON.stringify([setting.path, value, switchesOf(setting).map(({ name }) => name)]);
     });
-    return spelt.sort();
+    return parts.sort();
   }
 
   ofAction({ address, trigger = "", after, afterSensitive }: Invocation): string {
-    const values = spellExactly(this.secrets.exact(), after, { masks: [afterSensitive], named: false });
+    const values = serializeExactly(this.secrets.exact(), after, { masks: [afterSensitive], named: false });
     return hash([this.#address(address), this.#address(trigger), values]).slice(0, 32);
   }
 }

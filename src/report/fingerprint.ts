@@ -9,9 +9,9 @@ import { joinAddress, splitAddress } from "../plan/address.ts";
 import { names } from "../plan/path.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { isStandIn, withoutSerials } from "../plan/unshown.ts";
-import { child, entries, equal, isList, isNull, isObject, keyOf, textOf, UNKNOWN, namesIn } from "../plan/value.ts";
+import { child, equal, isList, isNull, isObject, keyOf, textOf, UNKNOWN, namesIn } from "../plan/value.ts";
 import type { Maybe, Path, Step } from "../plan/value.ts";
-import type { Parted } from "../secrets/parts.ts";
+import type { SplitText } from "../secrets/parts.ts";
 import { isSecretByPlace, PLAIN, within, type Secrecy, type Secrets } from "../secrets/secrets.ts";
 import { scryptHash } from "../common/scrypt.ts";
 import { hash, type Digest } from "./digest.ts";
@@ -19,8 +19,9 @@ import { smallerSets, uncoveredBy } from "./earlier-approvals.ts";
 import { formerFingerprintOf } from "./former-fingerprint.ts";
 import type { Redactor } from "./redactor.ts";
 import type { ChangeReport } from "./schema.ts";
+import { serializeMembers } from "./serialize.ts";
 
-type TakeApart = (text: string) => Parted;
+type Split = (text: string) => SplitText;
 
 type Codes = Pick<ChangeReport, "fingerprint" | "earlier" | "outdated" | "former">;
 
@@ -42,18 +43,18 @@ function causingPaths(resource: ResourceChange): readonly Path[] {
   return changed.filter((name) => action === "update" || child(after, name) !== UNKNOWN).map((name) => [name]);
 }
 
-/** A value in full, in one spelling, less its secret parts. */
-function spelt(value: Maybe, secrecy: Secrecy, apart: TakeApart): string {
+/** A value in full, in one form, less its secret parts. */
+function serialize(value: Maybe, secrecy: Secrecy, split: Split): string {
   if (value === UNKNOWN || isNull(value)) return keyOf(value ?? null);
   if (isSecretByPlace(value, secrecy)) return SECRET;
-  if (typeof value === "string") return keyOf(apart(stable(value)).rest);
+  if (typeof value === "string") return keyOf(split(stable(value)).rest);
   if (typeof value === "boolean") return keyOf(value);
-  if (!isList(value) && !isObject(value)) return apart(keyOf(value)).rest;
-  const parts = entries(value).map(([step, inner]) => {
-    const text = spelt(inner, within(secrecy, value, step), apart);
-    return typeof step === "string" ? `${keyOf(apart(step).rest)}:${text}` : text;
-  });
-  return isList(value) ? `[${parts.join()}]` : `{${parts.sort().join()}}`;
+  if (!isList(value) && !isObject(value)) return split(keyOf(value)).rest;
+  return serializeMembers(
+    value,
+    (key) => `${keyOf(split(key).rest)}:`,
+    (inner, step) => serialize(inner, within(secrecy, value, step), split),
+  );
 }
 
 /**
@@ -62,7 +63,7 @@ function spelt(value: Maybe, secrecy: Secrecy, apart: TakeApart): string {
  */
 export class Fingerprints {
   readonly #roots = new Map<ResourceChange, string>();
-  readonly #stretched = new Map<string, string>();
+  readonly #hashes = new Map<string, string>();
   private readonly secrets: Secrets;
 
   constructor(
@@ -93,19 +94,19 @@ export class Fingerprints {
 
   #inFull(change: JudgedChange): Codes & { fingerprint: string } {
     const { resource, outcome } = change;
-    const apart = this.#takerFor([resource, ...outcome.roots]);
+    const split = this.#splitterFor([resource, ...outcome.roots]);
     const causes = outcome.roots.map((root) =>
-      cached(this.#roots, root, () => hash(this.#change(root, this.#takerFor([root])))),
+      cached(this.#roots, root, () => hash(this.#change(root, this.#splitterFor([root])))),
     );
     const inForce = (catalog: Knowledge["catalog"]): string[] =>
-      safeguardsInForce(catalog, resource).map((path) => JSON.stringify(this.#at(resource, path, apart).slice(0, 2)));
+      safeguardsInForce(catalog, resource).map((path) => JSON.stringify(this.#at(resource, path, split).slice(0, 2)));
     const known = inForce(SECOND_CATALOG);
     const later = inForce(this.secrets.catalog).filter((one) => !known.includes(one));
-    const start = [this.planName, this.#change(resource, apart), causes.sort()];
+    const start = [this.planName, this.#change(resource, split), causes.sort()];
     const weakened = uncoveredBy(SECOND_CATALOG, change, causingPaths(resource)).map(({ path, before, after }) =>
       JSON.stringify([
-        names(path).map((name) => apart(name).rest),
-        ...[before, after].map((side) => spelt(side, PLAIN, apart)),
+        names(path).map((name) => split(name).rest),
+        ...[before, after].map((side) => serialize(side, PLAIN, split)),
       ]),
     );
     const codeOf = (added: readonly string[], lost: readonly string[]): string =>
@@ -120,48 +121,48 @@ export class Fingerprints {
     };
   }
 
-  #takerFor(holders: readonly ResourceChange[]): TakeApart {
+  #splitterFor(holders: readonly ResourceChange[]): Split {
     const own = once(() => this.secrets.heldBy(holders));
-    return (text) => this.secrets.takeApart(text, own);
+    return (text) => this.secrets.splitSecrets(text, own);
   }
 
-  #change(resource: ResourceChange, apart: TakeApart): unknown[] {
+  #change(resource: ResourceChange, split: Split): unknown[] {
     const { deposed = "", action, reason = "", forgetsOld = false } = resource;
     const causes = causingPaths(resource).map((path) => {
-      const [steps, before, after] = this.#at(resource, path, apart);
+      const [steps, before, after] = this.#at(resource, path, split);
       // What an update computes anew, such as a time, may have moved at each refresh.
       return JSON.stringify(action === "update" && after === keyOf(UNKNOWN) ? [steps] : [steps, before, after]);
     });
     const how = action === "replace" ? [action, reason, forgetsOld] : [action];
-    return [this.#address(resource, apart), deposed, this.#id(resource, apart), how, causes.sort()];
+    return [this.#address(resource, split), deposed, this.#id(resource, split), how, causes.sort()];
   }
 
-  #at(resource: ResourceChange, path: Path, apart: TakeApart): [path: Step[], before: string, after: string] {
+  #at(resource: ResourceChange, path: Path, split: Split): [path: Step[], before: string, after: string] {
     const at = cursorAt(resource, path);
     const secrecy = this.secrets.at(resource, at);
     const steps = path
       .slice(0, Math.max(this.secrets.depth(resource, at) ?? path.length, 1))
-      .map((step, index) => (typeof step === "string" && index > 0 ? apart(step).rest : step));
-    return [steps, spelt(at.before, secrecy, apart), spelt(at.after, secrecy, apart)];
+      .map((step, index) => (typeof step === "string" && index > 0 ? split(step).rest : step));
+    return [steps, serialize(at.before, secrecy, split), serialize(at.after, secrecy, split)];
   }
 
-  #address({ address }: ResourceChange, apart: TakeApart): string {
+  #address({ address }: ResourceChange, split: Split): string {
     if (!address.includes('["')) return address;
-    const sealed = (key: string): string => `["${this.#sealed(apart(key.slice(2, -2)))}"]`;
+    const hashed = (key: string): string => `["${this.#hashed(split(key.slice(2, -2)))}"]`;
     return joinAddress(
-      splitAddress(address).map(({ name, key }) => ({ name, key: this.secrets.inKey(key) ? sealed(key) : key })),
+      splitAddress(address).map(({ name, key }) => ({ name, key: this.secrets.inKey(key) ? hashed(key) : key })),
     );
   }
 
-  #id(resource: ResourceChange, apart: TakeApart): string {
+  #id(resource: ResourceChange, split: Split): string {
     const at = cursorAt(resource, ["id"]);
     const id = stable(textOf(at.before) ?? keyOf(at.before ?? null));
     const isSecret = !isNull(at.before) && isSecretByPlace(at.before, this.secrets.at(resource, at));
-    return this.#sealed(isSecret ? { rest: "", parts: [id] } : apart(id));
+    return this.#hashed(isSecret ? { rest: "", parts: [id] } : split(id));
   }
 
   /** A secret that tells two objects apart cannot be left out, so it goes in as a password would. */
-  #sealed({ rest, parts }: Parted): string {
-    return rest + parts.map((part) => cached(this.#stretched, part, () => scryptHash(part, this.planName))).join();
+  #hashed({ rest, parts }: SplitText): string {
+    return rest + parts.map((part) => cached(this.#hashes, part, () => scryptHash(part, this.planName))).join();
   }
 }

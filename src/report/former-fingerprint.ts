@@ -3,13 +3,14 @@ import { joinAddress, splitAddress } from "../plan/address.ts";
 import { formatPath } from "../plan/path.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { isStandIn, withoutSerials } from "../plan/unshown.ts";
-import { child, entries, equal, isList, isNull, isObject, keyOf, textOf, UNKNOWN, namesIn } from "../plan/value.ts";
+import { child, equal, isList, isNull, isObject, keyOf, textOf, UNKNOWN, namesIn } from "../plan/value.ts";
 import type { Maybe, Path } from "../plan/value.ts";
 import { isSecretByPlace, within, type Secrecy } from "../secrets/secrets.ts";
 import { scryptHash } from "../common/scrypt.ts";
 import { hash } from "./digest.ts";
 import type { Redactor } from "./redactor.ts";
 import type { ChangeReport } from "./schema.ts";
+import { serializeMembers } from "./serialize.ts";
 
 // Pull requests hold approvals with the digits that the first release made, so nothing here may change them.
 
@@ -23,9 +24,9 @@ function causingPaths({ action, reason, before, after, replacePaths }: ResourceC
   return changed.filter((name) => child(after, name) !== UNKNOWN).map((name) => [name]);
 }
 
-/** Spells the parts of one change as that release did. */
-class Speller {
-  /** It has spelt out a secret that was not known for one then. */
+/** Serializes the parts of one change as that release did. */
+class Serializer {
+  /** It has written out a secret that was not known for one then. */
   exposes = false;
 
   constructor(
@@ -68,11 +69,11 @@ class Speller {
     const text = typeof value === "boolean" ? undefined : textOf(value);
     if (isSecretByPlace(value, secrecy) || (text && this.#hid(text))) return HIDDEN;
     if (!isList(value) && !isObject(value)) return keyOf(value);
-    const parts = entries(value).map(([step, inner]) => {
-      const spelt = this.#value(inner, within(secrecy, value, step));
-      return typeof step === "string" ? `${this.#hid(step) ? HIDDEN : keyOf(step)}:${spelt}` : spelt;
-    });
-    return isList(value) ? `[${parts.join()}]` : `{${parts.sort().join()}}`;
+    return serializeMembers(
+      value,
+      (key) => `${this.#hid(key) ? HIDDEN : keyOf(key)}:`,
+      (inner, step) => this.#value(inner, within(secrecy, value, step)),
+    );
   }
 }
 
@@ -83,15 +84,15 @@ export function formerFingerprintOf(
   resource: ResourceChange,
 ): NonNullable<ChangeReport["former"]> {
   const { deposed, action, reason } = resource;
-  const spell = new Speller(redact, resource);
-  const address = spell.address();
-  const [, id] = spell.at(["id"]);
-  const causes = causingPaths(resource).map((path) => JSON.stringify(spell.at(path)));
+  const serializer = new Serializer(redact, resource);
+  const address = serializer.address();
+  const [, id] = serializer.at(["id"]);
+  const causes = causingPaths(resource).map((path) => JSON.stringify(serializer.at(path)));
   const why = action === "replace" ? (reason ?? "") : "";
   const parts = [planName, address, deposed ?? "", action, why, id, causes.sort()];
   const digits = hash(parts).slice(0, 16);
   return {
-    ...(spell.exposes ? { fingerprint: scryptHash(digits, planName), stretched: true } : { fingerprint: digits }),
+    ...(serializer.exposes ? { fingerprint: scryptHash(digits, planName), stretched: true } : { fingerprint: digits }),
     ...((address !== resource.address || id.includes(HIDDEN)) && { ambiguous: true }),
   };
 }

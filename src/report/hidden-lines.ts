@@ -4,7 +4,7 @@ import type { Secrets } from "../secrets/secrets.ts";
 import { HIDDEN } from "./redactor.ts";
 
 /** A longer text that holds a secret is hidden whole. */
-const MAX_SIFTED_LENGTH = 1_000_000;
+const MAX_SEARCHED_LENGTH = 1_000_000;
 const MIN_WORD_LENGTH = 6;
 
 const indentOf = (line: string): number => line.length - line.trimStart().length;
@@ -26,7 +26,7 @@ export const hiddenLine = (line: string): string => leadOf(line) + HIDDEN;
 /** A text's lines, each with its secret parts hidden. Undefined if they cannot be told from the rest. */
 export function shownLines(secrets: Secrets, text: string): string[] | undefined {
   if (!secrets.inText(text)) return text.split("\n");
-  if (text.length > MAX_SIFTED_LENGTH || secrets.isOne(text) || PRIVATE_KEY.test(text)) return undefined;
+  if (text.length > MAX_SEARCHED_LENGTH || secrets.isOne(text) || PRIVATE_KEY.test(text)) return undefined;
   const lines = secrets.replaceIn(text, (secret) => secret.replace(/.+/g, HIDDEN)).split("\n");
   // A credential that only its form gives away may be used again further on.
   const words = new SecretSet();

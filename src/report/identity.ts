@@ -1,5 +1,7 @@
 import { child, children, entries, isList, isScalar, isZero, textOf, type Maybe, type Step } from "../plan/value.ts";
-import { code, codeList } from "../messages/prose.ts";
+import { format } from "../messages/message.ts";
+import { REPORT } from "../messages/report.ts";
+import { code } from "../messages/prose.ts";
 import type { Secrecy, Secrets } from "../secrets/secrets.ts";
 
 /** How a person tells one block of a list from the others. */
@@ -47,5 +49,5 @@ export function contextOf(secrets: Secrets, statement: Maybe, secrecy: Secrecy):
     string[],
     string[],
   ];
-  return effect && code(effect) + (resources.length > 0 ? ` on ${codeList(resources, 2)}` : "");
+  return effect && (resources.length > 0 ? format(REPORT.statement({ effect, resources })) : code(effect));
 }

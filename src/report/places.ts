@@ -8,7 +8,7 @@ import { PLAIN, type Secrets } from "../secrets/secrets.ts";
 const NAMES_ENVIRONMENT = /^(env|environment|stage)(_?name)?$/i;
 
 /** Only these tell objects apart. One that moves from `prod` to a `shared` root is still the same object. */
-const ENVIRONMENTS: readonly [name: string, spellings: RegExp][] = [
+const ENVIRONMENTS: readonly [name: string, names: RegExp][] = [
   ["production", /^(prod|prd|production)$/],
   ["staging", /^(staging|stage|stg)$/],
   ["development", /^(dev|development)$/],
@@ -33,7 +33,7 @@ export class Places {
 
   #environmentIn(values: readonly Maybe[]): string | undefined {
     const words = values.flatMap((value) => textOf(value)?.toLowerCase() ?? []);
-    return only(words.map((word) => ENVIRONMENTS.find(([, spellings]) => spellings.test(word))?.[0]));
+    return only(words.map((word) => ENVIRONMENTS.find(([, names]) => names.test(word))?.[0]));
   }
 
   #environmentAmong(pairs: readonly (readonly [string | number, Maybe])[]): string | undefined {

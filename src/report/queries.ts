@@ -1,10 +1,10 @@
+import { format, idsOf, type Message } from "../messages/message.ts";
 import type { ChangeReport, PlanReport, Report, ValueReport } from "./schema.ts";
 
-/** The warnings that reading a saved report has to know again. */
-export const OLD_OBJECT_STAYS = "The old object leaves the state, and is not destroyed.";
-export const ALLOWANCE_REFUSED = "The config file's allowance for";
-export const KEEP_ACROSS_STATES = "To keep the object as it moves between states,";
-export const MOVES_BETWEEN_STATES = "This looks like a move between states:";
+export function withWarning(change: ChangeReport, warning: Message): ChangeReport {
+  const { warnings, warningIds = warnings.map(() => "") } = change;
+  return { ...change, warnings: [...warnings, format(warning)], warningIds: [...warningIds, idsOf(warning).join()] };
+}
 
 export function allChanges(report: Pick<Report, "plans">): ChangeReport[] {
   return report.plans.flatMap((plan) => plan.changes);

@@ -16,7 +16,7 @@ const MAX_SHOWN = 160;
 /** How much of two long strings is shown before the place where they part. */
 const LEAD = 30;
 
-/** What may be told of a value. `withheld` is one from text, which may be a copy of a secret. */
+/** What may be shown of a value. `withheld` is one from text, which may be a copy of a secret. */
 type State = "known" | "unknown" | "hidden" | "withheld" | "absent";
 
 const STAND_INS: Record<Exclude<State, "known">, string> = {

@@ -2,6 +2,7 @@ import type { JudgedDrift } from "../judge/drift.ts";
 import type { JudgedPlan } from "../judge/judge.ts";
 import type { JudgedOutput } from "../judge/outputs.ts";
 import type { Swallowed } from "../judge/swallowed.ts";
+import { format } from "../messages/message.ts";
 import type { Origin } from "../origin/origin.ts";
 import type { FailedCheck, Invocation, ResourceChange } from "../plan/plan.ts";
 import type { Remedy } from "../remedies/remedy.ts";
@@ -112,7 +113,7 @@ export function reportPlan(
     errored: plan.errored,
     complete: plan.complete,
     hasChanges: changes.length + outputs.length + plan.invocations > 0,
-    notes: [...notesOn(plan), ...(changes.some(needsSource) ? notesOnSource(source) : [])],
+    notes: [...notesOn(plan), ...(changes.some(needsSource) ? notesOnSource(source) : [])].map((note) => format(note)),
     changes: withOutputWarnings(changes, outputs),
     outputs,
     drift: judged.drift.map((drift) => reportDrift(redact, drift)),

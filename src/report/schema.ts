@@ -155,7 +155,7 @@ const change = z.object({
   outdated: z.optional(z.array(z.string())),
   /**
    * What the first release called it. That counts too, unless it is `outdated`, or `ambiguous`: it could name another
-   * object. Where a secret went into it, it is given only `stretched`.
+   * object. Where a secret went into it, it is hashed with scrypt, and `stretched` says so.
    */
   former: z.optional(
     z.object({
@@ -167,7 +167,7 @@ const change = z.object({
   ),
   /** Set by the gate: who approved the change, the reason that they gave, and the app that posted it, as plain text. */
   approved: z.optional(z.object({ by: z.string(), reason: z.optional(z.string()), app: z.optional(z.string()) })),
-  /** Who asked for it. The summary is prose, and the location is the edited line. Without a base, only drift is told. */
+  /** Who asked for it. The summary is prose, and the location is the edited line. Without a base, only drift is known. */
   origin: z.optional(z.object({ kind: originKind, summary: z.string(), ids, location: z.optional(location) })),
   /** Stands for its action, its safeguards and its values, less their secrets. A text plan gives none. */
   digest: z.optional(z.string()),
@@ -191,6 +191,8 @@ const change = z.object({
   access: z.optional(z.boolean()),
   /** Prose: other things that a reviewer should know about this change. */
   warnings: z.array(z.string()),
+  /** One for each warning. */
+  warningIds: ids,
   remedies: z.array(remedy),
   /** The line of the source that causes it. */
   location: z.optional(location),

@@ -1,9 +1,10 @@
 import { MAX_DOCUMENTS } from "../diff/diff.ts";
 import { decodeBase64Text } from "../plan/encoding.ts";
-import { entries, isEmpty, isList, isObject, keyOf, UNKNOWN, type Maybe } from "../plan/value.ts";
+import { isEmpty, isList, isObject, keyOf, UNKNOWN, type Maybe } from "../plan/value.ts";
 import { isSecretByPlace, PLAIN, type Secrecy, type Secrets } from "../secrets/secrets.ts";
 import { HIDDEN, isLong } from "./redactor.ts";
 import { openDocument } from "./values.ts";
+import { serializeMembers } from "./serialize.ts";
 
 // Digests rest on this, so a change here makes every baseline with such a value look changed.
 
@@ -46,16 +47,16 @@ function withoutSecrets(secrets: Secrets, text: string): string {
   return orGap(rest.replace(/.+/g, (line) => (secrets.inText(line) ? orGap(line.replace(/\S+/g, orGap)) : line)));
 }
 
-/** A value in full and in one spelling, less its secret parts. `secrets` is the exact reading of the plan. */
-export function spellExactly(secrets: Secrets, value: Maybe, secrecy: Secrecy, documents = 0): string {
+/** A value in full and in one form, less its secret parts. `secrets` is the exact reading of the plan. */
+export function serializeExactly(secrets: Secrets, value: Maybe, secrecy: Secrecy, documents = 0): string {
   if (value === UNKNOWN || isEmpty(value)) return keyOf(value ?? null);
   if (isSecretByPlace(value, secrecy)) return HIDDEN;
   if (isList(value) || isObject(value)) {
-    const parts = entries(value).map(([step, inner]) => {
-      const key = typeof step === "number" ? "" : keyOf(withoutSecrets(secrets, step));
-      return key + spellExactly(secrets, inner, secrets.within(secrecy, value, step), documents);
-    });
-    return isList(value) ? `[${parts.join()}]` : `{${parts.sort().join()}}`;
+    return serializeMembers(
+      value,
+      (key) => keyOf(withoutSecrets(secrets, key)),
+      (inner, step) => serializeExactly(secrets, inner, secrets.within(secrecy, value, step), documents),
+    );
   }
   if (typeof value !== "string") return secrets.covers(value, secrecy) ? HIDDEN : keyOf(value ?? null);
   if (secrets.isOne(value)) return HIDDEN;
@@ -64,7 +65,7 @@ export function spellExactly(secrets: Secrets, value: Maybe, secrecy: Secrecy, d
     documents < MAX_DOCUMENTS
       ? (openDocument(secrets, value) ?? (isEncoded ? decodeBase64Text(value) : undefined))
       : undefined;
-  if (inner !== undefined) return `<${spellExactly(secrets, inner, PLAIN, documents + 1)}>`;
+  if (inner !== undefined) return `<${serializeExactly(secrets, inner, PLAIN, documents + 1)}>`;
   const rest = withoutSecrets(secrets, value);
   return rest === GAP ? HIDDEN : keyOf(rest);
 }

@@ -1,4 +1,3 @@
-import { tell } from "../judge/words.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { patch, spliceOf, type Patched } from "../remedies/patch.ts";
 import { isApplicable, type Remedy } from "../remedies/remedy.ts";
@@ -28,12 +27,12 @@ function hunkOf({ file, text }: Patched): Omit<SuggestionReport, "summary"> {
 
 /** The proven fixes that fit in one suggestion each, since a reviewer may apply any one alone. None shows a secret. */
 export function reportSuggestions(redact: Redactor, remedies: readonly Remedy[]): SuggestionReport[] {
-  const mended = new Set<ResourceChange>();
+  const fixed = new Set<ResourceChange>();
   const best = remedies.filter((remedy) => {
     const { doubt, command, mends, edits = [] } = remedy;
     if (doubt !== undefined || command || !isApplicable(remedy) || edits.some(({ isUntold }) => isUntold)) return false;
-    const isFirst = mends.some((one) => !mended.has(one));
-    for (const one of mends) mended.add(one);
+    const isFirst = mends.some((one) => !fixed.has(one));
+    for (const one of mends) fixed.add(one);
     return isFirst;
   });
   return best.slice(0, MAX_REMEDIES).flatMap(({ edits = [], summary }) => {
@@ -41,6 +40,8 @@ export function reportSuggestions(redact: Redactor, remedies: readonly Remedy[])
     const isSecret = hunks.some((hunk) =>
       [hunk.block, ...hunk.old, ...hunk.new].some((line) => redact.display.inText(line)),
     );
-    return isSecret || hunks.length > 1 ? [] : hunks.map((hunk) => ({ ...hunk, summary: tell(summary, redact) }));
+    return isSecret || hunks.length > 1
+      ? []
+      : hunks.map((hunk) => ({ ...hunk, summary: redact.summary(summary).summary }));
   });
 }

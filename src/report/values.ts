@@ -21,7 +21,7 @@ import { identityOf } from "./identity.ts";
 import { firstLines } from "./line-diff.ts";
 import { HIDDEN, isLong, sizeOf, type Redactor } from "./redactor.ts";
 import type { ValueReport } from "./schema.ts";
-import { unwrapped } from "./spelling.ts";
+import { unwrapped } from "./as-written.ts";
 
 const MAX_VALUES = 200;
 const MAX_ON_A_LINE = 120;

@@ -6,47 +6,47 @@ import { opensDocument, prefilterFor, type Prefilter } from "./prefilter.ts";
 import { parseJsonDocument } from "../plan/json.ts";
 import { hasMark, unlistedIn, type Mask, type Plan, type ResourceChange } from "../plan/plan.ts";
 import { child, entries, isList, isObject, textOf, type Maybe, type Step, type Value } from "../plan/value.ts";
-import { isClaim, isSecretMember, isSettingWord, kindOfName, mayTellOfSecret } from "./names.ts";
+import { isClaim, isSecretMember, isSettingWord, kindOfName, maySignalSecret } from "./names.ts";
 import { SecretSet } from "./secret-set.ts";
 
 const MAX_NESTED_DOCUMENTS = 3;
 
-/** A sieve has to be compiled, which pays only for a type with many resources. */
-const BEFORE_A_SIEVE = 100;
+/** A prefilter has to be compiled, which pays only for a type with many resources. */
+const MIN_FOR_PREFILTER = 100;
 
 /** How the unchanged resources of one type are read. */
-interface Reading {
+interface TypeScan {
   count: number;
-  sieve?: Prefilter;
-  /** The names that the sieve was asked to keep. */
+  prefilter?: Prefilter;
+  /** The names that the prefilter was asked to keep. */
   wanted?: ReadonlySet<Step>;
 }
 
-const unread = (): Reading => ({ count: 0 });
+const unread = (): TypeScan => ({ count: 0 });
 const marksOf = (mask: object): [Step, Mask][] => entries(mask as Mask).filter(([, inner]) => hasMark(inner));
 
-export interface Harvested {
+export interface Collected {
   readonly exact: SecretSet;
   /** With the values of claims too. Stored hashes took those for secrets. */
   readonly withClaims: () => SecretSet;
 }
 
-class Harvest {
+class Collector {
   readonly #claims: Maybe[] = [];
   readonly #secretAttributes = new Map<string, string[][]>();
   /** Many resources share one mask. */
   readonly #markedSteps = new Map<object, [Step, Mask][]>();
-  readonly #readings = new Map<string, Reading>();
+  readonly #byType = new Map<string, TypeScan>();
 
   constructor(
     private readonly catalog: Catalog,
     private readonly secrets = new SecretSet(),
   ) {}
 
-  result(): Harvested {
+  result(): Collected {
     const withClaims = (): SecretSet => {
       if (this.#claims.length === 0) return this.secrets;
-      const wider = new Harvest(this.catalog, this.secrets.only(Boolean));
+      const wider = new Collector(this.catalog, this.secrets.only(Boolean));
       for (const value of this.#claims) wider.named(value, true);
       return wider.result().withClaims();
     };
@@ -131,24 +131,24 @@ class Harvest {
     this.marked(value, change.afterSensitive);
   }
 
-  #keepsMarked({ wanted }: Reading, mask: Mask): boolean {
+  #keepsMarked({ wanted }: TypeScan, mask: Mask): boolean {
     for (const mark of this.#marksIn(mask)) if (!wanted?.has(mark[0])) return false;
     return mask !== true;
   }
 
   /** A no-op's values, less some in which nothing above would find a secret. They are not kept. */
-  glance(change: ResourceChange): Value {
+  prefiltered(change: ResourceChange): Value {
     const { type, beforeJson, beforeSensitive, afterSensitive } = change;
     if (beforeJson === undefined) return change.before;
-    const reading = cached(this.#readings, type, unread);
+    const scan = cached(this.#byType, type, unread);
     const isCovered = this.#keepsMarked(reading, beforeSensitive) && this.#keepsMarked(reading, afterSensitive);
-    const sifted = isCovered ? reading.sieve?.(beforeJson) : undefined;
-    if (sifted !== undefined) return sifted;
+    const filtered = isCovered ? scan.prefilter?.(beforeJson) : undefined;
+    if (filtered !== undefined) return filtered;
     const values = JSON.parse(beforeJson) as Value;
-    if (++reading.count === BEFORE_A_SIEVE && isObject(values)) {
+    if (++scan.count === MIN_FOR_PREFILTER && isObject(values)) {
       const paths = [...this.#marksIn(beforeSensitive), ...this.#marksIn(afterSensitive), ...this.#attributesOf(type)];
-      const wanted = (reading.wanted = new Set(paths.map(([step = ""]) => step)));
-      reading.sieve = prefilterFor(values, (name) => wanted.has(name) || mayTellOfSecret(values, name));
+      const wanted = (scan.wanted = new Set(paths.map(([step = ""]) => step)));
+      scan.prefilter = prefilterFor(values, (name) => wanted.has(name) || maySignalSecret(values, name));
     }
     return values;
   }
@@ -172,31 +172,31 @@ class Harvest {
 }
 
 /** Collects every value that the plan marks as sensitive, or that has a secret's name, wherever it stands. */
-export function collectSecrets(plan: Plan, catalog: Catalog): Harvested {
-  const harvest = new Harvest(catalog);
+export function collectSecrets(plan: Plan, catalog: Catalog): Collected {
+  const collector = new Collector(catalog);
   for (const change of plan.resources.concat(plan.drift)) {
-    harvest.side(change, change.action === "no-op" ? harvest.glance(change) : change.before);
-    if (change.action !== "no-op") harvest.side(change, change.after);
+    collector.side(change, change.action === "no-op" ? collector.prefiltered(change) : change.before);
+    if (change.action !== "no-op") collector.side(change, change.after);
   }
-  for (const { type, values, sensitive } of unlistedIn(plan, plan.state)) harvest.resource(type, values, sensitive);
-  for (const { type, after, afterSensitive } of plan.actions ?? []) harvest.resource(type, after, afterSensitive);
+  for (const { type, values, sensitive } of unlistedIn(plan, plan.state)) collector.resource(type, values, sensitive);
+  for (const { type, after, afterSensitive } of plan.actions ?? []) collector.resource(type, after, afterSensitive);
   for (const { name, before, after, beforeSensitive, afterSensitive } of plan.outputs) {
     const prior = plan.priorOutputs?.get(name);
     const marked = prior?.sensitive === true || plan.configuration?.outputs.get(name)?.sensitive === true;
     for (const side of [before, after, prior?.value]) {
-      for (const mask of [marked, beforeSensitive, afterSensitive]) harvest.marked(side, mask);
-      harvest.named(side, kindOfName(name) === "secret");
+      for (const mask of [marked, beforeSensitive, afterSensitive]) collector.marked(side, mask);
+      collector.named(side, kindOfName(name) === "secret");
     }
   }
-  for (const { value, sensitive } of plan.priorOutputs?.values() ?? []) harvest.marked(value, sensitive);
-  for (const [name, value] of plan.variables) harvest.named(value, kindOfName(name) === "secret");
-  harvest.module(plan.configuration, (name) => plan.variables.get(name));
-  return harvest.result();
+  for (const { value, sensitive } of plan.priorOutputs?.values() ?? []) collector.marked(value, sensitive);
+  for (const [name, value] of plan.variables) collector.named(value, kindOfName(name) === "secret");
+  collector.module(plan.configuration, (name) => plan.variables.get(name));
+  return collector.result();
 }
 
 /** The same for some changes alone. */
-export function collectChanges(changes: readonly ResourceChange[], catalog: Catalog): Harvested {
-  const harvest = new Harvest(catalog);
-  for (const change of changes) for (const side of [change.before, change.after]) harvest.side(change, side);
-  return harvest.result();
+export function collectChanges(changes: readonly ResourceChange[], catalog: Catalog): Collected {
+  const collector = new Collector(catalog);
+  for (const change of changes) for (const side of [change.before, change.after]) collector.side(change, side);
+  return collector.result();
 }

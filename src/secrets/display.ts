@@ -62,7 +62,7 @@ export class DisplaySecrets extends Secrets {
   });
 
   #hasForm(text: string): boolean {
-    const tells = (one: string): boolean =>
+    const hasForm = (one: string): boolean =>
       this.hide.matches(one) ||
       holdsSecretManifest(one) ||
       showsCredentialLoosely(one) ||
@@ -70,7 +70,7 @@ export class DisplaySecrets extends Secrets {
       holdsKnownToken(one);
     return cached(this.#forms, text, () => {
       const decoded = decodeBase64Text(text);
-      return tells(text) || (decoded !== undefined && tells(decoded));
+      return hasForm(text) || (decoded !== undefined && hasForm(decoded));
     });
   }
 

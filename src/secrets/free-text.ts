@@ -4,7 +4,7 @@ import { entries, isList, isObject, stringAt, type Maybe, type Step, type Value 
 import { kindOfName } from "./names.ts";
 
 /**
- * Free text is where people put credentials that have no telling name or form.
+ * Free text is where people put credentials that have no name or form that gives them away.
  * - `text`: all that stands here is free text.
  * - `environment`: a map of variables, or a list of them or of blocks that hold them.
  * - `variable`: a block whose `value` is free text.

@@ -40,7 +40,7 @@ export function kindOfName(name: string): NameKind {
 const LABELS = ["name", "key", "Name", "Key", "ParameterKey"];
 
 /** Whether a member could be a secret by its name, or make another one, whatever the values are. */
-export function mayTellOfSecret(parent: ValueObject, name: string): boolean {
+export function maySignalSecret(parent: ValueObject, name: string): boolean {
   const { kind, isValue } = traitsOf(name);
   return (
     kind === "secret" || isValue || (LABELS.includes(name) && Object.keys(parent).some((one) => traitsOf(one).isValue))
@@ -102,7 +102,7 @@ const LOOSE_URL = /:\/\/[^\s/:@"]{0,200}:(?!\d{1,5}[/?#])[^\s@"]{1,500}@|@(?:tcp
 /** What stands between the arguments of a command that is written as a list, in JSON or YAML. */
 const BETWEEN_ARGUMENTS = /(?:\n *- |[\s"',[\\]){1,80}/g;
 
-/** The spellings of those same forms that `showsCredential` misses. Stored hashes keep it from learning them. */
+/** The variants of those same forms that `showsCredential` misses. Stored hashes keep it from learning them. */
 export function showsCredentialLoosely(text: string): boolean {
   if (text.includes("@") && LOOSE_URL.test(text)) return true;
   if (!text.includes("--")) return false;

@@ -3,7 +3,7 @@ import { PRIVATE_KEY, showsCredential } from "./names.ts";
 import type { SecretSet } from "./secret-set.ts";
 
 /** A text without its secret parts, and those parts. */
-export interface Parted {
+export interface SplitText {
   readonly rest: string;
   readonly parts: readonly string[];
 }
@@ -19,7 +19,7 @@ export const isDistinctive = (secret: string): boolean => secret.length >= 8 && 
  * Takes out each secret as narrowly as it can be found: by itself, else with its line, else with the whole text.
  * `own` are the secrets of the change that holds the text, and `others` the distinctive ones of its plan.
  */
-export function takeApart(text: string, own: SecretSet, others: SecretSet): Parted {
+export function splitSecrets(text: string, own: SecretSet, others: SecretSet): SplitText {
   const holdsSecret = (some: string): boolean => own.isIn(some) || others.isIn(some) || showsCredential(some);
   if (!holdsSecret(text)) return { rest: text, parts: [] };
   const whole = { rest: GAP, parts: [text] };

@@ -2,7 +2,7 @@ import { isList, isObject, type Value, type ValueObject } from "../plan/value.ts
 
 /** These patterns are for text that is known to be valid and has no space, so they only have to find the ends. */
 const REST_OF_STRING = String.raw`[^"\\]*(?:\\.[^"\\]*)*"`;
-/** An escape may spell a bracket. */
+/** An escape may stand for a bracket. */
 const WORDS = String.raw`"(?![{[\\])${REST_OF_STRING}`;
 const PLAIN = String.raw`${WORDS}|null|false|true|[-\d.]+|\{\}|\[(?:${WORDS},?)*\]`;
 

@@ -1,5 +1,5 @@
 import { cached } from "../common/collections.ts";
-import { inAnyReading, type Decoder } from "./readings.ts";
+import { inAnyDecoding, type Decoder } from "./decodings.ts";
 
 /** A shorter secret is found only as a whole value, or it would hide nearly everything. */
 const MIN_PART_LENGTH = 4;
@@ -49,7 +49,7 @@ export class SecretSet {
   /** Whether the text is a secret or holds one of at least `shortest` characters, as it is or encoded. */
   isIn(text: string, shortest = MIN_PART_LENGTH, decoder?: Decoder): boolean {
     const holds = (reading: string): boolean => this.has(reading) || this.#search(reading, shortest, () => true);
-    return this.#values.size > 0 && inAnyReading(text, holds, decoder);
+    return this.#values.size > 0 && inAnyDecoding(text, holds, decoder);
   }
 
   /** Replaces each secret that stands in the text as it is. Those that overlap are replaced as one. */

@@ -9,7 +9,7 @@ import { markedDepth, type Owner, type Plan, type ResourceChange } from "../plan
 import { child, children, entries, isNull, isZero, textOf, UNKNOWN, valueAt } from "../plan/value.ts";
 import type { Maybe, Path, Step } from "../plan/value.ts";
 import { parseYamlDocuments } from "../plan/yaml.ts";
-import { collectChanges, collectSecrets, type Harvested } from "./collect.ts";
+import { collectChanges, collectSecrets, type Collected } from "./collect.ts";
 import {
   isClaim,
   isSecretMember,
@@ -19,8 +19,8 @@ import {
   kindOfName,
   showsCredential,
 } from "./names.ts";
-import { isDistinctive, takeApart, type Parted } from "./parts.ts";
-import { decodePlainly } from "./readings.ts";
+import { isDistinctive, splitSecrets, type SplitText } from "./parts.ts";
+import { decodePlainly } from "./decodings.ts";
 import type { SecretSet } from "./secret-set.ts";
 
 /** What is known of a value's secrecy from where it stands. */
@@ -68,9 +68,9 @@ export const documentIn = (text: string): Maybe =>
 
 /** Says what is secret in one plan. It hides nothing: only `report/redactor.ts` does. */
 export class Secrets {
-  readonly #harvest: () => Harvested;
+  readonly #collect: () => Collected;
   readonly #knowsClaims: boolean;
-  readonly #known = once(() => this.#setOf(this.#harvest()));
+  readonly #known = once(() => this.#setOf(this.#collect()));
   readonly #distinctive = once(() => this.#known().only(isDistinctive));
   readonly #texts = new Map<string, boolean>();
   readonly #keys = new Map<string, boolean>();
@@ -87,11 +87,11 @@ export class Secrets {
     readonly catalog: Catalog,
     base?: Secrets,
   ) {
-    this.#harvest = base ? base.#harvest : once(() => collectSecrets(plan, catalog));
+    this.#collect = base ? base.#collect : once(() => collectSecrets(plan, catalog));
     this.#knowsClaims = base !== undefined;
   }
 
-  #setOf({ exact, withClaims }: Harvested): SecretSet {
+  #setOf({ exact, withClaims }: Collected): SecretSet {
     return this.#knowsClaims ? exact : withClaims();
   }
 
@@ -145,8 +145,8 @@ export class Secrets {
   }
 
   /** `own` gives the secrets of the change that holds the text. */
-  takeApart(text: string, own: () => SecretSet): Parted {
-    return this.inText(text) ? takeApart(text, own(), this.#distinctive()) : { rest: text, parts: [] };
+  splitSecrets(text: string, own: () => SecretSet): SplitText {
+    return this.inText(text) ? splitSecrets(text, own(), this.#distinctive()) : { rest: text, parts: [] };
   }
 
   inAddress(address: string): boolean {

@@ -5,7 +5,7 @@ import { DATA, readFacts } from "../../scripts/catalog/product.js";
 import { Catalog } from "../../src/catalog/catalog.ts";
 import { FACT_KINDS, factLines } from "../../src/catalog/fact.ts";
 import { CURATED, DEPRECATED, GENERATED } from "../../src/catalog/files.ts";
-import { GUARDS } from "../../src/catalog/guards.ts";
+import { GUARDS } from "../../src/judge/risk/guards.ts";
 import { LOSSES } from "../../src/catalog/losses.ts";
 import { alternatives } from "../../src/catalog/pattern.ts";
 import { unique } from "../../src/common/collections.ts";

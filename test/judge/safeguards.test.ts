@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { factLines, parseFact } from "../../src/catalog/fact.ts";
 import { CURATED } from "../../src/catalog/files.ts";
-import { GUARDS } from "../../src/catalog/guards.ts";
+import { GUARDS } from "../../src/judge/risk/guards.ts";
 import { create, destroy, keep, replace, reportOn, UNKNOWN, update } from "../support/plan.ts";
 
 const only = (change) => reportOn([change]).changes[0];

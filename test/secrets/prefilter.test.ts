@@ -18,7 +18,7 @@ test.each([
   [{ ...SAMPLE, zones: [{}] }, undefined],
   [{ ...SAMPLE, empty: { a: 1 } }, undefined],
   [{ ...SAMPLE, more: 1 }, undefined],
-])("a sieve gives of %j: %j", (values, expected) => {
+])("a prefilter gives of %j: %j", (values, expected) => {
   expect(prefilterFor(SAMPLE, (name) => name === "wanted")(JSON.stringify(values))).toEqual(expected);
 });
 

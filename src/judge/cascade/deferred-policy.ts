@@ -20,7 +20,8 @@ function known(value: Maybe): Value {
   return value.map((one) => (one === UNKNOWN && ++count > 1 ? `${NOT_YET} ${count}` : known(one)));
 }
 
-const isOpen = (value: Maybe): boolean => (isList(value) ? value.some(isOpen) : !!textOf(value)?.startsWith(NOT_YET));
+export const isOpen = (value: Maybe): boolean =>
+  isList(value) ? value.some(isOpen) : !!textOf(value)?.startsWith(NOT_YET);
 
 /** A longer list has a new element, whatever the unknown ones turn out to be. */
 const grows = ({ before, after }: { before: Maybe; after: Maybe }): boolean =>
@@ -70,7 +71,7 @@ const includedIn = ({ after }: ResourceChange): Maybe[] =>
     (name) => child(after, name) ?? [],
   );
 
-function documentOf(reads: readonly ResourceChange[], old: Maybe): Value | undefined {
+export function documentOf(reads: readonly ResourceChange[], old: Maybe): Value | undefined {
   const blocks = (name: string): Value[] => reads.flatMap(({ after }) => children(child(after, name)));
   if (reads.every(({ type }) => type === "google_iam_policy")) return { bindings: blocks("binding").map(bindingOf) };
   if (!reads.every(({ type }) => type === "aws_iam_policy_document")) return undefined;

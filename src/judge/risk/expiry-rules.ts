@@ -15,7 +15,7 @@ interface Part {
 }
 
 /** An edit by which a rule deletes more, though its times stay the same. */
-export interface Reach {
+export interface Widening {
   readonly how: "enabled" | "widened";
   readonly path: Path;
   readonly before: Maybe;
@@ -62,14 +62,14 @@ function filterOf({ facts, path }: Part): string | undefined {
   return kind === undefined || kind === "tags" ? kind : String(path.at(-1));
 }
 
-function reachOf(old: readonly Part[], fresh: readonly Part[]): Reach[] {
+function wideningsOf(old: readonly Part[], fresh: readonly Part[]): Widening[] {
   if (!fresh.some(deletes) || old.length === 0) return [];
   const at = (path: Path): Maybe => fresh.find((one) => dotted(one.path) === dotted(path))?.value;
   const off = old.find(isOff);
   if (off) return [{ how: "enabled", path: off.path, before: off.value, after: at(off.path) }];
   if (!old.some(deletes)) return [];
   const filters = groupBy(fresh, filterOf);
-  return [...groupBy(old, filterOf)].flatMap(([name, parts]): Reach[] => {
+  return [...groupBy(old, filterOf)].flatMap(([name, parts]): Widening[] => {
     const [now, was] = [filters.get(name) ?? [], parts.find((one) => itemsOf(one).length > 0)];
     if (name === undefined || was === undefined || now.some(({ value }) => hasUnknown(value))) return [];
     if (!isWider(was.facts.text("selects") ?? "", parts.flatMap(itemsOf), now.flatMap(itemsOf))) return [];
@@ -79,20 +79,20 @@ function reachOf(old: readonly Part[], fresh: readonly Part[]): Reach[] {
 }
 
 /** How a resource's expiry rules come to delete more, and the paths of those that are switched off. */
-export function expiryRules(catalog: Catalog, resource: ResourceChange): { reaches: Reach[]; idle: Path[] } {
+export function expiryRules(catalog: Catalog, resource: ResourceChange): { widened: Widening[]; disabled: Path[] } {
   const { type, before, after } = resource;
   const lists = catalog.knows(type, "enables") ? namesIn(before, after) : [];
   const rules = lists.flatMap((name) =>
     pairedBlocks(children(child(before, name)), children(child(after, name))).flatMap(({ old, fresh, index }) => {
       const path = [name, index];
       const [was, now] = [partsOf(catalog, type, old, path), partsOf(catalog, type, fresh, path)];
-      return now.some(({ facts }) => facts.has("enables")) ? [{ path, was, now, isIdle: now.some(isOff) }] : [];
+      return now.some(({ facts }) => facts.has("enables")) ? [{ path, was, now, isDisabled: now.some(isOff) }] : [];
     }),
   );
   return {
-    reaches: rules
-      .flatMap(({ was, now, isIdle }) => (isIdle ? [] : reachOf(was, now)))
+    widened: rules
+      .flatMap(({ was, now, isDisabled }) => (isDisabled ? [] : wideningsOf(was, now)))
       .map((one) => (isMarked(resource, one.path) ? { ...one, before: undefined, after: undefined } : one)),
-    idle: rules.flatMap(({ path, isIdle }) => (isIdle ? [path] : [])),
+    disabled: rules.flatMap(({ path, isDisabled }) => (isDisabled ? [path] : [])),
   };
 }

@@ -5,16 +5,16 @@ import { groupBy } from "../../common/collections.ts";
 import { formatPath } from "../../plan/path.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { isEmpty, textOf } from "../../plan/value.ts";
-import { code } from "../../messages/prose.ts";
+import type { Message } from "../../messages/message.ts";
+import { LOSS } from "../../messages/risk.ts";
 import { isProvenReal, type Finding, type Outcome } from "../finding.ts";
 import { isNoise, type Verdict } from "../verdict.ts";
-import type { Words } from "../words.ts";
 import { safeguardNotes } from "./safeguards.ts";
 
 export interface Loss {
   readonly noun: string;
   readonly contents: string;
-  readonly notes: readonly Words[];
+  readonly notes: readonly Message[];
 }
 
 export interface Risk {
@@ -41,7 +41,7 @@ export function statefulNoun(
   return guess ?? (declared === true || mayBe ? UNNAMED : undefined);
 }
 
-const lossOf = (noun: string, notes: Words[]): Loss => ({ noun, contents: LOSSES.get(noun) ?? "its data", notes });
+const lossOf = (noun: string, notes: Message[]): Loss => ({ noun, contents: LOSSES.get(noun) ?? "its data", notes });
 
 /** Whether an update of this value destroys a part of the resource. A part that is added destroys nothing. */
 export function rebuilds(finding: Finding): boolean {
@@ -66,8 +66,7 @@ function riskOfUpdate(findings: readonly Finding[]): Omit<Risk, "stateful"> {
   const site = (needless ?? parts[0])?.[0]?.site;
   if (site === undefined) return { risky: false };
   const noun = site.facts.text("rebuilds") ?? "";
-  const note: Words = (show) =>
-    `Terraform calls this an update in place, but the provider has no other way to change ${code(show.site(site))}.`;
+  const note = LOSS.rebuilt({ path: (display) => display.site(site) });
   return { loss: lossOf(noun, [note]), risky: needless !== undefined };
 }
 
@@ -75,9 +74,7 @@ function riskOfUpdate(findings: readonly Finding[]): Omit<Risk, "stateful"> {
 function riskOfUnseenUpdate(catalog: Catalog, type: string): Omit<Risk, "stateful"> {
   const fact = catalog.about(type).find(({ kind }) => kind === "rebuilds");
   if (fact === undefined) return { risky: false };
-  const note: Words = () =>
-    "Some updates of this type destroy data, and the stream does not show whether this is one. Pass a binary or JSON plan.";
-  return { loss: lossOf(textOf(fact.value) ?? "", [note]), risky: true };
+  return { loss: lossOf(textOf(fact.value) ?? "", [LOSS.mayRebuild]), risky: true };
 }
 
 /** What a change destroys, and whether it does so without a proven real cause. */

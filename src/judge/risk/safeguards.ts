@@ -1,10 +1,10 @@
 import type { Catalog, Facts } from "../../catalog/catalog.ts";
-import { GUARDS, type Guard } from "../../catalog/guards.ts";
 import { cached, groupBy } from "../../common/collections.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { child, isNull, isZero, textOf, UNKNOWN, type Maybe, type Path, type Value } from "../../plan/value.ts";
-import { code } from "../../messages/prose.ts";
-import type { Words } from "../words.ts";
+import { sentences, type Message } from "../../messages/message.ts";
+import { LOSS } from "../../messages/risk.ts";
+import { GUARDS, type Guard } from "./guards.ts";
 import { storedSettings, type Setting } from "./settings.ts";
 
 /** A guard, and the value at which it is on. `*` is any value but an empty one. */
@@ -33,7 +33,7 @@ export function isOn({ value }: Switch, actual: Maybe): boolean {
 }
 
 /** What stands between a destroy and the data. A destroy goes by the old values, whatever the new ones say. */
-export function safeguardNotes(catalog: Catalog, resource: ResourceChange): Words[] {
+export function safeguardNotes(catalog: Catalog, resource: ResourceChange): Message[] {
   const states = storedSettings(catalog, resource).flatMap((setting) =>
     switchesOf(setting)
       // Providers disagree on what an unset flag means.
@@ -42,18 +42,17 @@ export function safeguardNotes(catalog: Catalog, resource: ResourceChange): Word
   );
   const isAbandoned = states.some(({ name, on }) => name === "abandon" && on);
   const order = [...GUARDS.keys()];
-  const told = states
+  const shown = states
     .filter(({ name, on }) => !isAbandoned || (on && (name === "abandon" || name === "lock")))
     .sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
-  return [...groupBy(told, ({ name, guard }) => guard.group ?? name).values()].flatMap((group): Words | Words[] => {
+  return [...groupBy(shown, ({ name, guard }) => guard.group ?? name).values()].flatMap((group) => {
     const state = group.find(({ on }) => on) ?? group[0];
     const sentence = state?.on ? state.guard.on : state?.guard.off;
     if (state === undefined || sentence === undefined) return [];
     const { setting, on } = state;
     const { path, before, after } = setting;
     const flips = resource.action === "replace" && !isNull(after) && after !== UNKNOWN && isOn(state, after) !== on;
-    const late = flips ? "; the new value comes too late for the old object" : "";
-    return (show) => `${sentence} (${code(show.path(path))} is ${code(show.value(before))}${late}).`;
+    return sentences(sentence({ path, value: before }), flips && LOSS.tooLate);
   });
 }
 

@@ -29,7 +29,7 @@ export interface Setting {
 
 /** Maps whose keys are the user's own, so that their names say nothing. */
 const FREE_FORM = /(^|_)(tags|tags_all|labels|annotations|variables|app_settings|triggers|keepers|input|output|data)$/;
-const DEEPEST = 7;
+const MAX_DEPTH = 7;
 const GUARDING: readonly FactKind[] = ["safeguard", "retention", "expires"];
 const BY_NAME = ["id", "name", "rule_name"].map(
   (name): Key =>
@@ -63,7 +63,7 @@ function findStored(catalog: Catalog, resource: ResourceChange): Setting[] {
   const mayGuard = catalog.mayHave(resource.type, GUARDING);
   const visit = (before: Maybe, after: Maybe, path: Path): Setting[] => {
     if (isScalar(before)) return settingAt(catalog, resource, path, before, after);
-    if (path.length >= DEEPEST || [before, after].some((side) => isList(side) && side.length > 1)) return [];
+    if (path.length >= MAX_DEPTH || [before, after].some((side) => isList(side) && side.length > 1)) return [];
     return entries(before).flatMap(([step, inner]) => {
       const isIdle = path.length === 0 && !isList(inner) && !isObject(inner) && !mayGuard(String(step));
       if (isIdle || FREE_FORM.test(String(step))) return [];
@@ -84,7 +84,7 @@ export function storedSettings(catalog: Catalog, resource: ResourceChange): read
 /** Those that differ. A side is undefined where the block around the setting is not there. */
 export function changedSettings(catalog: Catalog, resource: ResourceChange): Setting[] {
   const visit = (before: Maybe, after: Maybe, path: Path): Setting[] => {
-    if (path.length > DEEPEST || after === UNKNOWN || equal(before, after)) return [];
+    if (path.length > MAX_DEPTH || after === UNKNOWN || equal(before, after)) return [];
     if (isList(before) || isList(after)) {
       return pairedBlocks(children(before), children(after)).flatMap(({ old, fresh, index }) =>
         visit(old, fresh, [...path, index]),

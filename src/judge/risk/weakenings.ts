@@ -1,19 +1,21 @@
 import type { Catalog } from "../../catalog/catalog.ts";
-import { GUARDS } from "../../catalog/guards.ts";
 import { matches } from "../../catalog/pattern.ts";
 import { cached, groupBy, once } from "../../common/collections.ts";
 import { formatPath, names } from "../../plan/path.ts";
 import type { Action, ResourceChange } from "../../plan/plan.ts";
-import { child, isNull, isZero, stringAt, UNKNOWN, type Maybe, type Path } from "../../plan/value.ts";
-import { code } from "../../messages/prose.ts";
+import { child, isNull, isZero, stringAt, textOf, UNKNOWN, type Maybe, type Path } from "../../plan/value.ts";
+import type { Message } from "../../messages/message.ts";
+import { WEAKENS } from "../../messages/risk.ts";
 import { siteOf } from "../../rules/site.ts";
 import type { Cause, Finding } from "../finding.ts";
 import type { Lookup } from "../lookup.ts";
 import type { Move } from "../moves/compare.ts";
 import type { Moves } from "../moves/moves.ts";
 import { differencesOf, type Subjects } from "../subject.ts";
-import type { Words } from "../words.ts";
 import { expiryRules } from "./expiry-rules.ts";
+import { GUARDS } from "./guards.ts";
+import { openedPorts } from "./open-ports.ts";
+import { madePublic } from "./public-access.ts";
 import { isShorter } from "./retention.ts";
 import { isOn, switchesOf } from "./safeguards.ts";
 import { changedSettings, type Setting } from "./settings.ts";
@@ -21,7 +23,7 @@ import { changedSettings, type Setting } from "./settings.ts";
 /** A safeguard that a change turns off. The path is empty where the whole resource is the safeguard. */
 export interface Weakening {
   readonly path: Path;
-  readonly summary: Words;
+  readonly summary: Message;
   readonly before?: Maybe;
   readonly after?: Maybe;
   /** On a renamed resource: its delete and its create as one update, and how the two differ. */
@@ -32,46 +34,50 @@ export interface Weakening {
 const NAMES = ["id", "arn", "name", "bucket", "cluster_identifier"];
 const PLACES = ["region", "project", "instance_name"];
 const EDITED: Cause = { verdict: "real", confidence: "high", rule: "edit", roots: [], follows: [] };
-const EXPIRES = "makes data expire";
-const REACHES = { enabled: "turns on a rule that makes data expire", widened: "makes an expiry rule delete more data" };
 
-function effectOf(setting: Setting): string | undefined {
-  const { before, after, facts } = setting;
-  const all = switchesOf(setting);
-  const wasOn = before === undefined ? undefined : all.find((one) => isOn(one, before));
-  if (wasOn && !all.some((one) => isOn(one, after))) return wasOn.guard.removed;
-  const expires = (value: Maybe): boolean =>
-    facts.all("expires").some((wanted) => (wanted === true ? !isZero(value) : wanted === value));
-  if (expires(after) && !expires(before)) return EXPIRES;
-  const meaning = facts.get("retention");
-  if (meaning === undefined || !isShorter(before, after, meaning)) return undefined;
-  return isNull(before) ? EXPIRES : "shortens how long data is kept";
+function shortened({ path, before, after, facts }: Setting): Message {
+  const [old, count] = [Number(textOf(before)), Number(textOf(after))];
+  const noun = facts.text("keeps");
+  const data = { path: names(path), before, after, count };
+  if (noun === "backups" && !(count > 0) && facts.get("retention") === "none") return WEAKENS.backups(data);
+  if (noun === undefined || !(count > 0)) return (isNull(before) ? WEAKENS.expires : WEAKENS.shorter)(data);
+  if (!(old > 0)) return WEAKENS.expiresInDays(data);
+  if (noun === "backups") return WEAKENS.backupDays(data);
+  return noun === "logs" ? WEAKENS.logDays(data) : WEAKENS.recoveryDays({ ...data, noun });
 }
 
-function weakening(effect: string, { path, before, after }: Pick<Setting, "path" | "before" | "after">): Weakening {
-  const summary: Words = (show) => {
-    const [old, fresh] = show.sides(before, after);
-    const values = before === undefined && after === undefined ? "" : `: ${code(old)} → ${code(fresh)}`;
-    return `This ${effect} (${code(show.path(names(path)))}${values}).`;
-  };
-  return { path, summary, before, after };
+function summaryOf(setting: Setting): Message | undefined {
+  const { before, after, facts } = setting;
+  const path = names(setting.path);
+  const all = switchesOf(setting);
+  const wasOn = before === undefined ? undefined : all.find((one) => isOn(one, before));
+  if (wasOn && !all.some((one) => isOn(one, after))) return wasOn.guard.removed?.({ path });
+  const expires = (value: Maybe): boolean =>
+    facts.all("expires").some((wanted) => (wanted === true ? !isZero(value) : wanted === value));
+  if (expires(after) && !expires(before)) return WEAKENS.expires({ path });
+  const meaning = facts.get("retention");
+  return meaning !== undefined && isShorter(before, after, meaning) ? shortened(setting) : undefined;
 }
 
 /** What a change of a resource's values weakens. */
 export function weakenedSettings(catalog: Catalog, resource: ResourceChange): Weakening[] {
-  const { reaches, idle } = expiryRules(catalog, resource);
+  const { widened, disabled } = expiryRules(catalog, resource);
   const own = changedSettings(catalog, resource).flatMap((setting) => {
-    const { path, after } = setting;
+    const { path, before, after } = setting;
     // What a new object leaves unset may well get its old value again.
     if (resource.action === "replace" && isNull(after)) return [];
-    const effect = idle.some(([name, index]) => name === path[0] && index === path[1]) ? undefined : effectOf(setting);
-    return effect === undefined ? [] : weakening(effect, setting);
+    const isDisabled = disabled.some(([name, index]) => name === path[0] && index === path[1]);
+    const summary = isDisabled ? undefined : summaryOf(setting);
+    return summary ? [{ path, summary, before, after }] : [];
   });
-  const told = new Set(own.map(({ path }) => formatPath(path)));
-  return [
-    ...own,
-    ...reaches.flatMap((one) => (told.has(formatPath(one.path)) ? [] : weakening(REACHES[one.how], one))),
-  ];
+  const reported = new Set(own.map(({ path }) => formatPath(path)));
+  const rules = widened
+    .filter(({ path }) => !reported.has(formatPath(path)))
+    .map(({ how, ...one }) => ({
+      ...one,
+      summary: (how === "enabled" ? WEAKENS.ruleEnabled : WEAKENS.ruleWidened)({ path: names(one.path) }),
+    }));
+  return [...own, ...rules];
 }
 
 interface Named {
@@ -104,7 +110,7 @@ export class Weakenings {
   of(resource: ResourceChange): Weakening[] {
     const { catalog } = this.subjects;
     const { action, type, before, after, deposed } = resource;
-    if (action === "update" || action === "replace") return weakenedSettings(catalog, resource);
+    if (action === "update" || action === "replace") return this.#ofUpdate(resource);
     if (deposed !== undefined || this.moves.byOrigin.has(resource)) return [];
     const move = this.moves.byTarget.get(resource);
     if (move) return this.#ofRename(move);
@@ -114,16 +120,27 @@ export class Weakenings {
     const goesWithTarget = (named: ReadonlyMap<Maybe, readonly Named[]>): boolean =>
       named.get(target)?.some(({ owner }) => isOwner(owner, resource, facts.text("part-of") ?? "")) ?? false;
     if (action === "create")
-      return target === undefined || goesWithTarget(this.#created()) ? [] : weakenedSettings(catalog, resource);
+      return target === undefined || goesWithTarget(this.#created())
+        ? this.#opened(resource)
+        : this.#ofUpdate(resource);
     if (action !== "delete" || goesWithTarget(this.#deleted())) return [];
     const isLast = link !== undefined && facts.has("serves") && !this.#isServed(type, link, target);
-    const effect = isLast ? "leaves its cluster with no instance" : GUARDS.get(facts.text("guards") ?? "")?.removed;
-    return effect === undefined ? [] : [{ path: [], summary: `Deleting it ${effect}.` }];
+    const summary = isLast ? WEAKENS.lastInstance : GUARDS.get(facts.text("guards") ?? "")?.deleted;
+    return summary ? [{ path: [], summary }] : [];
+  }
+
+  #ofUpdate(resource: ResourceChange): Weakening[] {
+    return [...weakenedSettings(this.subjects.catalog, resource), ...this.#opened(resource)];
+  }
+
+  #opened(resource: ResourceChange): Weakening[] {
+    const { catalog } = this.subjects;
+    return [...openedPorts(catalog, resource), ...madePublic(catalog, this.lookup, resource)];
   }
 
   #ofRename({ from: { address, before, beforeSensitive }, to }: Move): Weakening[] {
     const resource: ResourceChange = { ...to, action: "replace", previousAddress: address, before, beforeSensitive };
-    const found = weakenedSettings(this.subjects.catalog, resource);
+    const found = this.#ofUpdate(resource);
     if (found.length === 0) return [];
     const subject = this.subjects.plain(resource);
     const findings = differencesOf(subject)

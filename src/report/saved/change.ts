@@ -1,6 +1,8 @@
 import * as z from "zod/mini";
 import { hash } from "../digest.ts";
-import { ALLOWANCE_REFUSED, KEEP_ACROSS_STATES, MOVES_BETWEEN_STATES, OLD_OBJECT_STAYS } from "../queries.ts";
+import { format, idsOf } from "../../messages/message.ts";
+import { REPORT, SAVED } from "../../messages/report.ts";
+import { withWarning } from "../queries.ts";
 import { reportSchema, type ChangeReport, type LossReport } from "../schema.ts";
 import { checked, confidence, ENTRY_DEPTH } from "./fields.ts";
 
@@ -41,19 +43,28 @@ const change = z.extend(z.omit(current, SET_BY_GATE), {
   remedies: z.array(z.extend(remedy, { kind: z.string() })),
 });
 
-const UNTOLD_LOSS: LossReport = { noun: "stateful resource", contents: "its data", notes: [] };
-const NO_FINGERPRINT =
-  "Its saved report has no fingerprint of this object alone, so it cannot be approved. Plan again with this release.";
+const UNNAMED_LOSS: LossReport = { noun: "stateful resource", contents: "its data", notes: [] };
+/** A report without ids has only its text to go by. */
+const FORMER_IDS = [
+  ["The old object leaves the state, and is not destroyed.", "report.oldObjectStays"],
+  ["The config file's allowance for", "gate.allow"],
+  ["This looks like a move between states:", "gate.moves"],
+  ["To keep the object as it moves between states,", "gate.addRemoved"],
+] as const;
+const formerId = (text: string): string => FORMER_IDS.find(([start]) => text.startsWith(start))?.[1] ?? "";
+const isFromGate = (id: string): boolean => id.startsWith("gate.");
+const warningsOf = ({ warnings, warningIds }: z.infer<typeof change>): { text: string; id: string }[] =>
+  warnings.map((text, index) => ({ text, id: warningIds?.[index] ?? formerId(text) }));
 const HIDDEN_KEY = /\["\(sensitive \d+\)"\]/;
 
 /** `action` is undefined where a later release added it. */
 function mustLose(saved: z.infer<typeof change>, action: ChangeReport["action"] | undefined): boolean {
   if (!saved.stateful) return false;
-  if (action === "replace") return !saved.warnings.includes(OLD_OBJECT_STAYS);
+  if (action === "replace") return !warningsOf(saved).some(({ id }) => idsOf(REPORT.oldObjectStays).includes(id));
   return action === "delete" || action === undefined;
 }
 
-/** The first release told of a weakened safeguard only in a warning. */
+/** The first release reported a weakened safeguard only in a warning. */
 function weakeningIn(summary: string): NonNullable<ChangeReport["weakens"]> {
   const path = /^This [^`]+ \(`([^`]+)`: /.exec(summary)?.[1];
   return path === undefined ? [] : [{ path, summary }];
@@ -76,40 +87,40 @@ function withWeakenings(
   };
 }
 
-/** Where a saved change's fields disagree, or one is new, the graver reading holds. */
+/** Where a saved change's fields disagree, or one is new, the stricter reading holds. */
 export function readSavedChange(raw: unknown, where: string): ChangeReport {
   const saved = checked(change, raw, where, ENTRY_DEPTH);
   // The first release, which wrote no digest, gave objects with hidden keys the same fingerprint.
   const isAmbiguous = saved.digest === undefined && saved.fingerprint !== undefined && HIDDEN_KEY.test(saved.address);
   if (isAmbiguous) delete saved.fingerprint;
   const action = current.shape.action.safeParse(saved.action).data;
-  const sureness = action === undefined ? "low" : saved.confidence;
-  const loss = saved.loss ?? (mustLose(saved, action) ? UNTOLD_LOSS : undefined);
+  const certainty = action === undefined ? "low" : saved.confidence;
+  const loss = saved.loss ?? (mustLose(saved, action) ? UNNAMED_LOSS : undefined);
   // An update's confidence is that of the whole change, which says nothing of the part that it rebuilds.
-  const unproven = saved.verdict === "spurious" || (sureness === "low" && action !== "update");
+  const unproven = saved.verdict === "spurious" || (certainty === "low" && action !== "update");
   const risky = saved.risky || (loss !== undefined && unproven);
   const weakens = saved.weakens ?? saved.warnings.flatMap(weakeningIn);
   const unapprovable =
     isAmbiguous || (saved.fingerprint === undefined && (risky || loss !== undefined || weakens.length > 0));
   // Earlier releases repeated each weakening among the warnings.
-  const told = new Set(weakens.map(({ summary }) => summary));
+  const summaries = new Set(weakens.map(({ summary }) => summary));
   // What an earlier gate said of its config file and its other plans is for this one to say again.
-  const warnings = saved.warnings.filter(
-    (warning) =>
-      !told.has(warning) && ![ALLOWANCE_REFUSED, MOVES_BETWEEN_STATES].some((start) => warning.startsWith(start)),
-  );
-  return {
+  const warnings = warningsOf(saved).filter(({ text, id }) => !summaries.has(text) && !isFromGate(id));
+  const report: ChangeReport = {
     ...saved,
     ...withWeakenings(saved, weakens),
     action: action ?? "unknown",
-    confidence: sureness,
+    confidence: certainty,
     ...(loss && { loss }),
     ...(weakens.length > 0 && { weakens }),
     risky,
     blocking: false,
-    warnings: [...new Set([...warnings, ...(unapprovable ? [NO_FINGERPRINT] : [])])],
+    warnings: warnings.map(({ text }) => text),
+    warningIds: warnings.length > 0 ? warnings.map(({ id }) => id) : undefined,
     remedies: saved.remedies
-      .filter(({ summary }) => !summary.startsWith(KEEP_ACROSS_STATES))
+      .filter(({ summary, ids }) => !isFromGate(ids?.[0] ?? formerId(summary)))
       .flatMap((each) => remedy.safeParse(each).data ?? []),
   };
+  const isNews = unapprovable && !report.warnings.includes(format(SAVED.noFingerprint));
+  return isNews ? withWarning(report, SAVED.noFingerprint) : report;
 }

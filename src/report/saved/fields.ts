@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
 import { InputError } from "../../errors.ts";
 import { formatPath } from "../../plan/path.ts";
-import { code } from "../../messages/prose.ts";
+import { format, type Message } from "../../messages/message.ts";
+import { SAVED } from "../../messages/report.ts";
 import { MAKE_A_REPORT } from "../../read/saved-report.ts";
 
 /** zod keeps every fault that it finds, so a long list of bad entries would fill the memory. */
@@ -13,9 +14,7 @@ export const anyList = z.custom<unknown[]>(Array.isArray);
 /** Whatever is not known to be proof is a doubt. */
 export const confidence = z.catch(z.enum(["high", "low"]), "low");
 
-function refusal(where: string, fault: string): InputError {
-  return new InputError(`It is a saved report, but ${code(where)} ${fault}. ${MAKE_A_REPORT}`);
-}
+export const refusal = (why: Message): InputError => new InputError(`${format(why)} ${MAKE_A_REPORT}`);
 
 /** Counts the entries of an object's lists, and of the lists in those. A report's parts go no deeper. */
 function valuesIn(part: unknown, depth: number): number {
@@ -26,12 +25,13 @@ function valuesIn(part: unknown, depth: number): number {
 
 /** The error names the field and never its value. `depth` is how far down the schema looks. */
 export function checked<T>(schema: z.ZodMiniType<T>, raw: unknown, where: string, depth = 2): T {
-  if (valuesIn(raw, depth) > MAX_VALUES) throw refusal(where || "plans", `holds more than ${MAX_VALUES} values`);
+  if (valuesIn(raw, depth) > MAX_VALUES)
+    throw refusal(SAVED.tooManyValues({ field: where || "plans", max: MAX_VALUES }));
   const result = schema.safeParse(raw);
   if (result.success) return result.data;
   const path = formatPath((result.error.issues[0]?.path ?? []).filter((step) => typeof step !== "symbol"));
   const field = [where, path].filter((part) => part !== "").join(".");
-  throw refusal(field, "is missing or has a value that this release does not know");
+  throw refusal(SAVED.badField({ field }));
 }
 
 /** An entry holds lists of differences, which hold lists of addresses. */

@@ -1,11 +1,12 @@
 import * as z from "zod/mini";
 import { InputError } from "../../errors.ts";
-import { code } from "../../messages/prose.ts";
-import { MAKE_A_REPORT, MAX_PLANS } from "../../read/saved-report.ts";
+import { format, idsOf } from "../../messages/message.ts";
+import { SAVED } from "../../messages/report.ts";
+import { MAX_PLANS } from "../../read/saved-report.ts";
 import { unreadablePlan } from "../queries.ts";
 import { reportSchema, type PlanReport } from "../schema.ts";
 import { differences, readSavedChange } from "./change.ts";
-import { anyList, checked, confidence, eachOf } from "./fields.ts";
+import { anyList, checked, confidence, eachOf, refusal } from "./fields.ts";
 
 const MAX_NAME_LENGTH = 1000;
 
@@ -53,21 +54,13 @@ function readSavedPlan(raw: unknown, where: string): PlanReport {
  */
 export function readSavedReport(root: unknown): PlanReport[] {
   const { version, plans } = checked(z.object({ version: z.int(), plans: z.unknown() }), root, "");
-  if (version !== 1) {
-    throw new InputError(
-      `It is a saved report of version ${version}, and this plansift reads version 1. ${MAKE_A_REPORT}`,
-    );
-  }
+  if (version !== 1) throw refusal(SAVED.version({ version }));
   const list = checked(anyList, plans, "plans");
-  if (list.length > MAX_PLANS) {
-    throw new InputError(`It is a saved report of more than ${MAX_PLANS} plans. Save one report for each plan.`);
-  }
+  if (list.length > MAX_PLANS) throw new InputError(SAVED.tooManyPlans({ max: MAX_PLANS }));
   return list.map((raw, index) => {
     const where = `plans[${index}]`;
     const name = named.safeParse(raw).data?.name;
-    if (name === undefined) {
-      throw new InputError(`It is a saved report, but ${code(where)} has no usable name. ${MAKE_A_REPORT}`);
-    }
+    if (name === undefined) throw refusal(SAVED.noName({ field: where }));
     try {
       return readSavedPlan(raw, where);
     } catch (error) {
@@ -77,23 +70,23 @@ export function readSavedReport(root: unknown): PlanReport[] {
   });
 }
 
-const NO_SNIPPET = "The snippet is left out, since this report may come from a fork. See the job that made the plan.";
-
 /** A snippet asks to be pasted, and under our name nobody would doubt it. */
 function withoutSnippets(saved: PlanReport): PlanReport {
   const changes = saved.changes.map((change) => ({
     ...change,
     ...(change.identity && { identity: { ...change.identity, blocks: undefined } }),
     remedies: change.remedies.map(({ snippet, ...remedy }) =>
-      snippet === undefined ? remedy : { ...remedy, summary: `${remedy.summary} ${NO_SNIPPET}` },
+      snippet === undefined
+        ? remedy
+        : {
+            ...remedy,
+            summary: `${remedy.summary} ${format(SAVED.noSnippet)}`,
+            ids: remedy.ids?.concat(idsOf(SAVED.noSnippet)),
+          },
     ),
   }));
   return { ...saved, file: undefined, changes };
 }
-
-const NO_PLAN = "It is a saved report that holds no plan. If there is nothing to plan, set `expected-plans` to `none`.";
-const KEEPS_NAME =
-  "It is a saved report, whose plans keep their names. Set `plan-name` in the job that saves it, and not here.";
 
 interface Reloading {
   readonly planName?: string | undefined;
@@ -104,8 +97,8 @@ interface Reloading {
 /** A saved report's plans, as this run may use them. Throws an InputError if it may not. */
 export function reloadReport(root: unknown, { planName, expectedPlans, eventName }: Reloading): PlanReport[] {
   const plans = readSavedReport(root);
-  if (plans.length === 0 && expectedPlans?.length !== 0) throw new InputError(NO_PLAN);
+  if (plans.length === 0 && expectedPlans?.length !== 0) throw new InputError(SAVED.noPlan);
   // Each fingerprint covers the name, and cannot be made again without the plan.
-  if (plans.some(({ name }) => name !== (planName ?? name))) throw new InputError(KEEPS_NAME);
+  if (plans.some(({ name }) => name !== (planName ?? name))) throw new InputError(SAVED.keepsNames);
   return eventName === "workflow_run" ? plans.map(withoutSnippets) : plans;
 }

@@ -68,7 +68,7 @@ const decode: Decoder = (text) => [
 ];
 
 /** Whether the text passes a test, as it is or decoded. */
-export function inAnyReading(text: string, test: (reading: string) => boolean, decoder = decode): boolean {
+export function inAnyDecoding(text: string, test: (reading: string) => boolean, decoder = decode): boolean {
   // A Map's iterator visits what is added on the way.
   const layersOff = new Map([[text, 0]]);
   for (const [reading, layers] of layersOff) {

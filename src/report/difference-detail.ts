@@ -8,16 +8,16 @@ import { firstLines, lineDiff, signed } from "./line-diff.ts";
 import { valueLines } from "./queries.ts";
 import { HIDDEN, isLong, type Redactor } from "./redactor.ts";
 import type { DifferenceReport } from "./schema.ts";
-import { asWritten } from "./spelling.ts";
+import { asWritten } from "./as-written.ts";
 import { listValues } from "./values.ts";
 
-/** What a difference needs, besides its path and its two values, to read as a person would tell it. */
+/** What a difference needs, besides its path and its two values, to be readable. */
 
 /** The cursors from the top down to a site, by the length of their paths. */
-function trailTo(site: Site): Map<number, Cursor> {
-  const trail = new Map<number, Cursor>();
-  for (let at: Cursor["parent"] = site; "path" in at; at = at.parent) trail.set(at.path.length, at);
-  return trail;
+function ancestorsOf(site: Site): Map<number, Cursor> {
+  const ancestors = new Map<number, Cursor>();
+  for (let at: Cursor["parent"] = site; "path" in at; at = at.parent) ancestors.set(at.path.length, at);
+  return ancestors;
 }
 
 /** The path, with each block by what identifies it. */
@@ -25,7 +25,7 @@ export function placeOf(redact: Redactor, site: Site): Pick<DifferenceReport, "l
   const secrets = redact.display;
   const { path, subject, documents } = site;
   if (redact.hidesValues || !path.some((step) => typeof step === "number")) return {};
-  const trail = trailTo(site);
+  const ancestors = ancestorsOf(site);
   const depth = Math.max(secrets.depth(subject, site) ?? path.length, 1);
   let [label, context]: [string, string?] = [""];
   for (const [index, step] of path.slice(0, depth).entries()) {
@@ -34,7 +34,7 @@ export function placeOf(redact: Redactor, site: Site): Pick<DifferenceReport, "l
       label += (label && IDENTIFIER.test(key) ? "." : "") + formatPath([key]);
       continue;
     }
-    const at = trail.get(index + 1);
+    const at = ancestors.get(index + 1);
     const side = isObject(at?.before) ? "before" : "after";
     const isAlone = [at?.parent.before, at?.parent.after].every((list) => children(list).length <= 1);
     if (at === undefined || !isObject(at[side])) continue;

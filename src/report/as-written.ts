@@ -18,10 +18,10 @@ export function unwrapped(value: Maybe): Maybe {
   return value === undefined ? value : mapped(value, word);
 }
 
-const spellings = new WeakMap<Document, Map<string, Map<string, string>>>();
+const originals = new WeakMap<Document, Map<string, Map<string, string>>>();
 
 /** Each text of a policy, by the form in which it is compared. */
-function spellingsIn(policy: string): Map<string, string> {
+function originalsIn(policy: string): Map<string, string> {
   const found = new Map<string, string>();
   eachLeaf(parseJsonDocument(policy), (leaf, path) => {
     if (typeof leaf !== "string") return;
@@ -35,7 +35,7 @@ function spellingsIn(policy: string): Map<string, string> {
 export function asWritten(value: Maybe, document: Document | undefined, side: "before" | "after"): Maybe {
   if (document?.format === "yaml-formatting") return unwrapped(value);
   if (document?.format !== "iam-policy" || value === undefined) return value;
-  const sides = cached(spellings, document, () => new Map<string, Map<string, string>>());
-  const written = cached(sides, side, () => spellingsIn(document[side]));
+  const sides = cached(originals, document, () => new Map<string, Map<string, string>>());
+  const written = cached(sides, side, () => originalsIn(document[side]));
   return mapped(value, (one) => (typeof one === "string" ? written.get(one) : undefined));
 }
