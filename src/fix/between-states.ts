@@ -1,4 +1,5 @@
 import { groupBy } from "../common/collections.ts";
+import type { Message } from "../messages/message.ts";
 import { code } from "../messages/prose.ts";
 import { Coverage } from "../remedies/moved/coverage.ts";
 import type { Edit, Remedy } from "../remedies/remedy.ts";
@@ -8,7 +9,7 @@ import type { Examined } from "./examined.ts";
 export interface Departure {
   readonly plan: string;
   readonly addresses: readonly string[];
-  readonly summary: string;
+  readonly summary: Message;
   readonly blocks: readonly { readonly plan: string; readonly text: string }[];
   readonly isProven: boolean;
 }

@@ -66,6 +66,7 @@ export const WEAKENS = defineMessages("weakens", {
     other: "Data is now deleted after {{after:value}} days ({{path:path}}).",
   },
   shorter: "Data is kept for less time: {{path:path}} goes from {{before:value}} to {{after:value}}.",
+  notKept: "Retention is turned off ({{path:path}}).",
   expires: "Data now expires ({{path:path}}).",
   ruleEnabled: "A rule that deletes data is turned on ({{path:path}}).",
   ruleWidened: "An expiry rule now deletes more data ({{path:path}}).",
@@ -75,6 +76,6 @@ export const WEAKENS = defineMessages("weakens", {
   allPorts: "All ports are opened to the whole internet.",
   markedPort: "A port is opened to the whole internet ({{path:path}}).",
   publicDatabase: "The database is made public ({{path:path}}).",
-  publicBlock: "Public access is not blocked ({{path:path}} is {{after:value}}).",
+  publicBlock: "Public access is not blocked ({{path:path}}).",
   publicGrant: "Access is granted to everyone, with no condition ({{path:path}}).",
 });

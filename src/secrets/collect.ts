@@ -141,7 +141,7 @@ class Collector {
     const { type, beforeJson, beforeSensitive, afterSensitive } = change;
     if (beforeJson === undefined) return change.before;
     const scan = cached(this.#byType, type, unread);
-    const isCovered = this.#keepsMarked(reading, beforeSensitive) && this.#keepsMarked(reading, afterSensitive);
+    const isCovered = this.#keepsMarked(scan, beforeSensitive) && this.#keepsMarked(scan, afterSensitive);
     const filtered = isCovered ? scan.prefilter?.(beforeJson) : undefined;
     if (filtered !== undefined) return filtered;
     const values = JSON.parse(beforeJson) as Value;

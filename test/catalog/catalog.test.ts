@@ -52,6 +52,10 @@ const SHAPES = {
   "renamed-to": name,
   grants: (value) => Array.isArray(value) && value.every(name),
   "only-if": (value) => Object.entries(value).every(([key, wanted]) => name(key) && typeof wanted === "string"),
+  keeps: (value) => typeof value === "string",
+  "firewall-rule": ({ sources, ports = [] }) => [...sources, ...ports].every(name),
+  public: ({ opens, at }) => ["database", "block", "grant"].includes(opens) && typeof at === "string",
+  "access-policy": oneOf([true, false]),
   "fixed-in": release,
   "introduced-in": release,
 };
@@ -92,8 +96,8 @@ describe("every line of the catalog", () => {
 
   it("names an attribute unless its kind is about the type", () => {
     const isAboutType = (kind) => FACT_KINDS[kind].startsWith("On a type");
-    const isRelease = (kind) => SHAPES[kind] === release;
-    expect(failing(({ kind, attribute }) => isRelease(kind) || isAboutType(kind) === (attribute === ""))).toEqual([]);
+    const isEither = (kind) => SHAPES[kind] === release || kind === "firewall-rule";
+    expect(failing(({ kind, attribute }) => isEither(kind) || isAboutType(kind) === (attribute === ""))).toEqual([]);
   });
 
   it.each([

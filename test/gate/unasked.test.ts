@@ -55,9 +55,9 @@ test("an origin that a later release adds is not taken as asked for", () => {
   expect(change).toMatchObject({ blocking: true, weakens: [{ origin: "unknown" }] });
 });
 
-test("the missing base is told only where a base could help", () => {
+test("the missing base is reported only where a base could help", () => {
   const notes = (plan, level = "unasked") => gate([{ ...plan, noBase: "It is not in git." }], [level]).notes;
-  expect(notes(LOSS)).toEqual([expect.stringMatching(/It is not in git\. .*--base-ref/)]);
+  expect(notes(LOSS)).toEqual([expect.stringMatching(/It is not in git\.$/)]);
   expect(notes({ ...LOSS, format: "text" })).toEqual([expect.stringMatching(/text plan.*show -json/)]);
   expect([notes(HARMLESS), notes(LOSS, "risky"), notes(LOSS, "stateful")]).toEqual([undefined, undefined, undefined]);
 });

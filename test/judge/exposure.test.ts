@@ -40,7 +40,7 @@ test.for([
     "aws_s3_bucket_public_access_block",
     { block_public_acls: true },
     { block_public_acls: false },
-    "Public access is not blocked (`block_public_acls` is `false`).",
+    "Public access is not blocked (`block_public_acls`).",
   ],
   ["aws_s3_bucket_policy", null, policy({ Principal: { AWS: ["*"] } }), granted("policy")],
   ["aws_s3_bucket_policy", policy(), policy({ Action: "s3:*" }), granted("policy")],

@@ -82,6 +82,6 @@ test("a spurious replacement that changes an output warns of other states", () =
   const output_changes = { user: { actions: ["update"], before: "calmotter", after_unknown: true } };
   const module = { outputs: { user: { expression: refs("random_pet.user.id") } } };
   expect(reportOn([spuriousPet()], { module, output_changes }).changes[0].warnings).toEqual([
-    expect.stringContaining("other states may follow"),
+    expect.stringContaining("other states may change"),
   ]);
 });

@@ -51,8 +51,8 @@ describe("a destroy", () => {
     const change = only(replace("acme_database.main", before, after, ["zone"]));
     expect(change.risky).toBe(true);
     expect(change.loss.notes).toEqual([
-      expect.stringMatching(/^The apply will fail.*too late for the old object/),
-      expect.stringMatching(/^No final snapshot.*too late for the old object/),
+      expect.stringMatching(/^The apply will fail.*does not apply to the old object/),
+      expect.stringMatching(/^No final snapshot.*does not apply to the old object/),
     ]);
   });
 });
@@ -72,16 +72,18 @@ describe("an update", () => {
     ["azurerm_mssql_database", weekly("P1W"), weekly("PT0S")],
     ["acme_topic", topic("-1"), topic("86400000")],
   ])("of %s from %j to %j shortens retention, and its reverse does not", (type, before, after) => {
-    expect(warnings(type, before, after)).toEqual([expect.stringContaining("shortens how long data is kept")]);
+    expect(warnings(type, before, after)).toEqual([
+      expect.stringMatching(/for less time|is now deleted after|(Backups are|Retention is) turned off/),
+    ]);
     expect(warnings(type, after, before)).toEqual([]);
   });
 
   test.each([
-    ["aws_db_instance", "deletion_protection", true, false, "turns deletion protection off"],
-    ["aws_db_instance", "skip_final_snapshot", false, true, "drops the final snapshot"],
-    ["aws_s3_bucket", "force_destroy", null, true, "with all its contents"],
-    ["google_storage_bucket", "deletion_policy", "PREVENT", "DELETE", "turns deletion protection off"],
-    ["acme_database", "backups_enabled", true, null, "turns backups off"],
+    ["aws_db_instance", "deletion_protection", true, false, "Deletion protection is turned off"],
+    ["aws_db_instance", "skip_final_snapshot", false, true, "no final snapshot"],
+    ["aws_s3_bucket", "force_destroy", null, true, "even if it is not empty"],
+    ["google_storage_bucket", "deletion_policy", "PREVENT", "DELETE", "Deletion protection is turned off"],
+    ["acme_database", "backups_enabled", true, null, "Backups are turned off"],
   ])("of %s.%s from %j to %j removes a safeguard, and its reverse does not", (type, name, from, to, expected) => {
     expect(warnings(type, { [name]: from }, { [name]: to })).toEqual([expect.stringContaining(expected)]);
     expect(warnings(type, { [name]: to }, { [name]: from })).toEqual([]);
@@ -106,7 +108,7 @@ describe("an update", () => {
   test("shows both values, unless they are sensitive", () => {
     const sides = [{ retention_days: 731 }, { retention_days: 17 }];
     expect(warnings("acme_bucket", ...sides)).toEqual([
-      "This shortens how long data is kept (`retention_days`: `731` → `17`).",
+      "Data is kept for less time: `retention_days` goes from `731` to `17`.",
     ]);
     expect(warnings("acme_bucket", ...sides, { after_sensitive: { retention_days: true } })).toEqual([]);
   });
@@ -129,26 +131,26 @@ describe("`weakens` lists", () => {
   const instance = (name) => ({ identifier: name, cluster_identifier: "orders" });
 
   test.each([
-    ["a disabled key", /disables the key/, update("aws_kms_key.a", { is_enabled: true }, { is_enabled: false })],
-    ["a new TTL", /makes data expire/, update("aws_dynamodb_table.a", { ttl: [] }, { ttl: [{ enabled: true }] })],
-    ["an expiry on a bucket that exists", /makes data expire/, create(LIFECYCLE, lifecycle(rule("a", 1)))],
+    ["a disabled key", /key is disabled/, update("aws_kms_key.a", { is_enabled: true }, { is_enabled: false })],
+    ["a new TTL", /Data now expires/, update("aws_dynamodb_table.a", { ttl: [] }, { ttl: [{ enabled: true }] })],
+    ["an expiry on a bucket that exists", /Data now expires/, create(LIFECYCLE, lifecycle(rule("a", 1)))],
     [
       "a shorter one among several rules",
-      /shortens.*`90` → `7`/,
+      /less time.*`90` to `7`/,
       update(LIFECYCLE, lifecycle(rule("a", 90), rule("b", 3)), lifecycle(rule("b", 3), rule("a", 7))),
     ],
     [
       "a new rule that deletes",
-      /makes data expire/,
+      /Data now expires/,
       update("google_storage_bucket.a", { lifecycle_rule: [] }, { lifecycle_rule: [{ action: [{ type: "Delete" }] }] }),
     ],
-    ["deleted versioning", /earlier versions/, destroy("aws_s3_bucket_versioning.a", versioning("Enabled"))],
-    ["a deleted backup plan", /turns backups off/, destroy("aws_backup_plan.a", { name: "daily" })],
-    ["a deleted lock", /protection off/, destroy("azurerm_management_lock.a", { scope: "/a" })],
+    ["deleted versioning", /suspends versioning/, destroy("aws_s3_bucket_versioning.a", versioning("Enabled"))],
+    ["a deleted backup plan", /stops the backups/, destroy("aws_backup_plan.a", { name: "daily" })],
+    ["a deleted lock", /protection against deletion/, destroy("azurerm_management_lock.a", { scope: "/a" })],
     ["a cluster's last instance", /no instance/, destroy("aws_rds_cluster_instance.a", instance("a"))],
     [
       "protection that a replacement drops",
-      /protection off/,
+      /protection is turned off/,
       replace("acme_db.a", { name: "a", deletion_protection: true }, { name: "b", deletion_protection: false }, [
         "name",
       ]),
@@ -209,33 +211,33 @@ describe("an expiry rule", () => {
   const google = (condition) => ({ lifecycle_rule: [cold, { action: [{ type: "Delete" }], condition: [condition] }] });
 
   test.each([
-    [S3, s3({ status: "Disabled" }), s3({}), /turns on a rule/],
-    [S3, filtered({ prefix: "tmp/a/" }), filtered({ prefix: "tmp/" }), /delete more/],
-    [S3, filtered({ prefix: "tmp/" }), s3({ filter: [] }), /delete more/],
-    [S3, filtered({ and: [{ prefix: "tmp/", tags: { a: "b" } }] }), filtered({ prefix: "tmp/" }), /delete more/],
+    [S3, s3({ status: "Disabled" }), s3({}), /is turned on/],
+    [S3, filtered({ prefix: "tmp/a/" }), filtered({ prefix: "tmp/" }), /deletes more/],
+    [S3, filtered({ prefix: "tmp/" }), s3({ filter: [] }), /deletes more/],
+    [S3, filtered({ and: [{ prefix: "tmp/", tags: { a: "b" } }] }), filtered({ prefix: "tmp/" }), /deletes more/],
     [
       S3,
       filtered({ and: [{ tags: { a: "b", c: "d" } }] }),
       filtered({ tag: [{ key: "a", value: "b" }] }),
-      /delete more/,
+      /deletes more/,
     ],
-    [S3, filtered({ object_size_greater_than: 900 }), filtered({ object_size_greater_than: 9 }), /delete more/],
-    [AZURE, azure(9, { enabled: false }), azure(9), /turns on a rule/],
-    [AZURE, azure(365), azure(0), /shortens/],
-    [AZURE, azure(-1), azure(0), /shortens/],
+    [S3, filtered({ object_size_greater_than: 900 }), filtered({ object_size_greater_than: 9 }), /deletes more/],
+    [AZURE, azure(9, { enabled: false }), azure(9), /is turned on/],
+    [AZURE, azure(365), azure(0), /less time/],
+    [AZURE, azure(-1), azure(0), /less time/],
     [
       AZURE,
       azure(9, { filters: [{ prefix_match: ["a"] }] }),
       azure(9, { filters: [{ prefix_match: ["a", "b"] }] }),
-      /delete more/,
+      /deletes more/,
     ],
-    ["google_storage_bucket", google({ age: 365 }), google({ age: 0 }), /delete more/],
-    ["google_storage_bucket", google({ age: 365 }), google({ age: 30 }), /shortens/],
+    ["google_storage_bucket", google({ age: 365 }), google({ age: 0 }), /deletes more/],
+    ["google_storage_bucket", google({ age: 365 }), google({ age: 30 }), /less time/],
     [
       "google_storage_bucket",
       google({ age: 9, with_state: "ARCHIVED" }),
       google({ age: 9, with_state: "ANY" }),
-      /delete more/,
+      /deletes more/,
     ],
   ])("of %s from %j to %j weakens, and its reverse does not", (type, before, after, summary) => {
     expect(warnings(type, before, after)).toEqual([expect.stringMatching(summary)]);
@@ -249,7 +251,7 @@ describe("an expiry rule", () => {
 
   test("is compared across a rename", () => {
     expect(weakens(destroy(`${S3}.a`, s3({}, 365)), create(`${S3}.b`, s3({})))).toEqual([
-      expect.stringMatching(/`365` → `1`/),
+      expect.stringMatching(/`365` to `1`/),
     ]);
     expect(weakens(destroy(`${S3}.a`, s3({})), create(`${S3}.b`, s3({})))).toEqual([]);
   });

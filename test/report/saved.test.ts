@@ -123,7 +123,7 @@ test("a list too long to check is refused", () => {
 test.each([
   [{ version: 2 }, /version 2, and this plansift reads version 1/],
   [{ plans: [{ name: " " }] }, /no usable name/],
-  [{ plans: Array(2001).fill({ name: "a" }) }, /more than 2000 plans/],
+  [{ plans: Array(2001).fill({ name: "a" }) }, /more than 2,000 plans/],
 ])("a whole report is refused: %#", (fields, message) => {
   expect(() => edited((_, __, report) => Object.assign(report, fields))).toThrow(message);
 });

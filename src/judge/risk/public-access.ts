@@ -7,7 +7,6 @@ import type { ResourceChange } from "../../plan/plan.ts";
 import { child, children, isEmpty, isList, textOf, textsOf, UNKNOWN, type Maybe } from "../../plan/value.ts";
 import { documentOf, isOpen } from "../cascade/deferred-policy.ts";
 import type { Lookup } from "../lookup.ts";
-import { isMarked } from "./settings.ts";
 import type { Weakening } from "./weakenings.ts";
 
 /** The value of a `public` fact. */
@@ -29,23 +28,20 @@ function publicSettings(catalog: Catalog, resource: ResourceChange): Weakening[]
   const { type, before, after } = resource;
   return catalog.attributesWith(type, "public").flatMap((attribute) => {
     const path = attribute.split(".");
-    const publicValue = (side: Maybe): [Public, Maybe] | undefined => {
+    const publicAt = (side: Maybe): Public | undefined => {
       const fact = catalog.at(type, attribute, side).get("public") as unknown as Public | undefined;
       if (!fact || fact.unless?.some((name) => !isEmpty(child(side, name)))) return undefined;
       const values = path.reduce((all: Maybe[], name) => all.flatMap((one) => listOf(child(one, name))), [side]);
       // A lone star is a value here, and no pattern.
-      const found = values.find((one) => (fact.at === "*" ? one === "*" : matches(fact.at, textOf(one) ?? "")));
-      return found === undefined ? undefined : [fact, found];
+      return values.some((one) => (fact.at === "*" ? one === "*" : matches(fact.at, textOf(one) ?? "")))
+        ? fact
+        : undefined;
     };
-    const [fact, value] = publicValue(after) ?? [];
+    const fact = publicAt(after);
     if (!fact || (fact.isDefault && isEmpty(child(before, attribute)))) return [];
     // Another role for the same members is a new grant.
-    const changed = publicValue(before) ? ["role"].filter((name) => child(before, name) !== child(after, name)) : path;
-    if (changed.length === 0) return [];
-    const summary = isMarked(resource, path)
-      ? WEAKENS.publicGrant({ path })
-      : SUMMARIES[fact.opens]({ path, after: value });
-    return [{ path: changed, summary }];
+    const changed = publicAt(before) ? ["role"].filter((name) => child(before, name) !== child(after, name)) : path;
+    return changed.length > 0 ? [{ path: changed, summary: SUMMARIES[fact.opens]({ path }) }] : [];
   });
 }
 

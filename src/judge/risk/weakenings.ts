@@ -39,7 +39,8 @@ function shortened({ path, before, after, facts }: Setting): Message {
   const [old, count] = [Number(textOf(before)), Number(textOf(after))];
   const noun = facts.text("keeps");
   const data = { path: names(path), before, after, count };
-  if (noun === "backups" && !(count > 0) && facts.get("retention") === "none") return WEAKENS.backups(data);
+  if (facts.get("retention") === "none" && (after === undefined || count === 0))
+    return (noun === "backups" ? WEAKENS.backups : WEAKENS.notKept)(data);
   if (noun === undefined || !(count > 0)) return (isNull(before) ? WEAKENS.expires : WEAKENS.shorter)(data);
   if (!(old > 0)) return WEAKENS.expiresInDays(data);
   if (noun === "backups") return WEAKENS.backupDays(data);
