@@ -142,5 +142,5 @@ test("one pull request with every kind of origin, from the CLI and from the acti
     event: ["pull_request", { pull_request: { number: PR, head: { sha: head }, base: { sha: base } } }],
   });
   expect([step.code, originsIn(step.report)]).toEqual([1, EXPECTED]);
-  expect(github.comments[0].body).toContain("`random` went from `3.1.0` to `3.4.3`");
+  expect(github.comments[0].body).toContain("`random` goes from `3.1.0` to `3.4.3`");
 });

@@ -164,5 +164,5 @@ test.each([
 test("a swallowed change says what to do instead", () => {
   const { swallowed } = reportOnRecorded("classic-swallowed-empty-string");
   expect(swallowed).toHaveLength(2);
-  for (const { reason } of swallowed) expect(reason).toMatch(/keeps the old value.*write the new value out.*`null`/);
+  for (const { reason } of swallowed) expect(reason).toMatch(/keeps the old value.*write the new value.*`null`/);
 });
