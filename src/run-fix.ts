@@ -3,7 +3,8 @@ import { remediesBetween } from "./fix/between-states.ts";
 import { fix, type Examined } from "./fix/fix.ts";
 import { stateMoves } from "./gate/state-moves.ts";
 import type { Plan } from "./plan/plan.ts";
-import { code } from "./messages/prose.ts";
+import { FIX_ERROR } from "./messages/fix.ts";
+import { RUN } from "./messages/run.ts";
 import { repositoryRoot } from "./read/paths.ts";
 import { readPlans } from "./read/read.ts";
 import { plainProse } from "./render/escape.ts";
@@ -41,12 +42,13 @@ function withStateMoves(plans: readonly Examined[]): readonly Examined[] {
   const reports = plans.map((one) =>
     reportPlan(one.name, { ...one, display: one.secrets, remedies: [], origins: new Map() }),
   );
-  const departures = stateMoves(reports).map(({ links, ...rest }) => ({
+  const moves = stateMoves(reports).map(({ links, ...rest }) => ({
     ...rest,
+    summary: RUN.text({ text: rest.summary }),
     plan: links[0]?.from.plan.name ?? "",
     addresses: links.map(({ from }) => from.change.address),
   }));
-  return plans.map((one) => ({ ...one, remedies: [...remediesBetween(plans, one, departures), ...one.remedies] }));
+  return plans.map((one) => ({ ...one, remedies: [...remediesBetween(plans, one, moves), ...one.remedies] }));
 }
 
 /** read → load source → judge → remedies → fix. Throws an InputError if it fails. */
@@ -56,10 +58,9 @@ export async function runFix(settings: FixSettings, host: FixHost): Promise<0 | 
   for await (const input of readPlans({ ...settings, ...host, mayBeNone: false })) {
     if ("error" in input)
       throw input.error instanceof InputError
-        ? new InputError(input.inLog(input.error.message, input.name))
+        ? new InputError(RUN.text({ text: input.inLog(input.error.message, input.name) }))
         : input.error;
-    if ("report" in input)
-      throw new InputError(`${code(input.file)}: A saved report does not hold the values to write. Pass the plan.`);
+    if ("report" in input) throw new InputError(FIX_ERROR.noValues({ plan: input.file }));
     const { name, plan, surroundings } = input;
     const madeFrom = {
       workspace: surroundings.workspace ?? settings.workspace,
@@ -71,7 +72,7 @@ export async function runFix(settings: FixSettings, host: FixHost): Promise<0 | 
     ...settings,
     ...host,
     terraformCommand: settings.terraformCommand,
-    say: (prose) => {
+    report: (prose) => {
       // A dry run keeps standard output for the patch.
       if (settings.dryRun) host.log("info", plainProse(prose));
       else host.say(plainProse(prose));

@@ -5,7 +5,8 @@ import { fromPlain, toPlain } from "../hcl/values/plain.ts";
 import { unknown } from "../hcl/values/value.ts";
 import { mayBe, Side } from "./assignments.ts";
 import type { Plan } from "../plan/plan.ts";
-import { code } from "../messages/prose.ts";
+import type { Message } from "../messages/message.ts";
+import { SHARED } from "../messages/remedies.ts";
 import { Evaluation, type World } from "./evaluate.ts";
 import { diskFiles } from "./load/disk.ts";
 import type { ModuleTree } from "./load/module-tree.ts";
@@ -16,8 +17,8 @@ import { Repository } from "./repository.ts";
 
 /** One way in which a root is planned. */
 export interface Environment {
-  /** Prose, such as "the var-file `prod.tfvars`". */
-  readonly title: string;
+  /** Says that it uses the same code as the plan. */
+  readonly description: Message;
   readonly tree: OpenTree;
   /** The absolute paths of the var-files that it is given. */
   readonly varFiles: readonly string[];
@@ -127,13 +128,17 @@ export function environmentsOf(source: Source, plan: Plan): Environments {
         // It may be given on top of one of the plan's files, which then still sets what it leaves out.
         const own = namesIn(side, path) ?? [];
         const under = common.filter((one) => namesIn(side, one)?.some((name) => !own.includes(name)));
-        const title = `the var-file ${code(tree.fileAt(path).path)}`;
-        return [[path], ...(under.length > 0 ? [[...under, path]] : [])].map((varFiles) => ({ title, tree, varFiles }));
+        const description = SHARED.varFile({ file: tree.fileAt(path).path });
+        return [[path], ...(under.length > 0 ? [[...under, path]] : [])].map((varFiles) => ({
+          description,
+          tree,
+          varFiles,
+        }));
       });
     const needsNoFile = [...(tree.root.module?.variables.keys() ?? [])].every((name) => side.valueOf(name, []));
     if (others.length === 0 && hasWorkspaces(source, folder))
-      others.push({ title: "another workspace", tree, varFiles: common });
-    else if (planned.length > 0 && needsNoFile) others.push({ title: "a plan with no var-file", tree, varFiles: [] });
+      others.push({ description: SHARED.workspace, tree, varFiles: common });
+    else if (planned.length > 0 && needsNoFile) others.push({ description: SHARED.noVarFile, tree, varFiles: [] });
     return { planned, others };
   });
 }

@@ -4,6 +4,7 @@ import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { InputError } from "../errors.ts";
 import type { Variables } from "../terraform-cli/environment.ts";
 import { onDisk, writeNew } from "./disk.ts";
+import { FIX_ERROR } from "../messages/fix.ts";
 
 export const OWNER_ONLY = 0o600;
 
@@ -20,15 +21,14 @@ function isOutside(tree: string, path: string): boolean {
 
 /** Saves a state where only the user can read it and no commit can take it, and gives the file's path. */
 export function saveBackup(state: Buffer, workingTree: string, env: Variables): string {
-  const home = [env.XDG_STATE_HOME, env.LOCALAPPDATA, join(env.HOME ?? homedir(), ".local", "state")]
+  const parent = [env.XDG_STATE_HOME, env.LOCALAPPDATA, join(env.HOME ?? homedir(), ".local", "state")]
     .flatMap((base) => (base !== undefined && isAbsolute(base) ? join(base, "plansift") : []))
     .concat(tmpdir())
     .find((folder) => isOutside(workingTree, folder));
-  if (home === undefined)
-    throw new InputError("The state's backup needs a folder outside the repository. Name one in `XDG_STATE_HOME`.");
-  const folder = onDisk(home, () => {
-    mkdirSync(home, { recursive: true, mode: 0o700 });
-    return mkdtempSync(join(home, `plansift-backup-${new Date().toISOString().slice(0, 10)}-`));
+  if (parent === undefined) throw new InputError(FIX_ERROR.noBackupFolder);
+  const folder = onDisk(parent, () => {
+    mkdirSync(parent, { recursive: true, mode: 0o700 });
+    return mkdtempSync(join(parent, `plansift-backup-${new Date().toISOString().slice(0, 10)}-`));
   });
   const file = join(folder, "backup.tfstate");
   writeNew(file, state, OWNER_ONLY);

@@ -1,12 +1,12 @@
 import { groupBy } from "../common/collections.ts";
 import type { Message } from "../messages/message.ts";
-import { code } from "../messages/prose.ts";
+import { DOUBT } from "../messages/remedies.ts";
 import { Coverage } from "../remedies/moved/coverage.ts";
 import type { Edit, Remedy } from "../remedies/remedy.ts";
 import type { Examined } from "./examined.ts";
 
 /** The move of one resource out of a plan's state, in the words of the report. */
-export interface Departure {
+export interface StateMove {
   readonly plan: string;
   readonly addresses: readonly string[];
   readonly summary: Message;
@@ -26,33 +26,33 @@ function appended(plan: Examined | undefined, text: string): Edit {
 }
 
 /** An `import` block names one object, which every environment of its root would then adopt. */
-function doubtAbout({ isProven }: Departure, importers: readonly Examined[]): string | undefined {
-  if (!isProven) return "the plans do not prove that the old and the new address are one object";
+function doubtAbout({ isProven }: StateMove, importers: readonly Examined[]): Message | undefined {
+  if (!isProven) return DOUBT.notSame;
   for (const { name, judged } of importers) {
     const other = new Coverage(judged).anyOther();
-    if (other) return `${other} shares the root of ${code(name)}, and would import the same object`;
+    if (other) return DOUBT.importedTwice({ other, plan: name });
   }
   return undefined;
 }
 
-function remedyFor(plans: readonly Examined[], own: Examined, departure: Departure): Remedy {
+function remedyFor(plans: readonly Examined[], own: Examined, move: StateMove): Remedy {
   const { source, changes } = own.judged.lookup;
-  const addresses = new Set(departure.addresses);
-  const parts = [...groupBy(departure.blocks, ({ plan }) => plans.find(({ name }) => name === plan))];
+  const addresses = new Set(move.addresses);
+  const parts = [...groupBy(move.blocks, ({ plan }) => plans.find(({ name }) => name === plan))];
   const importers = parts.flatMap(([plan]) => (plan && plan !== own ? plan : []));
   const isApart = ({ judged: { lookup } }: Examined): boolean =>
     lookup.source.repositoryRoot === source.repositoryRoot && lookup.source.folder !== source.folder;
   return {
     kind: "moved",
-    mends: changes.filter(({ action, address }) => action === "delete" && addresses.has(own.show.address(address))),
-    summary: departure.summary,
+    fixes: changes.filter(({ action, address }) => action === "delete" && addresses.has(own.show.address(address))),
+    summary: move.summary,
     edits: parts.map(([plan, blocks]) => appended(plan, blocks.map(({ text }) => text).join("\n"))),
     isPartial: !importers.every(isApart),
-    doubt: doubtAbout(departure, importers),
+    doubt: doubtAbout(move, importers),
   };
 }
 
 /** One remedy holds the edits of both roots, so that both are written or neither is. */
-export function remediesBetween(plans: readonly Examined[], own: Examined, departures: readonly Departure[]): Remedy[] {
-  return departures.filter(({ plan }) => plan === own.name).map((one) => remedyFor(plans, own, one));
+export function remediesBetween(plans: readonly Examined[], own: Examined, moves: readonly StateMove[]): Remedy[] {
+  return moves.filter(({ plan }) => plan === own.name).map((one) => remedyFor(plans, own, one));
 }

@@ -2,13 +2,15 @@ import { cached, unique } from "../common/collections.ts";
 import { referencesOf } from "../hcl/hcl.ts";
 import { withoutKeys } from "../plan/address.ts";
 import type { ResourceChange } from "../plan/plan.ts";
-import { code } from "../messages/prose.ts";
+import { sentences, type Message } from "../messages/message.ts";
+import { DOUBT } from "../messages/remedies.ts";
+import { FIX } from "../messages/fix.ts";
 import { overlap, spliceOf, type Splice } from "../remedies/patch.ts";
 import { isApplicable, type Remedy } from "../remedies/remedy.ts";
 import { topBlocks } from "../configuration/load/module.ts";
 import type { Examined } from "./examined.ts";
 
-export interface Wishes {
+export interface FixOptions {
   readonly state: boolean;
   /** Where a remedy is applied although it is not proven, and where `ignore_changes` is wanted. */
   readonly address: readonly string[];
@@ -20,8 +22,8 @@ export interface Choice {
   readonly plan: Examined;
   readonly remedy: Remedy;
   readonly splices: readonly Splice[];
-  /** Prose: why it is not applied. */
-  readonly left?: string | undefined;
+  /** Why it is not applied. */
+  readonly skipped?: Message | undefined;
 }
 
 /** A name covers the instances of its block, and all that is in its module. */
@@ -29,8 +31,8 @@ export function covers(name: string, address: string): boolean {
   return [address, withoutKeys(address)].some((own) => own.startsWith(name) && /^[.[]?$/.test(own.charAt(name.length)));
 }
 
-function isNamed(names: readonly string[], { judged }: Examined, { mends }: Remedy): boolean {
-  const addresses = mends.flatMap((one) => [one.address, judged.moves.byOrigin.get(one)?.to.address ?? one.address]);
+function isNamed(names: readonly string[], { judged }: Examined, { fixes }: Remedy): boolean {
+  const addresses = fixes.flatMap((one) => [one.address, judged.moves.byOrigin.get(one)?.to.address ?? one.address]);
   return names.some((name) => addresses.some((address) => covers(name, address)));
 }
 
@@ -50,50 +52,49 @@ function isInSource({ judged }: Examined, { kind, edits = [] }: Remedy): boolean
   );
 }
 
-function whyLeft(plan: Examined, remedy: Remedy, wishes: Wishes): string | undefined {
-  const { doubt, command, mends, edits = [] } = remedy;
-  if (edits.some(({ range }) => range && !range.file.inRepository))
-    return "it lies in a downloaded module, or outside the repository.";
-  if (remedy.isStale) return "the source was edited after the plan was made. Plan again.";
-  if (!isApplicable(remedy)) return "it has to be done by hand.";
-  if (isInSource(plan, remedy)) return "the source already has a block for that address. Plan again.";
+function whySkipped(plan: Examined, remedy: Remedy, options: FixOptions): Message | undefined {
+  const { doubt, command, fixes, edits = [] } = remedy;
+  if (edits.some(({ range }) => range && !range.file.inRepository)) return FIX.outside;
+  if (remedy.isStale) return DOUBT.stale;
+  if (!isApplicable(remedy)) return DOUBT.byHand;
+  if (isInSource(plan, remedy)) return FIX.hasBlock;
   const flags = [
-    ...(command && !wishes.state ? ["--state"] : []),
-    ...(doubt && !isNamed([...wishes.address, ...wishes.ignoreChanges], plan, remedy)
-      ? [`--address ${withoutKeys(mends[0]?.address ?? "")}`]
+    ...(command && !options.state ? ["--state"] : []),
+    ...(doubt && !isNamed([...options.address, ...options.ignoreChanges], plan, remedy)
+      ? [`--address ${withoutKeys(fixes[0]?.address ?? "")}`]
       : []),
   ];
   return flags.length > 0
-    ? `${flags.at(-1) === "--state" ? "it changes the state" : (doubt ?? "")}. To apply it, add ${code(flags.join(" "))}.`
+    ? sentences(flags.at(-1) === "--state" ? FIX.changesState : doubt, FIX.addFlags({ flags: flags.join(" ") }))
     : undefined;
 }
 
-function bestOf(plan: Examined, wishes: Wishes): Remedy[] {
+function bestOf(plan: Examined, options: FixOptions): Remedy[] {
   const byChange = new Map<ResourceChange, Remedy[]>();
   for (const remedy of plan.remedies)
-    for (const one of remedy.mends) cached(byChange, one, (): Remedy[] => []).push(remedy);
+    for (const one of remedy.fixes) cached(byChange, one, (): Remedy[] => []).push(remedy);
   const best = [...byChange.values()].flatMap((remedies) => {
-    const ignoring = remedies.find((one) => one.kind === "ignore-changes" && isNamed(wishes.ignoreChanges, plan, one));
+    const ignoring = remedies.find((one) => one.kind === "ignore-changes" && isNamed(options.ignoreChanges, plan, one));
     const isOpen = (one: Remedy): boolean =>
-      isApplicable(one) && (one.doubt === undefined || isNamed(wishes.address, plan, one));
+      isApplicable(one) && (one.doubt === undefined || isNamed(options.address, plan, one));
     // The command that the report gives for a repair has to make that repair.
-    const mayRepair = wishes.state && !remedies.some((one) => one.isStale === true);
+    const mayRepair = options.state && !remedies.some((one) => one.isStale === true);
     const repair = mayRepair ? remedies.find((one) => one.command && isOpen(one)) : undefined;
     return ignoring ?? repair ?? remedies.find((one) => one.isStale === true || isOpen(one)) ?? remedies.slice(0, 1);
   });
   return unique(best);
 }
 
-/** What to apply in all the plans together. Two remedies that want different text in one place are both left. */
-export function choose(plans: readonly Examined[], wishes: Wishes): Choice[] {
+/** What to apply in all the plans together. Two remedies that want different text in one place are both skipped. */
+export function choose(plans: readonly Examined[], options: FixOptions): Choice[] {
   const choices = plans.flatMap((plan) =>
-    bestOf(plan, wishes).map((remedy): Choice => {
-      const left = whyLeft(plan, remedy, wishes);
+    bestOf(plan, options).map((remedy): Choice => {
+      const skipped = whySkipped(plan, remedy, options);
       return {
         plan,
         remedy,
-        left,
-        splices: left === undefined ? (remedy.edits ?? []).flatMap((edit) => spliceOf(edit) ?? []) : [],
+        skipped,
+        splices: skipped === undefined ? (remedy.edits ?? []).flatMap((edit) => spliceOf(edit) ?? []) : [],
       };
     }),
   );
@@ -107,6 +108,5 @@ export function choose(plans: readonly Examined[], wishes: Wishes): Choice[] {
     for (const other of near) if (overlap(other.splice, place.splice)) clashing.add(other.choice).add(place.choice);
     open.set(place.splice.file.path, [...near, place]);
   }
-  const left = "another remedy wants other text in the same place.";
-  return choices.map((choice) => (clashing.has(choice) ? { ...choice, splices: [], left } : choice));
+  return choices.map((choice) => (clashing.has(choice) ? { ...choice, splices: [], skipped: FIX.conflict } : choice));
 }

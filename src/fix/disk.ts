@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { InputError } from "../errors.ts";
-import { code } from "../messages/prose.ts";
+import { FIX_ERROR } from "../messages/fix.ts";
 import { inPrivateFolder } from "../terraform-cli/private-folder.ts";
 
 /** Turns a failure of the file system into an error that names the file. */
@@ -11,9 +11,8 @@ export function onDisk<T>(path: string, work: () => T): T {
   } catch (error) {
     const { code: cause, syscall } = error as NodeJS.ErrnoException;
     if (syscall === undefined) throw error;
-    const fix =
-      cause === "ENOSPC" || cause === "EDQUOT" ? "The disk is full: free some space" : "Check its permissions";
-    throw new InputError(`${code(path)} could not be written (${String(cause)}). ${fix}, and run this again.`);
+    const message = cause === "ENOSPC" || cause === "EDQUOT" ? FIX_ERROR.diskFull : FIX_ERROR.unwritable;
+    throw new InputError(message({ file: path, cause: String(cause) }));
   }
 }
 

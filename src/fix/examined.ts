@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { InputError } from "../errors.ts";
 import type { JudgedPlan } from "../judge/judge.ts";
-import type { Display } from "../judge/words.ts";
-import { code } from "../messages/prose.ts";
+import { type Display, sentences, type Message } from "../messages/message.ts";
+import { FIX_ERROR } from "../messages/fix.ts";
 import type { Remedy } from "../remedies/remedy.ts";
 import type { DisplaySecrets } from "../secrets/display.ts";
 import { runWithArguments, type Verb } from "../terraform-cli/arguments.ts";
@@ -32,21 +32,15 @@ const LIMITS = { maxBytes: 511 * 1024 * 1024, maxSeconds: 6 * 3600, holdsLock: t
 
 export function checkSource({ name, judged }: Examined): void {
   const { plan, source } = judged.lookup;
-  if (plan.format !== "json")
-    throw new InputError(`${code(name)}: Text does not hold the values to write. Pass the binary plan, or its JSON.`);
+  if (plan.format !== "json") throw new InputError(FIX_ERROR.noValues({ plan: name }));
   const files = [...source.modules.values()].flatMap((module) => [...module.files.values()]);
   const isStale =
     source.isStale === true ||
     files.some(({ file }) => file.isOutdated) ||
     [...source.failures.values()].flat().some(({ cause }) => cause === "stale");
-  if (isStale)
-    throw new InputError(
-      `${code(name)}: The \`.tf\` files are not the ones that were planned, so nothing was changed. Plan again.`,
-    );
+  if (isStale) throw new InputError(FIX_ERROR.stale({ plan: name }));
   if (!source.modules.has("") || source.directory === undefined)
-    throw new InputError(
-      `${code(name)}: Its \`.tf\` files were not found in the repository. Name their folder with \`--working-directory\`.`,
-    );
+    throw new InputError(FIX_ERROR.noSource({ plan: name }));
 }
 
 /** The folder in which the plan's commands are run. */
@@ -59,14 +53,12 @@ export const commandOf = ({ judged }: Examined, runner: Runner): string =>
   runner.terraformCommand ?? judged.lookup.source.tool;
 
 /** The program's own words may hold secrets, so they are only told apart. */
-function whyFailed(ending: Ending): string {
-  if (ending.kind !== "exited") return "It did not run to its end.";
-  if (/state lock|is locked/i.test(ending.stderr))
-    return "The state is locked. Wait for whoever holds it, and run this again.";
-  if (/serial|lineage/i.test(ending.stderr)) return "The state has moved on since it was pulled. Plan again.";
-  if (/required\W+variable|Unable\W+to\W+compute\W+static/i.test(ending.stderr))
-    return "It needs a variable. Give the plan's `-var` and `-var-file` arguments after `--`.";
-  return "Run that command yourself to see why.";
+function whyFailed(ending: Ending, plan: string): Message {
+  if (ending.kind !== "exited") return FIX_ERROR.unfinished;
+  if (/state lock|is locked/i.test(ending.stderr)) return FIX_ERROR.locked;
+  if (/serial|lineage/i.test(ending.stderr)) return FIX_ERROR.stateChanged({ plan });
+  if (/required\W+variable|Unable\W+to\W+compute\W+static/i.test(ending.stderr)) return FIX_ERROR.needsVariable;
+  return FIX_ERROR.runYourself;
 }
 
 /** Runs one of the plan's tool's commands in its folder, and gives its output. Throws an InputError if it fails. */
@@ -81,8 +73,7 @@ export async function runTool(
   const env = plan.workspace === undefined ? runner.env : { ...runner.env, TF_WORKSPACE: plan.workspace };
   // The user's `TF_CLI_ARGS` are for planning.
   const terraform = findTerraform(command, { ...runner, env, isUsers: verb === "plan" });
-  if (terraform === undefined)
-    throw new InputError(`${code(command)} is not on \`PATH\`. Install it, or name it with \`--terraform-command\`.`);
+  if (terraform === undefined) throw new InputError(FIX_ERROR.notInstalled({ command }));
   const launch = { ...LIMITS, cwd: folderOf(plan) };
   const ending = await (verb === "plan"
     ? terraform([verb, ...args], launch)
@@ -90,5 +81,7 @@ export async function runTool(
   // With `-detailed-exitcode`, 2 means that there are changes.
   if (ending.kind === "exited" && (ending.status === 0 || (ending.status === 2 && args.includes("-detailed-exitcode"))))
     return ending.stdout;
-  throw new InputError(`${code(`${command} ${verb}`)} failed for ${code(plan.name)}. ${whyFailed(ending)}`);
+  throw new InputError(
+    sentences(FIX_ERROR.failed({ command: `${command} ${verb}`, plan: plan.name }), whyFailed(ending, plan.name)),
+  );
 }

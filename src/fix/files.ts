@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { InputError } from "../errors.ts";
-import { code } from "../messages/prose.ts";
+import { FIX_ERROR } from "../messages/fix.ts";
 import type { Patched } from "../remedies/patch.ts";
 import { onDisk, writeNew } from "./disk.ts";
 import { hunksOf, signedLines } from "./hunks.ts";
@@ -19,13 +19,8 @@ export function targetOf(root: string, { file, text }: Patched): Target {
   const path = realpathSync(join(root, file.path));
   const steps = relative(realpathSync(root), path).split(sep);
   if (isAbsolute(steps.join(sep)) || steps.some((step) => /^\.(\.|git|terraform|terragrunt-cache)$/.test(step)))
-    throw new InputError(
-      `${code(file.path)} is a link to a file that is not the repository's own, so nothing was changed. Edit it by hand.`,
-    );
-  if (!readFileSync(path).equals(Buffer.from(file.text)))
-    throw new InputError(
-      `${code(file.path)} is not UTF-8, or has just changed, so nothing was changed. Save it as UTF-8, and plan again.`,
-    );
+    throw new InputError(FIX_ERROR.linkOutside({ file: file.path }));
+  if (!readFileSync(path).equals(Buffer.from(file.text))) throw new InputError(FIX_ERROR.notUtf8({ file: file.path }));
   return { path, name: steps.join("/"), before: file.text, after: text };
 }
 
@@ -34,10 +29,7 @@ export function patchOf({ name, before, after }: Target, holdsSecret: (line: str
   const signed = signedLines(before, after);
   const patches = [3, 2, 1].map((context) => `--- a/${name}\n+++ b/${name}\n${hunksOf(signed, context)}`);
   const text = patches.find((one) => !one.split("\n").some(holdsSecret));
-  if (text === undefined)
-    throw new InputError(
-      `The patch for ${code(name)} would show a secret beside the edit. Run this without \`--dry-run\`.`,
-    );
+  if (text === undefined) throw new InputError(FIX_ERROR.secretInPatch({ file: name }));
   return `diff --git a/${name} b/${name}\n${text}`;
 }
 
@@ -67,7 +59,7 @@ export class Staged {
 
   write(): void {
     const changed = this.targets.find(({ path, before }) => readFileSync(path, "utf8") !== before);
-    if (changed) throw new InputError(`${code(changed.name)} has just changed, so no file was written. Plan again.`);
+    if (changed) throw new InputError(FIX_ERROR.justChanged({ file: changed.name }));
     for (const target of this.targets) {
       onDisk(target.name, () => {
         renameSync(beside(target, "new"), target.path);
@@ -76,8 +68,8 @@ export class Staged {
     }
   }
 
-  /** Gives the number of files that it put back. */
-  putBack(): number {
+  /** Gives the number of files that it restored. */
+  restore(): number {
     const written = this.#written.splice(0);
     for (const target of written) renameSync(beside(target, "old"), target.path);
     return written.length;

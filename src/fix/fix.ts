@@ -1,11 +1,11 @@
 import { groupBy } from "../common/collections.ts";
 import { InputError } from "../errors.ts";
-import { mentionAll, tell } from "../judge/words.ts";
+import { format, sentences } from "../messages/message.ts";
+import { FIX, FIX_ERROR } from "../messages/fix.ts";
 import type { Plan } from "../plan/plan.ts";
-import { code, codeList } from "../messages/prose.ts";
 import { patch } from "../remedies/patch.ts";
 import { undoIfInterrupted } from "../terraform-cli/interrupt.ts";
-import { choose, covers, type Choice, type Wishes } from "./choose.ts";
+import { choose, covers, type Choice, type FixOptions } from "./choose.ts";
 import { checkSource, type Examined, type Runner } from "./examined.ts";
 import { patchOf, Staged, targetOf, type Target } from "./files.ts";
 import { repairState } from "./state.ts";
@@ -13,22 +13,23 @@ import { compared, planAgain } from "./verify.ts";
 
 export type { Examined };
 
-export interface FixRequest extends Wishes, Runner {
+export interface FixRequest extends FixOptions, Runner {
   readonly dryRun: boolean;
   readonly verify: boolean;
   /** For the plan that `verify` makes. */
   readonly planArguments: readonly string[];
   /** Takes one line of prose. */
-  say(prose: string): void;
+  report(prose: string): void;
   print(patch: string): Promise<void>;
   /** Judges the new plan of an old one. */
   examine(plan: Plan, old: Examined): Examined;
 }
 
-function told({ plan, remedy, left }: Choice, verb: string): string {
-  const names = tell(mentionAll(remedy.mends.map(({ address }) => address)), plan.show);
-  if (left === undefined) return `${verb} ${names} (${remedy.kind}).`;
-  return `Left ${names} (${remedy.kind}), since ${left}${(remedy.command ?? remedy.obstacle) ? "" : ` The remedy: ${tell(remedy.summary, plan.show)}`}`;
+function resultOf({ plan, remedy, skipped }: Choice, isDryRun = false): string {
+  const data = { all: remedy.fixes.map(({ address }) => address), kind: remedy.kind };
+  const advice = !remedy.command && !remedy.obstacle && remedy.summary;
+  const done = isDryRun ? FIX.wouldFix : FIX.fixed;
+  return format(skipped ? sentences(FIX.skipped(data), skipped, advice) : done(data), plan.show);
 }
 
 function targetsOf(choices: readonly Choice[]): Target[] {
@@ -38,9 +39,7 @@ function targetsOf(choices: readonly Choice[]): Target[] {
   );
   return [...groupBy(targets, ({ path }) => path).values()].flatMap(([first, ...twins]) => {
     if (twins.some(({ after }) => after !== first?.after))
-      throw new InputError(
-        `The plans want different edits of ${code(first?.name ?? "")}, which they share by a link. Edit it by hand.`,
-      );
+      throw new InputError(FIX_ERROR.linkConflict({ file: first?.name ?? "" }));
     return first ?? [];
   });
 }
@@ -53,39 +52,33 @@ async function repairStates(choices: readonly Choice[], request: FixRequest): Pr
     (choice) => choice.plan,
   )) {
     try {
-      request.say(
-        await repairState(
-          plan,
-          own.flatMap(({ remedy }) => remedy.command?.instances ?? []),
-          request,
-        ),
-      );
+      const instances = own.flatMap(({ remedy }) => remedy.command?.instances ?? []);
+      request.report(format(await repairState(plan, instances, request)));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      throw new InputError(
-        `${error.message} ${done.length > 0 ? `Repaired before it: ${codeList(done, Infinity)}.` : "No state was repaired."} No file was changed.`,
-      );
+      const repaired = done.length > 0 ? FIX_ERROR.someRepaired({ plans: done }) : FIX_ERROR.noneRepaired;
+      throw new InputError(sentences(error.reason, repaired));
     }
     done.push(plan.name);
   }
 }
 
-/** The risky changes that no applied remedy reaches. */
+/** The risky changes that no applied remedy fixes. */
 function unfixed(plans: readonly Examined[], applied: readonly Choice[]): string[] {
-  const mended = new Set(applied.flatMap(({ remedy }) => remedy.mends));
+  const fixed = new Set(applied.flatMap(({ remedy }) => remedy.fixes));
   return plans.flatMap(({ judged, show }) =>
     judged.changes.flatMap(({ resource, outcome: { roots }, risk }) => {
-      const isMended = (one: typeof resource): boolean =>
-        mended.has(judged.moves.byTarget.get(one)?.from ?? one) || mended.has(one);
-      return risk.risky && !isMended(resource) && !(roots.length > 0 && roots.every(isMended))
+      const isFixed = (one: typeof resource): boolean =>
+        fixed.has(judged.moves.byTarget.get(one)?.from ?? one) || fixed.has(one);
+      return risk.risky && !isFixed(resource) && !(roots.length > 0 && roots.every(isFixed))
         ? show.address(resource.address)
         : [];
     }),
   );
 }
 
-/** Writes the files and repairs the states, and gives the new plans if it made any. On any failure the files are put back. */
-async function carryOut(
+/** Writes the files and repairs the states, and gives the new plans if it made any. On any failure the files are restored. */
+async function apply(
   plans: readonly Examined[],
   applied: readonly Choice[],
   targets: readonly Target[],
@@ -93,7 +86,7 @@ async function carryOut(
 ): Promise<Examined[]> {
   const staged = new Staged(targets);
   const undo = (): void => {
-    if (staged.putBack() > 0) request.say("The files were put back as they were.");
+    if (staged.restore() > 0) request.report(format(FIX.restored));
     staged.discard();
   };
   return undoIfInterrupted(undo, async () => {
@@ -101,18 +94,12 @@ async function carryOut(
       staged.prepare();
       await repairStates(applied, request);
       staged.write();
-      for (const choice of applied) request.say(told(choice, "Fixed"));
-      if (targets.length > 0)
-        request.say(
-          `Wrote ${codeList(
-            targets.map(({ name }) => name),
-            Infinity,
-          )}.`,
-        );
+      for (const choice of applied) request.report(resultOf(choice));
+      for (const { name } of targets) request.report(format(FIX.wrote({ file: name })));
       const fresh: Examined[] = [];
       for (const plan of request.verify ? plans : []) {
         const again = request.examine(await planAgain(plan, request, request.planArguments), plan);
-        for (const line of compared(plan, again)) request.say(line);
+        for (const line of compared(plan, again)) request.report(format(line));
         fresh.push(again);
       }
       staged.discard();
@@ -132,24 +119,24 @@ export async function fix(plans: readonly Examined[], request: FixRequest): Prom
   const stray = [...request.address, ...request.ignoreChanges].find(
     (name) => !addresses.some((address) => covers(name, address)),
   );
-  if (stray !== undefined) throw new InputError(`No plan changes ${code(stray)}. Copy the address from the report.`);
+  if (stray !== undefined) throw new InputError(FIX_ERROR.unknownAddress({ address: stray }));
 
   const choices = choose(plans, request);
-  const applied = choices.filter(({ left }) => left === undefined);
+  const applied = choices.filter(({ skipped }) => !skipped);
   const targets = targetsOf(applied);
-  if (choices.length === 0) request.say("There is nothing to fix.");
-  for (const choice of choices) if (choice.left !== undefined) request.say(told(choice, ""));
+  if (choices.length === 0) request.report(format(FIX.nothing));
+  for (const choice of choices) if (choice.skipped) request.report(resultOf(choice));
   if (request.dryRun) {
     const patches = targets.map((target) =>
       patchOf(target, (line) => plans.some(({ secrets }) => secrets.isCopiedIn(line))),
     );
-    for (const choice of applied) request.say(told(choice, "Would fix"));
+    for (const choice of applied) request.report(resultOf(choice, true));
     if (patches.length > 0) await request.print(patches.join(""));
     return 0;
   }
-  const fresh = await carryOut(plans, applied, targets, request);
+  const fresh = await apply(plans, applied, targets, request);
   const left = request.verify ? unfixed(fresh, []) : unfixed(plans, applied);
-  if (left.length > 0) request.say(`Still at risk: ${codeList(left, 20)}.`);
-  else if (applied.length > 0 && !request.verify) request.say("Plan again to see the result.");
+  if (left.length > 0) request.report(format(FIX.atRisk({ all: left })));
+  else if (applied.length > 0 && !request.verify) request.report(format(FIX.planAgain));
   return left.length > 0 ? 1 : 0;
 }

@@ -3,7 +3,8 @@ import { InputError } from "../errors.ts";
 import { jsonencode } from "../hcl/print.ts";
 import { parseJson } from "../plan/json.ts";
 import { child, equal, isObject, stringAt, valueAt, type Maybe, type Step, type Value } from "../plan/value.ts";
-import { code } from "../messages/prose.ts";
+import { sentences, type Message } from "../messages/message.ts";
+import { FIX, FIX_ERROR } from "../messages/fix.ts";
 import type { StoredInstance } from "../remedies/repair-state/command.ts";
 import { jsonIn } from "../terraform-cli/output.ts";
 import { OWNER_ONLY, saveBackup } from "./backup.ts";
@@ -26,19 +27,14 @@ function set(holder: Maybe, step: Step | undefined, value: Value): void {
 }
 
 function notAsPlanned(plan: Examined, address: string): InputError {
-  return new InputError(
-    `The state of ${code(plan.name)} no longer holds what the plan saw at ${code(plan.show.address(address))}, so it was not changed. ` +
-      "Check the workspace, and plan again. If a provider was upgraded, run `apply -refresh-only` first.",
-  );
+  return new InputError(FIX_ERROR.otherValues({ plan: plan.name, address: plan.show.address(address) }));
 }
 
 /** Writes the repairs into a parsed state, and gives how many values changed. Throws if it is not the plan's own. */
 function repair(plan: Examined, state: Maybe, instances: readonly StoredInstance[]): number {
   const { name, stateVersion, judged } = plan;
   if (stateVersion && stringAt(state, "lineage") !== stateVersion.lineage)
-    throw new InputError(
-      `${code(name)} was made from a state with another lineage, so this one was not changed. Check the backend and the workspace, and plan again.`,
-    );
+    throw new InputError(FIX_ERROR.otherLineage({ plan: name }));
   const stored = instancesIn(state);
   const different = firstDifference(judged.lookup.plan, stored, instances);
   if (different !== undefined) throw notAsPlanned(plan, different);
@@ -55,7 +51,7 @@ function repair(plan: Examined, state: Maybe, instances: readonly StoredInstance
   }
   // A repair raises the serial itself, and a second run has nothing to write.
   if (changed > 0 && stateVersion && Number(child(state, "serial")) !== stateVersion.serial)
-    throw new InputError(`The state was written after ${code(name)} was made, so it was not changed. Plan again.`);
+    throw new InputError(FIX_ERROR.stateChanged({ plan: name }));
   return changed;
 }
 
@@ -67,28 +63,26 @@ function isEncrypted({ judged }: Examined, { env }: Runner): boolean {
   );
 }
 
-function howToUndo(plan: Examined, runner: Runner, backup: string): string {
+function howToUndo(plan: Examined, runner: Runner, backup: string): Message {
   const { directory = ".", workspace = "default" } = plan.judged.lookup.source;
   const path = /^[\w./:\\-]+$/.test(backup) ? backup : `"${backup}"`;
-  const restore = code(`${commandOf(plan, runner)} state push -force ${path}`);
-  return [
-    `The old state is in ${code(backup)}.`,
-    isEncrypted(plan, runner)
-      ? "That copy is decrypted and holds your secrets, so delete it when you no longer need it."
-      : "That copy holds your secrets in plain text, so delete it when you no longer need it.",
-    `To restore it, select the workspace ${code(plan.workspace ?? workspace)} in ${code(directory)}, and run ${restore} there.`,
-  ].join(" ");
+  const command = `${commandOf(plan, runner)} state push -force ${path}`;
+  return sentences(
+    FIX.backup({ file: backup }),
+    isEncrypted(plan, runner) && FIX.decrypted,
+    FIX.restore({ workspace: plan.workspace ?? workspace, folder: directory, command }),
+  );
 }
 
-/** Pulls, checks, saves a backup and pushes. Terraform itself refuses a state that is locked or has moved on since. Gives prose. */
+/** Pulls, checks, saves a backup and pushes. Terraform itself refuses a state that is locked or has moved on since. */
 export async function repairState(
   plan: Examined,
   instances: readonly StoredInstance[],
   runner: Runner,
-): Promise<string> {
+): Promise<Message> {
   const pulled = jsonIn(await runTool(plan, runner, "state pull")) ?? Buffer.alloc(0);
   const state = stateIn(pulled);
-  if (repair(plan, state, instances) === 0) return `The state of ${code(plan.name)} is repaired already.`;
+  if (repair(plan, state, instances) === 0) return FIX.alreadyRepaired({ plan: plan.name });
   set(state, "serial", Number(child(state, "serial")) + 1);
   const workingTree = plan.judged.lookup.source.repositoryRoot ?? folderOf(plan);
   const undo = howToUndo(plan, runner, saveBackup(pulled, workingTree, runner.env));
@@ -96,7 +90,7 @@ export async function repairState(
     writeNew(join(folder, "repaired.tfstate"), jsonencode(state ?? null), OWNER_ONLY);
     await runTool(plan, runner, "state push", [join(folder, "repaired.tfstate")]);
   }).catch((error: unknown) => {
-    throw error instanceof InputError ? new InputError(`${error.message} ${undo}`) : error;
+    throw error instanceof InputError ? new InputError(sentences(error.reason, undo)) : error;
   });
-  return `Repaired the state of ${code(plan.name)}. ${undo}`;
+  return sentences(FIX.repaired({ plan: plan.name }), undo);
 }

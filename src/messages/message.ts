@@ -19,7 +19,9 @@ export type Deferred = (display: Display) => string;
 interface Kinds {
   /** Any text, in a code span. */
   code: string | Deferred;
-  codes: readonly string[];
+  codes: readonly string[] | ((display: Display) => readonly string[]);
+  /** Like `codes`, for a terminal, which has room for more. */
+  list: readonly string[];
   address: string;
   addresses: readonly string[];
   path: Path;
@@ -76,7 +78,8 @@ export const idsOf = ({ parts }: Message): string[] => parts.map(({ id }) => id)
 
 const WRITERS: { readonly [Kind in keyof Kinds]: (value: Kinds[Kind], display: Display) => string } = {
   code: (text, display) => code(typeof text === "string" ? text : text(display)),
-  codes: (texts) => codeList(texts),
+  codes: (texts, display) => codeList(typeof texts === "function" ? texts(display) : texts),
+  list: (texts) => codeList(texts, 20),
   address: (address, display) => code(display.address(address)),
   addresses: (all, display) => codeList([...new Set(all)].map((one) => display.address(one))),
   path: (path, display) => code(display.path(path)),

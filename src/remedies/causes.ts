@@ -7,6 +7,7 @@ import { isNoise } from "../judge/verdict.ts";
 import { withoutKeys } from "../plan/address.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { isLegacy, placeNamed } from "../rules/site.ts";
+import { ADVICE, IF_UNINTENDED } from "../messages/remedies.ts";
 
 /** A change that nobody is known to have asked for, with those of its causes that follow no other change. */
 export interface FixCandidate {
@@ -15,7 +16,7 @@ export interface FixCandidate {
   readonly causes: readonly Finding[];
 }
 
-/** The ailing instances of one resource block. */
+/** The candidates of one resource block. */
 export interface CandidateBlock {
   /** Without keys. */
   readonly address: string;
@@ -39,22 +40,22 @@ function causesOf(resource: ResourceChange, outcome: Outcome): Finding[] {
     (one) => one.roots.length === 0 && !one.doubtOnly && !isProvenReal(one) && counts(one) && !isDerived(one),
   );
   // The legacy SDK shows `0` → null beside another difference in a block, and never plans it alone.
-  const telling = causes.filter((one) => !(isNoise(one) && isLegacy(one.site)));
-  return telling.length > 0 ? telling : causes;
+  const significant = causes.filter((one) => !(isNoise(one) && isLegacy(one.site)));
+  return significant.length > 0 ? significant : causes;
 }
 
 export function findCandidates({ changes, moves }: JudgedPlan): CandidateBlock[] {
-  const atStake = new Set(
+  const atRisk = new Set(
     changes.flatMap(({ resource, outcome, risk }) => (risk.risky ? [resource, ...outcome.roots] : [])),
   );
-  const ailing = changes.flatMap(({ resource, outcome }): FixCandidate[] => {
+  const candidates = changes.flatMap(({ resource, outcome }): FixCandidate[] => {
     const isEdited = resource.action === "replace" || resource.action === "update";
     if (!isEdited || outcome.rule === "action" || moves.byOrigin.has(resource) || moves.byTarget.has(resource))
       return [];
-    const causes = outcome.verdict === "spurious" || atStake.has(resource) ? causesOf(resource, outcome) : [];
+    const causes = outcome.verdict === "spurious" || atRisk.has(resource) ? causesOf(resource, outcome) : [];
     return causes.length > 0 ? [{ resource, outcome, causes }] : [];
   });
-  return byBlock(ailing);
+  return byBlock(candidates);
 }
 
 /** The replacements that values of their own force, meant or not, each with all that forces it. */
@@ -67,19 +68,17 @@ export function findReplaced({ changes }: JudgedPlan): CandidateBlock[] {
   return byBlock(replaced);
 }
 
-function byBlock(ailing: readonly FixCandidate[]): CandidateBlock[] {
-  return [...groupBy(ailing, ({ resource }) => withoutKeys(resource.address))].flatMap(([address, all]) =>
+function byBlock(candidates: readonly FixCandidate[]): CandidateBlock[] {
+  return [...groupBy(candidates, ({ resource }) => withoutKeys(resource.address))].flatMap(([address, all]) =>
     all[0] ? [{ address, first: all[0], all }] : [],
   );
 }
 
-/** The start of a summary. Where the change may be meant, the advice has a condition. */
-export function advise(causes: readonly Finding[], advice: string): string {
-  return causes.every(
-    ({ verdict, confidence, site }) => verdict === "spurious" && (confidence === "high" || site.forces),
-  )
-    ? advice.charAt(0).toUpperCase() + advice.slice(1)
-    : `If this change is not meant, ${advice}`;
+/** Where the change may be intended, the advice has a condition. */
+export function adviceFor(causes: readonly Finding[]): typeof ADVICE {
+  const isSpurious = ({ verdict, confidence, site }: Finding): boolean =>
+    verdict === "spurious" && (confidence === "high" || site.forces);
+  return causes.every(isSpurious) ? ADVICE : IF_UNINTENDED;
 }
 
 /** The attributes that hold these differences. Their names come from the schema, so none is a secret. */

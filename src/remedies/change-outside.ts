@@ -1,7 +1,7 @@
 import { unique } from "../common/collections.ts";
-import { code, codeList } from "../messages/prose.ts";
+import { DOUBT, REMEDY } from "../messages/remedies.ts";
 import { attributesOf, findReplaced } from "./causes.ts";
-import { BY_HAND, type FindRemedies } from "./remedy.ts";
+import type { FindRemedies } from "./remedy.ts";
 
 /** Make an edit through the service, where that keeps the object and the provider would replace it. */
 export const changeOutside: FindRemedies = (judged) =>
@@ -14,8 +14,8 @@ export const changeOutside: FindRemedies = (judged) =>
     const commands = unique(causes.flatMap(({ site }) => site.facts.text("changeable") ?? []));
     return {
       kind: "change-outside",
-      doubt: BY_HAND,
-      mends: changeable.map(({ resource }) => resource),
-      summary: `To keep ${code(address)}, change ${codeList(attributesOf(causes))} outside Terraform with ${codeList(commands)}, which works in place. Check in the service's docs that it allows these two values. Keep the new configuration, and plan again once the change is done.`,
+      doubt: DOUBT.byHand,
+      fixes: changeable.map(({ resource }) => resource),
+      summary: REMEDY.changeOutside({ block: address, names: attributesOf(causes), commands }),
     };
   });

@@ -6,19 +6,17 @@ import { isIgnored } from "../judge/location.ts";
 import { isNamedBy } from "../judge/replace-paths.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { isObject, textOf, valueAt, type Path } from "../plan/value.ts";
-import { code, codeList } from "../messages/prose.ts";
+import { sentences } from "../messages/message.ts";
+import { DOUBT, REMEDY } from "../messages/remedies.ts";
 import { isLegacy, placeOf, type Site } from "../rules/site.ts";
 import type { Secrets } from "../secrets/secrets.ts";
-import { advise, attributesOf, type FixCandidate, type CandidateBlock } from "./causes.ts";
-import { isDownloaded } from "./edit-config/home.ts";
+import { adviceFor, attributesOf, type FixCandidate, type CandidateBlock } from "./causes.ts";
+import { isDownloaded } from "./edit-config/definition.ts";
 import { canMatch, isRecompressed } from "./matchable.ts";
 import type { FindRemedies, Remedy } from "./remedy.ts";
 
 /** With more paths than this, their attributes are ignored whole. */
 const MAX_PATHS = 10;
-const RECOMPRESSED =
-  "Only the compression differs, as it does since OpenTofu 1.13 changed `base64gzip`. " +
-  "Planning with the release that made the stored value also ends the change.";
 
 /**
  * Terraform puts the stored value into the configuration, where a provider takes null for "not set" and fills it in.
@@ -76,8 +74,8 @@ function pathsIn(secrets: Secrets, all: readonly FixCandidate[]): Map<string, Pa
   return new Map([...narrow].filter(([, path]) => !isCovered(path)));
 }
 
-function remedyFor(block: Block | undefined, ailing: CandidateBlock, secrets: Secrets): Remedy | undefined {
-  const all = ailing.all.filter(({ causes }) => causes.every((one) => isIgnorable(block, one)));
+function remedyFor(block: Block | undefined, candidates: CandidateBlock, secrets: Secrets): Remedy | undefined {
+  const all = candidates.all.filter(({ causes }) => causes.every((one) => isIgnorable(block, one)));
   if (all.length === 0 || isDownloaded(block)) return undefined;
   const lifecycle = block && blocksNamed(block, "lifecycle")[0];
   const list = lifecycle?.attributes.get("ignore_changes");
@@ -88,33 +86,28 @@ function remedyFor(block: Block | undefined, ailing: CandidateBlock, secrets: Se
     site.path.some((_, index) => paths.has(hclPath(site.path.slice(0, index + 1))));
   const hidden = attributesOf(all.flatMap(({ outcome }) => outcome.findings.filter(isProvenReal).filter(isCovered)));
   const hasMore = lifecycle !== undefined && lifecycle.attributes.size + lifecycle.blocks.length > Number(!!list);
-  const summary = [
-    advise(
-      all.flatMap(({ causes }) => causes),
-      `have Terraform ignore ${codeList([...paths.keys()])} in ${code(ailing.address)}.`,
-    ),
-    hidden.length > 0
-      ? `This also hides real changes, such as the edit of ${codeList(hidden)} in this plan.`
-      : "This also hides real changes of it from now on.",
-    ...(block === undefined || kept.length < written.length ? ["Keep what its `lifecycle` block already has."] : []),
-    ...(all.some(({ causes }) => causes.some(isRecompressed)) ? [RECOMPRESSED] : []),
-  ];
+  const summary = sentences(
+    adviceFor(all.flatMap(({ causes }) => causes)).ignore({ block: candidates.address, names: [...paths.keys()] }),
+    hidden.length > 0 ? REMEDY.ignoreHidesEdit({ names: hidden }) : REMEDY.ignoreHides,
+    (block === undefined || kept.length < written.length) && REMEDY.keepLifecycle,
+    all.some(({ causes }) => causes.some(isRecompressed)) && REMEDY.recompressed,
+  );
   const text = `ignore_changes = [${unique([...kept, ...paths.keys()]).join(", ")}]`;
   const range = lifecycle && kept.length === written.length ? rangeOfMember(lifecycle, "ignore_changes") : undefined;
   const edit = lifecycle
     ? { range, text, within: [{ name: "lifecycle", hasMore }] }
     : { range: block && endOf(block), text: hclBlock("lifecycle", [text]) };
-  const mends = all.map(({ resource }) => resource);
+  const fixes = all.map(({ resource }) => resource);
   return {
     kind: "ignore-changes",
-    mends,
-    doubt: "it hides real changes too",
-    summary: summary.join(" "),
+    fixes,
+    doubt: DOUBT.hidesChanges,
+    summary,
     edits: [edit],
     span: list ?? lifecycle ?? block,
   };
 }
 
 /** Have Terraform ignore the attribute, where that stops the change. */
-export const ignoreChanges: FindRemedies = ({ lookup }, ailing, secrets) =>
-  ailing.flatMap((one) => remedyFor(lookup.block(one.first.resource.address), one, secrets) ?? []);
+export const ignoreChanges: FindRemedies = ({ lookup }, candidates, secrets) =>
+  candidates.flatMap((one) => remedyFor(lookup.block(one.first.resource.address), one, secrets) ?? []);

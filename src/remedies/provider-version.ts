@@ -1,21 +1,36 @@
+import coerce from "semver/functions/coerce.js";
+import rcompare from "semver/functions/rcompare.js";
+import intersects from "semver/ranges/intersects.js";
 import { cached } from "../common/collections.ts";
 import { hclBlock, hclKey, hclValue } from "../hcl/print.ts";
 import { isProvenReal, type Finding } from "../judge/finding.ts";
 import type { Lookup } from "../judge/lookup.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { child, textOf } from "../plan/value.ts";
-import { code } from "../messages/prose.ts";
+import { sentences, type Message } from "../messages/message.ts";
+import { DOUBT, REMEDY } from "../messages/remedies.ts";
 import { placesAbove } from "../rules/site.ts";
 import { findReplaced } from "./causes.ts";
-import { leavesDeprecated } from "./ill-advised.ts";
+import { leavesDeprecated } from "./misleading-state.ts";
 import type { FindRemedies, Remedy } from "./remedy.ts";
-import { isBefore, parseVersion, rangeOf, type Releases } from "./versions.ts";
 
 interface Provider {
   /** As the root module calls it. */
   readonly name: string;
   readonly source: string;
-  readonly inUse: Releases;
+  /** The versions that may be in use, as a semver range. */
+  readonly inUse: string;
+}
+
+const complete = (version = "0"): string => coerce(version)?.version ?? "0.0.0";
+const majorOf = (version: string): number => Number.parseInt(version, 10);
+
+/** Terraform reads `1.2` as `1.2.0`, and its `~> 1.2` allows 1.3. A `!=` is left out. */
+function rangeOf(constraint: string): string {
+  const [, operator = "=", text] = /^\s*(=|[<>]=?|~>)?\s*v?(\d+(?:\.\d+){0,2})(-[\w.]+)?\s*$/.exec(constraint) ?? [];
+  if (text === undefined) return "";
+  if (operator !== "~>") return operator + complete(text);
+  return text.split(".").length === 3 ? `~${text}` : `>=${complete(text)} <${majorOf(text) + 1}`;
 }
 
 const withoutPublicHost = (source: string): string => source.replace(/^registry\.(terraform\.io|opentofu\.org)\//, "");
@@ -33,14 +48,13 @@ function providerAt({ plan, source: { locked: releases } }: Lookup, source: stri
     one.source === undefined ? one.name === type : withoutPublicHost(one.source) === source,
   );
   const locked = [...(releases ?? [])].find(([address]) => withoutPublicHost(address) === source)?.[1];
-  const inUse = rangeOf(configs.flatMap(({ constraint }) => constraint ?? []));
+  const inUse = configs.flatMap(({ constraint }) => constraint?.split(",").map(rangeOf) ?? []).join(" ");
   // A lock file that the plan's constraints rule out is not the one that was planned with.
-  const isPlanned = (version: string): boolean =>
-    !isBefore(parseVersion(version), inUse.least) && isBefore(parseVersion(version), inUse.beyond);
+  const isPlanned = locked !== undefined && intersects(inUse, complete(locked));
   return {
     name: configs.find(({ isRoot }) => isRoot)?.name ?? type,
     source,
-    inUse: locked !== undefined && isPlanned(locked) ? rangeOf([locked]) : inUse,
+    inUse: isPlanned ? complete(locked) : inUse,
   };
 }
 
@@ -53,14 +67,14 @@ function releaseOf(finding: Finding, kind: "fixed-in" | "introduced-in"): string
   return textOf(child(fact, 1));
 }
 
-type Advice = Omit<Remedy, "mends">;
+type Advice = Omit<Remedy, "fixes">;
 
-function remedyWith({ name, source }: Provider, version: string, summary: string): Advice {
+function remedyWith({ name, source }: Provider, version: string, summary: Message): Advice {
   const required = `${hclKey(name)} = ${hclValue({ source, version })}`;
   const text = hclBlock("terraform", [hclBlock("required_providers", [required])]);
   return {
     kind: "provider-version",
-    doubt: "it changes the provider for every resource",
+    doubt: DOUBT.wholeProvider,
     summary,
     edits: [{ range: undefined, text }],
   };
@@ -73,45 +87,40 @@ function remedyFor(
   fixed?: string,
   introduced?: string,
 ): Advice | undefined {
-  const { least, beyond } = provider.inUse;
-  const [name, init] = [code(provider.name), code(`${tool} init -upgrade`)];
-  if (introduced !== undefined && !isBefore(parseVersion(introduced), beyond)) return undefined;
+  const [name, init] = [provider.name, `${tool} init -upgrade`];
+  const mayBe = (range: string): boolean => intersects(provider.inUse, range);
+  if (introduced !== undefined && !mayBe(`>=${introduced}`)) return undefined;
   if (fixed !== undefined) {
-    const version = parseVersion(fixed);
-    if (!isBefore(least, version)) return undefined;
-    const upgrade = isBefore(version, beyond) ? "If yours is older, require that release" : "Require that release";
-    const isMajor = !isBefore([version[0], 0, 0], beyond);
-    const news = isEdit
-      ? `The ${name} provider makes this change in place from ${fixed} on.`
-      : `The ${name} provider no longer plans this difference from ${fixed} on.`;
-    const summary = `${news} ${upgrade}, and run ${init}.`;
-    const guide = isMajor ? " It is a new major version, so read its upgrade guide first." : "";
-    return remedyWith(provider, `>= ${fixed}, < ${version[0] + 1}.0.0`, summary + guide);
+    if (!mayBe(`<${fixed}`)) return undefined;
+    const summary = sentences(
+      (isEdit ? REMEDY.upgradeInPlace : REMEDY.upgrade)({ name, version: fixed }),
+      (mayBe(`>=${fixed}`) ? REMEDY.requireIfOlder : REMEDY.requireVersion)({ init }),
+      !mayBe(`>=${majorOf(fixed)}`) && REMEDY.majorVersion,
+    );
+    return remedyWith(provider, `>= ${fixed}, < ${majorOf(fixed) + 1}.0.0`, summary);
   }
   // Going back a major version is no remedy.
-  if (introduced === undefined || least[0] > parseVersion(introduced)[0]) return undefined;
-  const summary = `The ${name} provider plans this difference from ${introduced} on. To put it off, require an earlier release and run ${init}. That fails if a later release has already upgraded the state.`;
-  return remedyWith(provider, `< ${introduced}`, summary);
+  if (introduced === undefined || !mayBe(`<${majorOf(introduced) + 1}`)) return undefined;
+  return remedyWith(provider, `< ${introduced}`, REMEDY.downgrade({ name, version: introduced, init }));
 }
 
 /** Move to the release that fixed the difference, or back before the one that brought it. */
-export const providerVersion: FindRemedies = (judged, ailing) => {
+export const providerVersion: FindRemedies = (judged, candidates) => {
   const { lookup } = judged;
   const providers = new Map<string, Provider>();
   const edited = findReplaced(judged)
     .flatMap(({ all }) => all)
     .filter(({ causes }) => causes.every((one) => isProvenReal(one) && releaseOf(one, "fixed-in") !== undefined));
-  return [...ailing.flatMap(({ all }) => all), ...edited].flatMap(({ resource, causes }) => {
+  return [...candidates.flatMap(({ all }) => all), ...edited].flatMap(({ resource, causes }) => {
     const source = sourceOf(resource);
     const provider = cached(providers, source, () => providerAt(lookup, source));
-    const newestFirst = (a = "0", b = "0"): number => (isBefore(parseVersion(a), parseVersion(b)) ? 1 : -1);
     const [remedy] = causes
       .map((cause) => [releaseOf(cause, "fixed-in"), releaseOf(cause, "introduced-in")] as const)
-      .sort(([a], [b]) => newestFirst(a, b))
+      .sort(([a], [b]) => rcompare(complete(a), complete(b)))
       .flatMap(
         ([fixed, introduced]) =>
           remedyFor(lookup.source.tool, provider, causes.every(isProvenReal), fixed, introduced) ?? [],
       );
-    return remedy ? [{ ...remedy, mends: [resource] }] : [];
+    return remedy ? [{ ...remedy, fixes: [resource] }] : [];
   });
 };

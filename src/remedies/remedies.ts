@@ -8,7 +8,7 @@ import { dropDependsOn } from "./depends-on.ts";
 import { outsideDownloaded } from "./downloaded.ts";
 import { editConfig } from "./edit-config/edit-config.ts";
 import { ignoreChanges } from "./ignore-changes.ts";
-import { isTransient } from "./ill-advised.ts";
+import { isTransient } from "./misleading-state.ts";
 import { importAgain } from "./import-again.ts";
 import { moved } from "./moved/moved.ts";
 import { providerVersion } from "./provider-version.ts";
@@ -17,11 +17,11 @@ import { repairState } from "./repair-state/repair-state.ts";
 import { useRightArgument } from "./right-argument.ts";
 
 /** The next refresh would undo the repair of a transient value. */
-const repairLasting: FindRemedies = (judged, ailing, secrets) => {
+const repairLasting: FindRemedies = (judged, candidates, secrets) => {
   const changes = judged.changes.filter(
     ({ outcome }) => !outcome.findings.some((one) => one.site.forces && isTransient(one)),
   );
-  return repairState({ ...judged, changes }, ailing, secrets);
+  return repairState({ ...judged, changes }, candidates, secrets);
 };
 
 /** Best first. */
@@ -56,9 +56,9 @@ export function findRemedies(
   // An update that the author wrote is not advised to be undone, unless it loses data.
   const isMeant = ({ resource, risk }: JudgedChange): boolean =>
     resource.action === "update" && !risk.loss && origins.get(resource)?.kind === "edit";
-  const ailing = findCandidates({ ...judged, changes: judged.changes.filter((change) => !isMeant(change)) });
+  const candidates = findCandidates({ ...judged, changes: judged.changes.filter((change) => !isMeant(change)) });
   const found = (judged.lookup.plan.format === "json" ? KINDS : FOR_TEXT).flatMap((find) =>
-    find(judged, ailing, secrets),
+    find(judged, candidates, secrets),
   );
-  return outsideDownloaded(judged.lookup, ailing, found);
+  return outsideDownloaded(judged.lookup, candidates, found);
 }

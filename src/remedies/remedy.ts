@@ -1,13 +1,13 @@
 import type { Range, Span } from "../hcl/hcl.ts";
 import type { JudgedPlan } from "../judge/judge.ts";
-import type { Words } from "../judge/words.ts";
+import type { Deferred, Message } from "../messages/message.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import type { Secrets } from "../secrets/secrets.ts";
 import type { CandidateBlock } from "./causes.ts";
 import type { StateRepair } from "./repair-state/command.ts";
 
 /** A nested block around an edit. */
-export interface Nest {
+export interface EnclosingBlock {
   readonly name: string;
   /** The argument that tells it from its siblings, as HCL. */
   readonly label?: string | undefined;
@@ -22,11 +22,11 @@ export interface Edit {
   readonly text: string;
   /** `inline`: the text replaces a part of an expression. `above`: it is blocks, to go before the block that starts there. */
   readonly form?: "inline" | "above";
-  /** The summary tells it, so the snippet does not. */
-  readonly isUntold?: boolean;
+  /** The summary describes it, so the snippet leaves it out. */
+  readonly isInSummary?: boolean;
   /** The rest is for the snippet: a comment above the edit, the blocks around it, and what stands for a removal. */
-  readonly heading?: Words | undefined;
-  readonly within?: readonly Nest[];
+  readonly heading?: string | Deferred | undefined;
+  readonly within?: readonly EnclosingBlock[];
   readonly instead?: string;
 }
 
@@ -41,13 +41,13 @@ export interface Remedy {
     | "import-again"
     | "change-outside"
     | "change-module";
-  readonly mends: readonly ResourceChange[];
-  readonly summary: Words;
+  readonly fixes: readonly ResourceChange[];
+  readonly summary: Message;
   readonly edits?: readonly Edit[];
-  /** Prose: why it is applied only to an address that the user names. Undefined if it is proven. */
-  readonly doubt: string | undefined;
-  /** Prose: what stopped the proof of its edits. It is its doubt too. */
-  readonly obstacle?: string | undefined;
+  /** Why it is applied only to an address that the user names. Undefined if it is proven. */
+  readonly doubt: Message | undefined;
+  /** What stopped the proof of its edits. It is its doubt too. */
+  readonly obstacle?: Message | undefined;
   /** Its edits would overwrite work that came after the plan, so they are never applied. */
   readonly isStale?: boolean;
   /** Its edits leave something for a person to do. */
@@ -60,7 +60,7 @@ export interface Remedy {
 }
 
 /** Finds the remedies of one kind in a whole plan. None may write a value that `secrets` knows. */
-export type FindRemedies = (judged: JudgedPlan, ailing: readonly CandidateBlock[], secrets: Secrets) => Remedy[];
+export type FindRemedies = (judged: JudgedPlan, candidates: readonly CandidateBlock[], secrets: Secrets) => Remedy[];
 
 /** Whether `plansift fix` can carry a remedy out. */
 export function isApplicable({ command, edits = [], isPartial, isStale }: Remedy): boolean {
@@ -70,5 +70,8 @@ export function isApplicable({ command, edits = [], isPartial, isStale }: Remedy
   );
 }
 
-export const UNPROVEN = "the plan does not prove that the change is spurious";
-export const BY_HAND = "it has to be done by hand";
+/** The order for a reader. An edit that is not safe comes last, unless it only needs a new plan. */
+export function safeFirst(remedies: readonly Remedy[]): Remedy[] {
+  const rank = ({ obstacle, isStale }: Remedy): number => Number(obstacle !== undefined && !isStale);
+  return remedies.toSorted((a, b) => rank(a) - rank(b));
+}

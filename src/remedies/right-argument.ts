@@ -1,7 +1,7 @@
-import { code } from "../messages/prose.ts";
+import { DOUBT, EDIT } from "../messages/remedies.ts";
 import { rightArgument } from "../rules/migration.ts";
 import { findReplaced } from "./causes.ts";
-import { BY_HAND, type FindRemedies } from "./remedy.ts";
+import type { FindRemedies } from "./remedy.ts";
 
 /** Move values to the argument that is meant for them. */
 export const useRightArgument: FindRemedies = (judged) =>
@@ -13,9 +13,9 @@ export const useRightArgument: FindRemedies = (judged) =>
     const block = judged.lookup.block(misplaced[0].resource.address);
     return {
       kind: "edit-config",
-      doubt: BY_HAND,
-      mends: misplaced.map(({ resource }) => resource),
-      summary: `In ${code(address)}, move the ids from ${code(wrong)} to ${code(right)}, and leave out ${code(wrong)}. The provider reads ids back only into ${code(right)}, so every plan would replace the resource again.`,
+      doubt: DOUBT.byHand,
+      fixes: misplaced.map(({ resource }) => resource),
+      summary: EDIT.rightArgument({ block: address, wrong, right }),
       span: block?.attributes.get(wrong) ?? block,
     };
   });

@@ -1,6 +1,6 @@
 import { groupBy } from "../common/collections.ts";
 import { aligned, comment, hclBlock } from "../hcl/print.ts";
-import { tell, type Display } from "../judge/words.ts";
+import type { Display } from "../messages/message.ts";
 import type { Edit, Remedy } from "./remedy.ts";
 
 function textsOf(edits: readonly Edit[], depth: number): string[] {
@@ -19,10 +19,13 @@ function textsOf(edits: readonly Edit[], depth: number): string[] {
 export function snippetOf({ edits = [], obstacle }: Remedy, show: Display): string {
   const lines = [
     ...groupBy(
-      edits.filter(({ isUntold }) => !isUntold),
+      edits.filter(({ isInSummary }) => !isInSummary),
       ({ heading }) => heading,
     ),
-  ].flatMap(([heading, group]) => [...(heading ? [comment(tell(heading, show))] : []), ...aligned(textsOf(group, 0))]);
+  ].flatMap(([heading, group]) => [
+    ...(heading ? [comment(typeof heading === "string" ? heading : heading(show))] : []),
+    ...aligned(textsOf(group, 0)),
+  ]);
   const warning = obstacle && lines.length > 0 ? [comment("Not safe as it stands. Check it before you use it.")] : [];
   return [...warning, ...lines].join("\n");
 }

@@ -29,10 +29,11 @@ function hunkOf({ file, text }: Patched): Omit<SuggestionReport, "summary"> {
 export function reportSuggestions(redact: Redactor, remedies: readonly Remedy[]): SuggestionReport[] {
   const fixed = new Set<ResourceChange>();
   const best = remedies.filter((remedy) => {
-    const { doubt, command, mends, edits = [] } = remedy;
-    if (doubt !== undefined || command || !isApplicable(remedy) || edits.some(({ isUntold }) => isUntold)) return false;
-    const isFirst = mends.some((one) => !fixed.has(one));
-    for (const one of mends) fixed.add(one);
+    const { doubt, command, fixes, edits = [] } = remedy;
+    if (doubt !== undefined || command || !isApplicable(remedy) || edits.some(({ isInSummary }) => isInSummary))
+      return false;
+    const isFirst = fixes.some((one) => !fixed.has(one));
+    for (const one of fixes) fixed.add(one);
     return isFirst;
   });
   return best.slice(0, MAX_REMEDIES).flatMap(({ edits = [], summary }) => {

@@ -25,7 +25,7 @@ test.each(["terraform", "tofu"])("%s: the snippets give the very values that the
   await expectCure(root, "edit-config", pairs.length, paste);
 });
 
-test("an edit of a local mends a resource in a module, and what follows it", async () => {
+test("an edit of a local fixes a resource in a module, and what follows it", async () => {
   const main = (value) =>
     `locals {\n  settings = ${value}\n}\nmodule "app" {\n  source = "./app"\n  config = local.settings\n}\n`;
   const app = `variable "config" {}\n${triggered("var.config")}${store("next", "triggers_replace = terraform_data.db.id")}`;

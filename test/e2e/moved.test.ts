@@ -110,7 +110,7 @@ test.each([
   root.write(file, edited(root.read(file), summary));
   root.write("moved.tf", snippet);
 
-  const mended = await root.plan();
-  expect(mended.actions).toEqual(left);
-  for (const [now, old] of Object.entries(kept)) expect(mended.ids[now]).toBe(ids[old] ?? "an id");
+  const fixed = await root.plan();
+  expect(fixed.actions).toEqual(left);
+  for (const [now, old] of Object.entries(kept)) expect(fixed.ids[now]).toBe(ids[old] ?? "an id");
 });

@@ -6,7 +6,7 @@ import { readFlags } from "../../src/settings/flags.ts";
 import { planText, replace } from "./plan.ts";
 import { folderWith } from "./process.ts";
 
-/** A database whose name is now written in capitals, which a proven edit mends. */
+/** A database whose name is now written in capitals, which a proven edit fixes. */
 export const database = (name, value = '"ORDERS"') =>
   `resource "aws_db_instance" "${name}" {\n  db_name = ${value}\n}\n`;
 export function recased(name, { module = "", value = "orders", ...more } = {}) {

@@ -7,7 +7,8 @@ import { hclArgument, quoted } from "../../hcl/print.ts";
 import { provenanceOf } from "../../hcl/values/value.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { equal, isList, valueAt, type Maybe } from "../../plan/value.ts";
-import { code } from "../../messages/prose.ts";
+import type { Message } from "../../messages/message.ts";
+import { EDIT } from "../../messages/remedies.ts";
 import { readsOf } from "../proof/users.ts";
 import type { Edit } from "../remedy.ts";
 import { storedAt, type Argument } from "./arguments.ts";
@@ -17,8 +18,8 @@ import { storedAt, type Argument } from "./arguments.ts";
 export interface Alternative {
   readonly edits: readonly Edit[];
   readonly span: Span;
-  /** Prose: what it does, and where. */
-  readonly note: string;
+  /** What it does, and where. */
+  readonly note: Message;
 }
 
 const MAX_PLACES = 8;
@@ -105,7 +106,7 @@ function wrapped(place: Attribute, wrap: Wrap, isElsewhere: boolean): Alternativ
   const text = wrap(isRecased ? inner.replace(RECASING, "").slice(0, -1) : inner);
   const heading = isElsewhere ? `At ${where(place)}:` : undefined;
   const instead = `${written.name} = ${written.text.includes("\n") ? wrap("...") : text}`;
-  const note = `Wrap the expression at ${code(where(place))}, so that it keeps its references.`;
+  const note = EDIT.wrap({ place: where(place) });
   return [{ edits: [{ range: written.range, form: "inline", text, heading, instead }], span: place, note }];
 }
 
@@ -136,7 +137,7 @@ export function alternativesFor(
   const literals = (each[0] ?? []).slice(0, MAX_PLACES).map(({ span }, index): Alternative => {
     const edits = each.flatMap((all) => (all[index] ?? all[0])?.edit ?? []);
     const distinct = [...new Map(edits.map((one) => [`${one.range?.file.path} ${one.range?.start}`, one])).values()];
-    return { edits: distinct, span, note: `The value is set at ${code(where(span))}, so make the edit there.` };
+    return { edits: distinct, span, note: EDIT.setAt({ place: where(span) }) };
   });
   const wraps = wrapsFor(valueAt(first.after, path), storedAt(first, argument));
   const places = placesOf(first).toReversed();

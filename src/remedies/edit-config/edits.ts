@@ -6,7 +6,7 @@ import type { ResourceChange } from "../../plan/plan.ts";
 import { child, children, textOf, valueAt, type Maybe, type Path, type Value } from "../../plan/value.ts";
 import type { Site } from "../../rules/site.ts";
 import type { Secrets } from "../../secrets/secrets.ts";
-import type { Edit, Nest } from "../remedy.ts";
+import type { Edit, EnclosingBlock } from "../remedy.ts";
 import { isBlockList, storedAt, writtenMembers, type Argument } from "./arguments.ts";
 
 /** The arguments by which a reader tells nested blocks of one kind apart. */
@@ -36,7 +36,7 @@ export class StoredWriter {
     const { form, path, site } = argument;
     const depth = path.length - (form === "block" ? 2 : 1);
     const name = String(path[depth]);
-    const within: Nest[] = [];
+    const within: EnclosingBlock[] = [];
     let parent = this.lookup.block(this.resource.address);
     for (let at = 0; at < depth; at += 2) {
       within.push({ name: String(path[at]), label: this.#label(argument, at + 2), hasMore: true });

@@ -37,13 +37,13 @@ export function isEditedSince(before: Evaluation, resource: ResourceChange, { fo
   return !written.some((one) => givesPlain(site.subject, path, one, planned));
 }
 
-/** The arguments that each ailing instance of a plan has a cause in. */
-export type Causes = ReadonlyMap<string, FixCandidate>;
+/** The fix candidates of a plan, by address. */
+export type Candidates = ReadonlyMap<string, FixCandidate>;
 
 const outputs = new WeakMap<Lookup, Map<string, Value>>();
 
 /** Whether a value that an edit is not for only returns to the state's, and no edit that was asked for is lost by it. */
-function isRestored(lookup: Lookup, ailing: Causes, { address, member, after }: Changed): boolean {
+function isRestored(lookup: Lookup, candidates: Candidates, { address, member, after }: Changed): boolean {
   const value = plainOf(after);
   if (hasUnknown(value)) return false;
   const stored = cached(
@@ -52,7 +52,7 @@ function isRestored(lookup: Lookup, ailing: Causes, { address, member, after }: 
     () => new Map(lookup.plan.outputs.map((one) => [`output.${one.name}`, one.before])),
   );
   if (stored.has(address)) return isSameValue(value, stored.get(address));
-  const own = ailing.get(address);
+  const own = candidates.get(address);
   if (own === undefined) return false;
   const findings = own.outcome.findings.filter(({ site }) => site.path[0] === member);
   return (
@@ -68,7 +68,7 @@ function isRestored(lookup: Lookup, ailing: Causes, { address, member, after }: 
  */
 export function goalOf(
   lookup: Lookup,
-  ailing: Causes,
+  candidates: Candidates,
   targets: readonly ResourceChange[],
   argument: Argument,
   isLiteral: boolean,
@@ -81,10 +81,10 @@ export function goalOf(
   };
   return {
     // Whole blocks are written from the state, less what the provider computes.
-    isReached: (after) =>
+    isMet: (after) =>
       form !== "value" || targets.every((one) => writtenAt(after, one, path).some((written) => isStored(one, written))),
     allows(changed) {
-      if (!addresses.has(changed.address) || changed.member !== path[0]) return isRestored(lookup, ailing, changed);
+      if (!addresses.has(changed.address) || changed.member !== path[0]) return isRestored(lookup, candidates, changed);
       const [old, fresh] = [changed.before, changed.after].map((one) => around(plainOf(one), path.slice(1)));
       return form !== "value" || equal(old, fresh);
     },

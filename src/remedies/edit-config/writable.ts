@@ -3,7 +3,7 @@ import type { Lookup } from "../../judge/lookup.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { equal, isEmpty, isList, isZero, valueAt } from "../../plan/value.ts";
 import type { Site } from "../../rules/site.ts";
-import { isIllAdvised } from "../ill-advised.ts";
+import { isStateMisleading } from "../misleading-state.ts";
 import { canMatch, isRecompressed } from "../matchable.ts";
 
 const DIGEST = /^(?:[\da-f]{32}|[\da-f]{40}|[\da-f]{64}|[\da-f]{128}|[\w+/]{27}=|[\w+/]{43}=|[\w+/]{86}==)$/i;
@@ -27,7 +27,7 @@ function isWritten(lookup: Lookup, resource: ResourceChange, { path, beforePath,
 /** Whether writing the stored value ends a difference. */
 export function isWritable(lookup: Lookup, resource: ResourceChange, finding: Finding): boolean {
   const { site, rule, verdict, heldBy } = finding;
-  if (isIllAdvised(finding)) return false;
+  if (isStateMisleading(finding)) return false;
   // A single block is an object in the plan, yet it cannot be written as an argument.
   const written = lookup.plannedConfig(resource.address)?.body.get(String(site.path[0]));
   if (Array.isArray(written) && typeof site.path[1] !== "number" && !isList(site.before ?? site.after)) return false;

@@ -34,7 +34,7 @@ export function removedBlock(from: string, isBare = false): string {
   return `removed {\n  from = ${from}\n${isBare ? "" : "\n  lifecycle {\n    destroy = false\n  }\n"}}\n`;
 }
 
-export function handOverBlocks(from: string, to: string, id: string): string {
+export function removeAndImportBlocks(from: string, to: string, id: string): string {
   return `${removedBlock(from)}\nimport {\n  to = ${written(to)}\n  id = ${asciiQuoted(id)}\n}\n`;
 }
 

@@ -1,12 +1,13 @@
 import { join } from "node:path";
-import { cached, once } from "../../common/collections.ts";
+import { cached, groupBy, once } from "../../common/collections.ts";
 import { environmentsOf, evaluationOf, fitting, repositoryOf } from "../../configuration/environments.ts";
 import type { Environment } from "../../configuration/environments.ts";
 import type { Evaluation } from "../../configuration/evaluate.ts";
 import type { JudgedPlan } from "../../judge/judge.ts";
 import { joinAddress, moduleAddress, moduleCalls, parseAddress, splitAddress } from "../../plan/address.ts";
 import { isList } from "../../plan/value.ts";
-import { code } from "../../messages/prose.ts";
+import type { Message } from "../../messages/message.ts";
+import { SHARED } from "../../messages/remedies.ts";
 import type { Relocation } from "./blocks.ts";
 
 /** The innermost module instance that holds both ends of a move. */
@@ -29,9 +30,9 @@ function keysIn(evaluation: Evaluation | undefined, block: string): string[] | u
   return found?.kind === "instances" ? [...found.values.keys()] : undefined;
 }
 
-/** Who else plans the code that a plan's blocks are for. Each answer is prose. */
+/** Who else plans the code that a plan's blocks are for. */
 export class Coverage {
-  readonly #roots = new Map<string, string | null>();
+  readonly #roots = new Map<string, Message | null>();
   readonly #unlike = new Map<string, boolean>();
 
   constructor(private readonly judged: JudgedPlan) {}
@@ -41,16 +42,26 @@ export class Coverage {
     return environmentsOf(source, plan).others.map((one) => ({ ...one, evaluation: evaluationOf(one) }));
   });
 
+  readonly #calls = once(() => {
+    const files = [...this.judged.lookup.source.modules.values()].flatMap((module) => [...module.files.values()]);
+    return groupBy(files, ({ file }) => file.path);
+  });
+
+  /** Whether the plan's root calls a file's module more than once. */
+  isCalledTwice(path: string): boolean {
+    return (this.#calls().get(path)?.length ?? 0) > 1;
+  }
+
   /** Another root that calls a module. */
-  otherRoot(module: string): string | undefined {
+  otherRoot(module: string): Message | undefined {
     const { source } = this.judged.lookup;
     const { tree, folder } = source;
     const [first] = this.judged.lookup.sourceOf(module)?.files.values() ?? [];
     if (!tree || !first?.file.inRepository) return undefined;
-    const find = (path: string): string | null => {
+    const find = (path: string): Message | null => {
       const roots = repositoryOf(source).rootsUsing(join(tree.repositoryRoot, path));
       const other = roots.find((root) => root.path !== folder && root.path !== tree.root.folder);
-      return other ? `the root ${code(tree.fileAt(other.path).path || ".")}` : null;
+      return other ? SHARED.root({ folder: tree.fileAt(other.path).path || "." }) : null;
     };
     return cached(this.#roots, first.file.path, find) ?? undefined;
   }
@@ -58,12 +69,12 @@ export class Coverage {
   /** A unit's inputs may be anything, and it may run any root of the repository. */
   readonly #otherUnit = once(() => {
     const { source } = this.judged.lookup;
-    return source.tree?.unit && repositoryOf(source).units().length > 1 ? "another Terragrunt unit" : undefined;
+    return source.tree?.unit && repositoryOf(source).units().length > 1 ? SHARED.anyUnit : undefined;
   });
 
   /** Any other environment of the plan's root. */
-  anyOther(): string | undefined {
-    return this.#others()[0]?.title ?? this.#otherUnit() ?? this.otherRoot("");
+  anyOther(): Message | undefined {
+    return this.#others()[0]?.description ?? this.#otherUnit() ?? this.otherRoot("");
   }
 
   /** The same keys in another order would send each index to another object's key. */
@@ -74,12 +85,12 @@ export class Coverage {
   }
 
   /** An environment that these blocks of the root may leave out, or mislead. */
-  missedBy(steps: readonly Relocation[]): string | undefined {
+  missedBy(steps: readonly Relocation[]): Message | undefined {
     for (const step of steps) {
       const [module, blocks] = [moduleAround(step), repeatedIn(step.to)];
       const isIndexed = /\[\d+\]/.test(step.from);
       const isUnlike = (other: Environment & { evaluation: Evaluation }, block: string): boolean =>
-        cached(this.#unlike, `${other.title} ${block} ${String(isIndexed)}`, () => {
+        cached(this.#unlike, `${other.varFiles.join()} ${block} ${String(isIndexed)}`, () => {
           const [own, theirs] = [new Set(keysIn(this.judged.evaluation, block)), keysIn(other.evaluation, block)];
           if (!theirs?.every((key) => own.has(key))) return true;
           return isIndexed && theirs.length > 0 && !(theirs.length === own.size && this.#hasSameLists(other));
@@ -88,7 +99,7 @@ export class Coverage {
         (module === "" ? undefined : this.otherRoot(module)) ??
         (blocks.length === 0
           ? undefined
-          : (this.#others().find((other) => blocks.some((block) => isUnlike(other, block)))?.title ??
+          : (this.#others().find((other) => blocks.some((block) => isUnlike(other, block)))?.description ??
             this.#otherUnit() ??
             this.otherRoot("")));
       if (missed !== undefined) return missed;

@@ -5,16 +5,15 @@ import { replayed } from "../../judge/replay/replay.ts";
 import { formatPath, names } from "../../plan/path.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { entries, isList, valueAt, type Maybe, type Path } from "../../plan/value.ts";
-import { code } from "../../messages/prose.ts";
 import type { Secrets } from "../../secrets/secrets.ts";
 import { asciiQuoted } from "./blocks.ts";
 
 /** A `for_each` key for each index that a `count` now has, and the edit that gives those keys. */
 export interface Keys {
   readonly byIndex: ReadonlyMap<number, string>;
-  /** Prose, to follow "Replace `count` with". */
-  readonly edit: string;
-  /** The same as HCL: the value of `for_each`, and what takes the place of the index or of the list's element. */
+  /** Set where `forEach` is too long to show: its start, and the attribute that gives the other keys. */
+  readonly shortened?: { readonly forEach: string; readonly path: string } | undefined;
+  /** The value of `for_each`, and what takes the place of the index or of the list's element. */
   readonly forEach: string;
   readonly replaces: readonly [old: string, fresh: string];
   /** The instances of a block as the list that they were. */
@@ -76,9 +75,8 @@ export function keysFromList(
         : path.length === 0
           ? [`toset(${list})`, element, "each.key"]
           : [loop("item", "item"), element, "each.value"];
-    const edit = `${code(`for_each = ${forEach}`)}, and ${code(replaces[0])} with ${code(replaces[1])}`;
     const asList = (name: string): string => `[for item in ${list} : ${name}[${key}]]`;
-    return { byIndex: new Map(keys.entries()), edit, forEach, replaces, asList };
+    return { byIndex: new Map(keys.entries()), forEach, replaces, asList };
   }
   return undefined;
 }
@@ -94,10 +92,10 @@ export function keysFromValues(secrets: Secrets, instances: ReadonlyMap<number, 
     if (!areKeys(secrets, keys) || all.some(isSecret) || names(path).some((name) => secrets.inText(name))) continue;
     const byIndex = new Map([...instances.keys()].map((index, place) => [index, keys[place] ?? ""]));
     const pairs = [...byIndex].map(([index, key]) => `${asciiQuoted(key)} = ${index}`);
-    const rest = byIndex.size > MAX_INLINE ? ` (and so on, for each ${code(formatPath(path))})` : "";
+    const shortened = { forEach: `{ ${pairs.slice(0, MAX_INLINE).join(", ")} }`, path: formatPath(path) };
     return {
       byIndex,
-      edit: `${code(`for_each = { ${pairs.slice(0, MAX_INLINE).join(", ")} }`)}${rest}, and \`${INDEX}\` with \`each.value\``,
+      shortened: byIndex.size > MAX_INLINE ? shortened : undefined,
       forEach: `{ ${pairs.join(", ")} }`,
       replaces: [INDEX, "each.value"],
       asList: (name) => `[for key in [${keys.map(asciiQuoted).join(", ")}] : ${name}[key]]`,

@@ -28,7 +28,7 @@ function replacing(
   if (found.length !== count) return undefined;
   return found.map(({ 0: text, 1: index, index: at }) => {
     const own = { ...range, start: range.start + at, end: range.start + at + text.length };
-    return { range: own, text: replace(index), form: "inline", isUntold: true };
+    return { range: own, text: replace(index), form: "inline", isInSummary: true };
   });
 }
 
@@ -56,7 +56,7 @@ export function rekeyEdits(module: SourceModule, block: Block, keys: Keys): Edit
     });
   };
   const edits = [
-    count?.range && [{ range: count.range, text: `for_each = ${keys.forEach}`, isUntold: true }],
+    count?.range && [{ range: count.range, text: `for_each = ${keys.forEach}`, isInSummary: true }],
     ...attributesWithin(block).map((one) => replacing(one, "count.index", patternOf(old), () => fresh)),
     ...others.flatMap(ofOther),
   ];

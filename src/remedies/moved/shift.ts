@@ -1,13 +1,13 @@
-import { groupBy, unique } from "../../common/collections.ts";
+import { groupBy, uniqueBy } from "../../common/collections.ts";
 import type { Span } from "../../hcl/hcl.ts";
 import { spanAt } from "../../judge/location.ts";
 import type { Lookup } from "../../judge/lookup.ts";
 import type { Move } from "../../judge/moves/compare.ts";
 import type { Evaluation } from "../../configuration/evaluate.ts";
-import { mentionAll, say, type Words } from "../../judge/words.ts";
+import { sentences, type Message } from "../../messages/message.ts";
+import { MOVED } from "../../messages/remedies.ts";
 import { joinAddress, keyValue, parseAddress, splitAddress, withoutKeys } from "../../plan/address.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
-import { code } from "../../messages/prose.ts";
 import type { Secrets } from "../../secrets/secrets.ts";
 import type { Edit } from "../remedy.ts";
 import { asciiQuoted, type Relocation } from "./blocks.ts";
@@ -28,7 +28,7 @@ export function shiftedCount({ from, to }: Move): string | undefined {
 
 export interface Rekeying {
   readonly steps: readonly Relocation[];
-  readonly advice: Words;
+  readonly advice: Message;
   readonly span: Span | undefined;
   /** Undefined where the source does not show how to make them. */
   readonly edits: readonly Edit[] | undefined;
@@ -85,7 +85,7 @@ function rekeyOne(tools: Tools, counted: string, moves: readonly Move[]): Rekeye
 
 /**
  * Terraform refuses a move from an index that still exists, so every instance goes to a `for_each` key.
- * The edit reaches each instance of the modules around the block, so those in which nothing shifts get keys too.
+ * The edit affects each instance of the modules around the block, so those in which nothing shifts get keys too.
  */
 export function rekey(tools: Tools, moves: readonly Move[]): Rekeying | undefined {
   const shifts = groupBy(moves, shiftedCount);
@@ -94,22 +94,23 @@ export function rekey(tools: Tools, moves: readonly Move[]): Rekeying | undefine
   const isLive = (scope: string): boolean => tools.scopes.within(scope).some(({ action }) => action !== "delete");
   const copies = tools.scopes.copiesOf(counted).filter(isLive);
   const all = copies.flatMap((scope) => rekeyOne(tools, scope, shifts.get(scope) ?? []) ?? []);
-  const [edit, ...rivals] = unique(all.map(({ keys }) => keys.edit));
-  if (edit === undefined || rivals.length > 0 || all.length < copies.length) return undefined;
+  const [keys, ...rivals] = uniqueBy(
+    all.map((one) => one.keys),
+    (one) => [one.forEach, ...one.replaces].join(),
+  );
+  if (keys === undefined || rivals.length > 0 || all.length < copies.length) return undefined;
 
   const dropped = all.flatMap((one) => one.dropped);
-  const name = code(withoutKeys(counted));
-  const loss =
-    dropped.length > 0
-      ? say` ${mentionAll(dropped)} ${dropped.length === 1 ? "is" : "are"} no longer in the configuration, and will still be destroyed.`
-      : "";
-  const calls =
-    parseAddress(counted).module === ""
-      ? ""
-      : " Any other call of that module needs blocks too, which its next plan gives.";
-  const advice = say`Terraform refuses to move between the indexes of one \`count\`, so give ${name} keys. Replace its \`count\` with ${edit}, and use the keys wherever its indexes are used.${calls}${loss}`;
+  const [old, fresh] = keys.replaces;
+  const forEach = `for_each = ${(keys.shortened ?? keys).forEach}`;
+  const advice = sentences(
+    MOVED.forEach({ block: withoutKeys(counted), forEach, old, fresh }),
+    keys.shortened && MOVED.moreKeys(keys.shortened),
+    parseAddress(counted).module !== "" && MOVED.otherCalls,
+    dropped.length > 0 && MOVED.stillDestroyed({ all: dropped, count: dropped.length }),
+  );
   const block = tools.lookup.blockOrCall(counted);
   const module = tools.lookup.sourceOf(parseAddress(counted).module);
-  const edits = block && module && all[0] && rekeyEdits(module, block, all[0].keys);
+  const edits = block && module && rekeyEdits(module, block, keys);
   return { edits, steps: all.flatMap(({ steps }) => steps), advice, span: block && spanAt(block, ["count"]) };
 }

@@ -7,25 +7,26 @@ import type { Block } from "../../hcl/hcl.ts";
 import { gapIn, identityOf } from "../../hcl/values/value.ts";
 import type { JudgedPlan } from "../../judge/judge.ts";
 import { withoutKeys } from "../../plan/address.ts";
-import { code } from "../../messages/prose.ts";
+import type { Message } from "../../messages/message.ts";
+import { DOUBT } from "../../messages/remedies.ts";
 import type { Splice } from "../patch.ts";
 import { changesOf, type Changed } from "./changes.ts";
 import { editedBlocks, keyOfBlock, realPathOf, spliced, treeWithBlocks, treeWithFiles } from "./edited.ts";
 import type { EditedBlock } from "./edited.ts";
-import { Trials, type Trial } from "./trials.ts";
-import { cutBy, modulesOf, usersOf } from "./users.ts";
+import { Scenarios, type Scenario } from "./scenarios.ts";
+import { droppedReads, modulesOf, usersOf } from "./users.ts";
 
 /** What an edit is for. */
 export interface Goal {
-  isReached(after: Evaluation): boolean;
+  isMet(after: Evaluation): boolean;
   /** Whether a value of the plan's own environment is meant to change like this. */
   allows(changed: Changed): boolean;
 }
 
-/** Why an edit is not proven. Each `why` is prose, and goes on from "since". */
+/** Why an edit is not proven. */
 export interface Obstacle {
-  readonly kind: "unproven" | "cut" | "reach";
-  readonly why: string;
+  readonly kind: "unproven" | "drops-reference" | "side-effect";
+  readonly why: Message;
 }
 
 interface Edited {
@@ -40,31 +41,28 @@ interface Holder {
   readonly file: Block;
 }
 
-const UNEVALUATED: Obstacle = { kind: "unproven", why: "the edited source could not be evaluated" };
-const UNREACHED: Obstacle = { kind: "unproven", why: "the edited source is not shown to give the stored value" };
-
-const holders = new WeakMap<Trial, Map<string, Holder[]>>();
+const holders = new WeakMap<Scenario, Map<string, Holder[]>>();
 
 /** The modules of an environment that hold a file. */
-function holdersOf(trial: Trial, path: string): Holder[] {
-  const byPath = cached(holders, trial, () =>
+function holdersOf(scenario: Scenario, path: string): Holder[] {
+  const byPath = cached(holders, scenario, () =>
     groupBy(
-      [...modulesOf(trial.before)].flatMap(([address, module]) =>
+      [...modulesOf(scenario.before)].flatMap(([address, module]) =>
         module ? [...module.files.values()].map((file) => ({ address, module, file })) : [],
       ),
-      ({ file }) => realPathOf(trial.tree.repositoryRoot, file.file),
+      ({ file }) => realPathOf(scenario.tree.repositoryRoot, file.file),
     ),
   );
   return byPath.get(path) ?? [];
 }
 
-const loaded = new WeakMap<Trial, boolean>();
+const loaded = new WeakMap<Scenario, boolean>();
 
 /** A module of the repository that was not read may call the edited one. A downloaded module cannot. */
-const isLoaded = (trial: Trial): boolean =>
-  cached(loaded, trial, () =>
-    [...modulesOf(trial.before).keys()].every((address) => {
-      const module = trial.before.loaded(address);
+const isLoaded = (scenario: Scenario): boolean =>
+  cached(loaded, scenario, () =>
+    [...modulesOf(scenario.before).keys()].every((address) => {
+      const module = scenario.before.loaded(address);
       return module === undefined || module.isDownloaded || module.failures.length === 0;
     }),
   );
@@ -84,55 +82,55 @@ function isOverridden(module: SourceModule, { before }: EditedBlock): boolean {
 
 /** Checks edits of one plan's source with the evaluator. */
 export class Prover {
-  private constructor(private readonly trials: Trials) {}
+  private constructor(private readonly scenarios: Scenarios) {}
 
   /** Undefined if the plan's source is not in the repository. */
   static of(judged: JudgedPlan): Prover | undefined {
     const { tree, directory } = judged.lookup.source;
     // The plan's tree has only the modules that the plan shows.
     return tree && directory !== undefined
-      ? new Prover(new Trials(judged, openTree(tree.layout, tree.isTofu, tree)))
+      ? new Prover(new Scenarios(judged, openTree(tree.layout, tree.isTofu, tree)))
       : undefined;
   }
 
   /** The source as it is, in the plan's world. A variable is traced to the file that sets it. */
   get before(): Evaluation {
-    return this.trials.own.before;
+    return this.scenarios.own.before;
   }
 
-  /** Undefined if the edit reaches its goal, cuts no reference, and changes no other value in the repository. */
+  /** Undefined if the edit meets its goal, drops no reference, and changes no other value in the repository. */
   obstacleTo(splices: readonly Splice[], goal: Goal): Obstacle | undefined {
     const edited = this.#parse(splices);
-    const own = edited && this.#apply(this.trials.own, edited);
-    if (!edited || !own) return UNEVALUATED;
-    const [cut] = edited.blocks.flatMap(cutBy);
+    const own = edited && this.#apply(this.scenarios.own, edited);
+    if (!edited || !own) return { kind: "unproven", why: DOUBT.unevaluated };
+    const [cut] = edited.blocks.flatMap(droppedReads);
     if (cut !== undefined)
-      return { kind: "cut", why: `the argument would no longer read ${code(cut.split("[")[0] ?? cut)}` };
-    if (!goal.isReached(own.after)) return UNREACHED;
+      return { kind: "drops-reference", why: DOUBT.dropsReference({ reference: cut.split("[")[0] ?? cut }) };
+    if (!goal.isMet(own.after)) return { kind: "unproven", why: DOUBT.notStored };
     for (const changed of own.changes)
       if (!goal.allows(changed)) {
-        const [block, member] = [code(withoutKeys(changed.address)), code(changed.member)];
-        const what = block === code(changed.address) ? block : `another instance of ${block}`;
-        return { kind: "reach", why: `the edit would also change ${member} of ${what}` };
+        const block = withoutKeys(changed.address);
+        const why = block === changed.address ? DOUBT.alsoChanges : DOUBT.alsoChangesInstance;
+        return { kind: "side-effect", why: why({ name: changed.member, block }) };
       }
     const others = unique([
-      ...edited.blocks.flatMap(({ path }) => this.trials.reading(path, true)),
-      ...[...edited.texts.keys()].flatMap((path) => this.trials.reading(path, false)),
+      ...edited.blocks.flatMap(({ path }) => this.scenarios.reading(path, true)),
+      ...[...edited.texts.keys()].flatMap((path) => this.scenarios.reading(path, false)),
     ]);
-    for (const trial of others) {
-      const other = this.#apply(trial, edited);
-      if (!other) return { kind: "reach", why: `${trial.title} may use the same code, and could not be evaluated` };
+    for (const scenario of others) {
+      const other = this.#apply(scenario, edited);
+      if (!other) return { kind: "side-effect", why: DOUBT.unevaluatedThere({ other: scenario.description }) };
       for (const { address, member, before } of other.changes)
-        if (!trial.isSupposed || gapIn(before)) {
-          const what = `${code(member)} of ${code(withoutKeys(address))}`;
-          return { kind: "reach", why: `the edit may also change ${what} for ${trial.title}` };
+        if (!scenario.isHypothetical || gapIn(before)) {
+          const why = DOUBT.changesThere({ other: scenario.description, name: member, block: withoutKeys(address) });
+          return { kind: "side-effect", why };
         }
     }
     return undefined;
   }
 
   #parse(splices: readonly Splice[]): Edited | undefined {
-    const { own } = this.trials;
+    const { own } = this.scenarios;
     const root = own.tree.repositoryRoot;
     const [blocks, texts] = [[] as EditedBlock[], new Map<string, string>()];
     for (const [path, all] of groupBy(splices, ({ file }) => realPathOf(root, file))) {
@@ -151,15 +149,15 @@ export class Prover {
   }
 
   /** Undefined if the environment cannot be evaluated with the edit. */
-  #apply(trial: Trial, { blocks, texts }: Edited): { after: Evaluation; changes: Iterable<Changed> } | undefined {
-    const { before, tree, varFiles } = trial;
-    const placed = blocks.flatMap((block) => holdersOf(trial, block.path).map((holder) => ({ ...holder, block })));
+  #apply(scenario: Scenario, { blocks, texts }: Edited): { after: Evaluation; changes: Iterable<Changed> } | undefined {
+    const { before, tree, varFiles } = scenario;
+    const placed = blocks.flatMap((block) => holdersOf(scenario, block.path).map((holder) => ({ ...holder, block })));
     const isGiven = tree.unit?.varFiles.some((path) => texts.has(tree.files.realPath(path))) === true;
     if (tree.root.module === undefined)
       return tree.unit && blocks.length === 0 && !isGiven ? { after: before, changes: [] } : undefined;
     // It is here because its text leads to an edited file, so one that was not found lies behind what did not load.
     const isUnread = blocks.length > 0 && placed.length === 0;
-    if (isUnread || !isLoaded(trial)) return undefined;
+    if (isUnread || !isLoaded(scenario)) return undefined;
     if (placed.some(({ module, block }) => isOverridden(module, block))) return undefined;
     const reopened = treeWithFiles(tree, texts);
     if (reopened.root.module === undefined) return undefined;
@@ -173,7 +171,7 @@ export class Prover {
       const [one, other] = [old, fresh].map((side) => side.valueOf(name, varFiles));
       return (one && identityOf(one)) !== (other && identityOf(other));
     });
-    const after = trial.evaluate(edited);
+    const after = scenario.evaluate(edited);
     const users = usersOf(
       before,
       placed.map(({ address, block }) => [address, block]),

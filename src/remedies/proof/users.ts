@@ -5,7 +5,7 @@ import { attributesWithin, expressionsWithin, referencesOf, type Attribute, type
 import { inModule, moduleAddress, moduleCalls } from "../../plan/address.ts";
 import { keyOfBlock, tableOf, type EditedBlock } from "./edited.ts";
 
-/** What an edit can reach within one root, by following references. The evaluator then says what really changes. */
+/** What an edit can affect within one root, by following references. The evaluator then says what really changes. */
 
 /** One argument of a block, in a module whose address has no keys. */
 export interface User {
@@ -43,7 +43,7 @@ export function readsOf({ expression }: Attribute): string[] {
 }
 
 /** What an edited block no longer reads. */
-export function cutBy({ before, after }: EditedBlock): string[] {
+export function droppedReads({ before, after }: EditedBlock): string[] {
   const kept = membersOf(after);
   return [...membersOf(before)].flatMap(([name, old]) => {
     const reads = new Set(kept.get(name)?.flatMap(readsOf));

@@ -2,15 +2,14 @@ import { MAX_DEPTH, resolveLocal, resolveVariable, type Resolved } from "../../c
 import { referencesOf, traversalOf, type Attribute, type Block, type Span } from "../../hcl/hcl.ts";
 import type { Lookup } from "../../judge/lookup.ts";
 import { withoutKeys } from "../../plan/address.ts";
-import { code } from "../../messages/prose.ts";
 
 /** Where a value is really set, when an argument only passes it on. */
-export interface Home {
+export interface ValueDefinition {
   readonly name: string;
   readonly span: Attribute | Block;
-  /** Prose. */
-  readonly title: string;
-  readonly isRootVariable: boolean;
+  readonly kind: "variable" | "local" | "input";
+  /** The module that reads it. */
+  readonly module: string;
 }
 
 interface Reference {
@@ -29,16 +28,16 @@ function plainReference({ expression }: Attribute): Reference | undefined {
 }
 
 /** Follows an argument through locals and module inputs, for as long as each passes the value on unchanged. */
-export function homeOf(lookup: Lookup, inModule: string, argument: Attribute): Home | undefined {
+export function definitionOf(lookup: Lookup, inModule: string, argument: Attribute): ValueDefinition | undefined {
   let [module, attribute]: [string, Attribute | undefined] = [withoutKeys(inModule), argument];
-  let home: Home | undefined;
+  let definition: ValueDefinition | undefined;
   for (let step = 0; attribute && step < MAX_DEPTH; step++) {
     const { scope, name }: Reference = plainReference(attribute) ?? { scope: "", name: "" };
     if (scope !== "local" && scope !== "var") break;
     const source = lookup.sourceOf(module);
     const resolved: Resolved = (scope === "var" ? resolveVariable : resolveLocal)(lookup, module, name);
     const variable = resolved.kind === "root-variable" ? source?.variables.get(name) : undefined;
-    if (variable) return { name, span: variable, title: `the variable ${code(name)}`, isRootVariable: true };
+    if (variable) return { name, span: variable, kind: "variable", module };
     if (!("written" in resolved)) break;
     // A default is overridden by adding the input to the call.
     const isDefault: boolean = resolved.kind === "default";
@@ -46,11 +45,10 @@ export function homeOf(lookup: Lookup, inModule: string, argument: Attribute): H
     const span = isDefault ? lookup.blockOrCall(module) : attribute;
     // A value that depends on the call's instance has no one place.
     if (!span || (attribute && referencesOf(attribute.expression).some((one) => /^(each|count)\./.test(one)))) break;
-    const title = resolved.kind === "local" ? `the local ${code(name)}` : `the input ${code(name)} of ${code(module)}`;
-    home = { name, span, title, isRootVariable: false };
+    definition = { name, span, kind: resolved.kind === "local" ? "local" : "input", module };
     module = resolved.module;
   }
-  return home;
+  return definition;
 }
 
 /** Whether `init` fetched a file, so that an edit of it would not last. */

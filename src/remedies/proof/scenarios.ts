@@ -12,31 +12,32 @@ import { unitLayout } from "../../configuration/terragrunt/layout.ts";
 import { gapIn, identityOf, opaque, unknown, type HclValue } from "../../hcl/values/value.ts";
 import type { JudgedPlan } from "../../judge/judge.ts";
 import { plannedWorld } from "../../judge/replay/planned-world.ts";
-import { code, codeList } from "../../messages/prose.ts";
+import { sentences, type Message } from "../../messages/message.ts";
+import { SHARED } from "../../messages/remedies.ts";
 import { realPathOf } from "./edited.ts";
 import { modulesOf } from "./users.ts";
 
 /** An environment, ready to be evaluated before and after an edit. */
-export interface Trial extends Environment {
+export interface Scenario extends Environment {
   readonly before: Evaluation;
   evaluate(tree: ModuleTree): Evaluation;
   /** It may not exist, so only a value that depends on what makes it another counts. */
-  readonly isSupposed?: boolean;
+  readonly isHypothetical?: boolean;
 }
 
-function trialOf(environment: Environment): Trial {
+function scenarioOf(environment: Environment): Scenario {
   const evaluate = (tree: ModuleTree): Evaluation => evaluationOf({ ...environment, tree });
   return { ...environment, before: evaluate(environment.tree), evaluate };
 }
 
-/** The environments of a repository, as one plan sees them. Each is loaded when an edit first reaches it. */
-export class Trials {
+/** The environments of a repository, as one plan sees them. Each is loaded when an edit first affects it. */
+export class Scenarios {
   /** The plan's own. */
-  readonly own: Trial;
-  readonly #siblings: readonly Trial[];
+  readonly own: Scenario;
+  readonly #siblings: readonly Scenario[];
   readonly #folder: string;
-  readonly #roots = new Map<string, Trial[]>();
-  readonly #byFile = new Map<string, Trial[]>();
+  readonly #roots = new Map<string, Scenario[]>();
+  readonly #byFile = new Map<string, Scenario[]>();
 
   constructor(
     private readonly judged: JudgedPlan,
@@ -48,7 +49,7 @@ export class Trials {
     const { planned: varFiles, others } = environmentsOf(source, plan);
     const [world, fits, head] = [plannedWorld(lookup, moves), fitting(tree, plan), assignmentsOf(tree)];
     const outside = new Set([...plan.variables.keys()].filter((name) => !fits(name, varFiles)));
-    const trial = (title: string, fromOutside: (name: string) => HclValue | undefined): Trial => {
+    const scenario = (description: Message, fromOutside: (name: string) => HclValue | undefined): Scenario => {
       const evaluate = (own: ModuleTree): Evaluation => {
         const side = own === tree ? head : assignmentsOf(own);
         const variable = (name: string): HclValue | undefined => {
@@ -60,20 +61,20 @@ export class Trials {
         };
         return new Evaluation(own, { ...world, variable });
       };
-      return { title, tree, varFiles, evaluate, before: evaluate(tree) };
+      return { description, tree, varFiles, evaluate, before: evaluate(tree) };
     };
-    this.own = trial("this plan", (name) => world.variable(name));
-    const supposed = (): Trial => ({
-      ...trial(`a plan with other values of ${codeList([...outside])}`, (name) =>
+    this.own = scenario(sentences(), (name) => world.variable(name));
+    const hypothetical = (): Scenario => ({
+      ...scenario(SHARED.variables({ names: [...outside] }), (name) =>
         unknown({ cause: "variable", name }, `var.${name}`),
       ),
-      isSupposed: true,
+      isHypothetical: true,
     });
-    this.#siblings = [...others.map(trialOf), ...(outside.size > 0 ? [supposed()] : [])];
+    this.#siblings = [...others.map(scenarioOf), ...(outside.size > 0 ? [hypothetical()] : [])];
   }
 
   #name(path: string): string {
-    return code(relative(this.tree.repositoryRoot, path).split(sep).join("/") || ".");
+    return relative(this.tree.repositoryRoot, path).split(sep).join("/") || ".";
   }
 
   readonly #units = once(() => {
@@ -83,22 +84,22 @@ export class Trials {
       .filter((unit) => unit !== this.#folder && unit !== this.tree.unit?.folder)
       .map((unit) => {
         const tree = openTree(unitLayout(diskFiles, { unit, folder: unit }, repositoryRoot), isTofu);
-        return trialOf({ title: `the unit ${this.#name(unit)}`, tree, varFiles: [] });
+        return scenarioOf({ description: SHARED.unit({ folder: this.#name(unit) }), tree, varFiles: [] });
       });
   });
 
-  #root(folder: string): Trial[] {
+  #root(folder: string): Scenario[] {
     return cached(this.#roots, folder, () => {
       const tree = openTree(folderLayout(diskFiles, folder, this.tree.repositoryRoot), this.tree.isTofu);
-      const title = `the root ${this.#name(folder)}`;
+      const root = { folder: this.#name(folder) };
       const withFiles = varFilesOf(tree, repositoryOf(this.judged.lookup.source)).map((path) => ({
-        title: `${title} with ${this.#name(path)}`,
+        description: SHARED.rootWithFile({ ...root, file: this.#name(path) }),
         varFiles: [path],
       }));
       const side = assignmentsOf(tree);
       const needsFile = [...(tree.root.module?.variables.keys() ?? [])].some((name) => !side.valueOf(name, []));
-      const plain = needsFile && withFiles.length > 0 ? [] : [{ title, varFiles: [] }];
-      return [...withFiles, ...plain].map((one) => trialOf({ ...one, tree }));
+      const plain = needsFile && withFiles.length > 0 ? [] : [{ description: SHARED.root(root), varFiles: [] }];
+      return [...withFiles, ...plain].map((one) => scenarioOf({ ...one, tree }));
     });
   }
 
@@ -110,7 +111,7 @@ export class Trials {
   });
 
   /** The other environments that may read a file, by its real path. */
-  reading(path: string, isModuleFile: boolean): Trial[] {
+  reading(path: string, isModuleFile: boolean): Scenario[] {
     return cached(this.#byFile, path, () => {
       const repository = repositoryOf(this.judged.lookup.source);
       const isPath = (one: string): boolean => diskFiles.realPath(one) === path;
@@ -122,7 +123,7 @@ export class Trials {
         ? repository.rootsUsing(path)
         : repository.roots().filter((one) => mayBeGiven(one.path));
       const others = roots.filter((one) => one.path !== this.#folder && !this.#runByUnits().has(one.path));
-      const holds = ({ before }: Trial): boolean =>
+      const holds = ({ before }: Scenario): boolean =>
         [...modulesOf(before).values()].some((module) =>
           [...(module?.files.values() ?? [])].some(({ file }) => realPathOf(repository.root, file) === path),
         );

@@ -7,42 +7,42 @@ import type { Obstacle, Prover } from "../proof/proof.ts";
 import type { Edit } from "../remedy.ts";
 import { alternativesFor, type Alternative } from "./alternatives.ts";
 import { holdsSecret, type Argument } from "./arguments.ts";
-import { goalOf, isEditedSince, type Causes } from "./goal.ts";
+import { goalOf, isEditedSince, type Candidates } from "./goal.ts";
+import { DOUBT } from "../../messages/remedies.ts";
 
 /** What all the edits of one plan are checked with. */
 export interface Checks {
   readonly lookup: Lookup;
   readonly secrets: Secrets;
-  readonly ailing: Causes;
+  readonly candidates: Candidates;
   readonly prover: () => Prover | undefined;
 }
 
 /** How one argument is best rewritten. */
-export interface Settled {
+export interface BestEdit {
   /** Set if it is better than writing the stored value in the argument's place. */
   readonly alternative?: Alternative | undefined;
   readonly obstacle?: Obstacle | undefined;
   readonly isStale?: boolean;
 }
 
-/** The first edit that is proven. Failing that, the first that reaches its goal and keeps its references. */
-export function settle(
-  { lookup, secrets, ailing, prover: open }: Checks,
+/** The first edit that is proven. Failing that, the first that meets its goal and keeps its references. */
+export function bestEdit(
+  { lookup, secrets, candidates, prover: open }: Checks,
   targets: readonly ResourceChange[],
   { argument, span }: { readonly argument: Argument; readonly span: Span | undefined },
   plain: readonly Edit[],
-): Settled {
+): BestEdit {
   const prover = span?.file.inRepository || plain.some(({ range }) => range?.file.inRepository) ? open() : undefined;
   const isWritable = (edits: readonly Edit[]): boolean => edits.every(({ range }) => range?.file.inRepository);
-  if (prover === undefined)
-    return isWritable(plain) ? { obstacle: { kind: "unproven", why: "the source could not be evaluated" } } : {};
+  if (prover === undefined) return isWritable(plain) ? { obstacle: { kind: "unproven", why: DOUBT.unevaluated } } : {};
   if (targets.some((one) => isEditedSince(prover.before, one, argument))) return { isStale: true };
   const obstacleTo = (edits: readonly Edit[], isLiteral: boolean): Obstacle | undefined =>
     prover.obstacleTo(
       edits.flatMap((edit) => spliceOf(edit) ?? []),
-      goalOf(lookup, ailing, targets, argument, isLiteral),
+      goalOf(lookup, candidates, targets, argument, isLiteral),
     );
-  let best: Settled = {};
+  let best: BestEdit = {};
   if (isWritable(plain)) {
     best = { obstacle: obstacleTo(plain, true) };
     if (best.obstacle === undefined) return best;
@@ -52,7 +52,7 @@ export function settle(
     if (alternative.edits.some(({ text, instead }) => secrets.inText(instead ?? text))) continue;
     const obstacle = obstacleTo(alternative.edits, false);
     if (obstacle === undefined) return { alternative };
-    if (obstacle.kind === "reach" && best.obstacle?.kind !== "reach") best = { alternative, obstacle };
+    if (obstacle.kind === "side-effect" && best.obstacle?.kind !== "side-effect") best = { alternative, obstacle };
   }
   return best;
 }

@@ -51,7 +51,7 @@ export function isLeftBlank({ site }: Finding): boolean {
 export const isTransient = ({ site }: Finding): boolean => site.facts.has("transient") && isZero(site.before);
 
 /** To write the stored value would end the difference, and leave the configuration wrong. */
-export function isIllAdvised(finding: Finding): boolean {
+export function isStateMisleading(finding: Finding): boolean {
   return (
     finding.rule === "managed-elsewhere" ||
     rightArgument(finding.site) !== undefined ||
