@@ -10,7 +10,6 @@ export const FIX = defineMessages("fix", {
   changesState: "This changes the state.",
   addFlags: "To apply it, add {{flags}}.",
   conflict: "Another fix edits the same lines.",
-  betweenStates: "Move it to the other state with a `removed` block and an `import` block.",
   wrote: "Wrote {{file}}.",
   restored: "The files were restored.",
   atRisk: "Still at risk: {{all:list}}.",
