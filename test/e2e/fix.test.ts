@@ -36,7 +36,7 @@ test.each(["terraform", "tofu"])("one command leads to a clean plan, with %s", a
   const root = await blocked({ tool });
   const aged = JSON.parse(root.read("terraform.tfstate"));
   const { code, stdout } = await root.shell(`${FIX} --verify --state ${NAMED} tfplan`);
-  expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringContaining("No change remains.") });
+  expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringContaining("No changes remain.") });
   expect(root.files()).toMatchObject({ "a.tf": FILES["a.tf"], "b.tf": FILES["b.tf"] });
   expect(root.read("terraform.tfstate")).toContain(BIG);
   expect(await root.plan()).toMatchObject({ actions: {}, ids: root.ids });
@@ -87,7 +87,7 @@ test("a locked state leaves all as it was", async () => {
 test("a state that has moved on leaves all as it was", async () => {
   const root = await blocked();
   await root.run("apply", "-auto-approve", "-target=random_pet.name");
-  await expectRefusal(root, "no longer holds what the plan saw");
+  await expectRefusal(root, "no longer matches");
 });
 
 test("with many plans, a failure says which states were done", async () => {
@@ -95,7 +95,7 @@ test("with many plans, a failure says which states were done", async () => {
   await second.run("apply", "-auto-approve", "-target=random_pet.name");
   const before = second.files();
   const { code, stderr } = await first.shell(`${FIX} --state plan.json ${join(second.cwd, "plan.json")}`);
-  expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining("Repaired before it: plan.json.") });
+  expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining("Only the state of plan.json was repaired.") });
   expect(second.files()).toEqual(before);
   expect((await first.plan()).actions).not.toHaveProperty(["random_pet.name"]);
 });

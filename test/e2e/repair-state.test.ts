@@ -91,7 +91,7 @@ test.each(["terraform", "tofu"])("%s: only the separator and the serial change, 
   expect(readFileSync(backup, "utf8")).toBe(pulled);
   expect(statSync(backup).mode & 0o777).toBe(0o600);
 
-  expect((await root.shell(runnable("plansift fix --state first"))).stdout).toContain("repaired already");
+  expect((await root.shell(runnable("plansift fix --state first"))).stdout).toContain("already repaired");
   expect(root.read("terraform.tfstate")).toBe(repaired);
   expect(backups(root)).toEqual([backup]);
 
@@ -158,7 +158,7 @@ remote_state {\n  backend = "local"\n  config = { path = "\${get_terragrunt_dir(
   const cli = [join(dist, "cli.js"), "--format", "json", "unit/plan.json"];
   const [{ changes }] = JSON.parse(await succeed(process.execPath, cli, { cwd })).plans;
   const [remedy] = changes.flatMap(({ remedies }) => remedies);
-  expect(remedy.summary).toContain("Run this in `unit`");
+  expect(remedy.snippet).toContain("unit/plan.json");
   await succeed("sh", ["-c", runnable(remedy.snippet)], unit);
   expect(await terragrunt("plan", "-detailed-exitcode")).toContain("No changes.");
 });
@@ -182,19 +182,19 @@ test("a plan is written only into the state of its own workspace", async () => {
   const root = await twoWorkspaces();
   const [staging, prod] = root.states();
   const refused = await root.shell(runnable("plansift fix --state plan.json"));
-  expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining("no longer holds what the plan saw") });
+  expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining("no longer matches") });
   expect(root.states()).toEqual([staging, prod]);
 
   const { stdout } = await root.shell(runnable("plansift fix --state --verify tfplan"));
   expect(stdout).toContain("select the workspace staging");
-  expect(stdout).toContain("No change remains.");
+  expect(stdout).toContain("No changes remain.");
   expect(root.states()[1]).toBe(prod);
 });
 
 test.each([
   ["another lineage", (state) => state.replace(/"lineage": "\w/, '"lineage": "x')],
-  ["written after", (state) => state.replace(/"serial": /, '"serial": 1')],
-  ["no longer holds", (state) => state.replace('"value": "kept"', '"value": "other"')],
+  ["has changed since", (state) => state.replace(/"serial": /, '"serial": 1')],
+  ["no longer matches", (state) => state.replace('"value": "kept"', '"value": "other"')],
 ])("a state that is not the plan's own is refused: %s", async (words, edit) => {
   const root = await aged({ "main.tf": `${PET}resource "terraform_data" "other" {\n  input = "kept"\n}\n` });
   await root.plan();
@@ -230,7 +230,7 @@ terraform {
   const { stdout } = await root.shell(
     runnable("plansift fix --state --verify tfplan -- -var-file prod.tfvars -parallelism=1"),
   );
-  expect(stdout).toMatch(/is decrypted.*No change remains/s);
+  expect(stdout).toMatch(/is decrypted.*No changes remain/s);
   expect(root.read("terraform.tfstate")).toContain("encrypted_data");
 });
 
@@ -241,7 +241,7 @@ test("a release whose state commands take no variables is not given them", async
   const fixed = await root.shell(
     runnable(`plansift fix --state --verify --terraform-command ${old} tfplan -- -var a=2`),
   );
-  expect(fixed).toMatchObject({ code: 0, stdout: expect.stringContaining("No change remains.") });
+  expect(fixed).toMatchObject({ code: 0, stdout: expect.stringContaining("No changes remain.") });
 });
 
 test.each(["show -json tfplan", "plan -json", "plan"])(

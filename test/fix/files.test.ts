@@ -100,7 +100,7 @@ test("a downloaded module is not written", async () => {
     ".terraform/modules/db/main.tf": database("a"),
   };
   const root = fixable(files, [recased("a", { module: "module.db." })]);
-  expect(await root.fix()).toMatchObject({ code: 1, said: expect.stringContaining("Left module.db") });
+  expect(await root.fix()).toMatchObject({ code: 1, said: expect.stringContaining("Skipped module.db") });
   expect(root.read(".terraform/modules/db/main.tf")).toBe(database("a"));
 });
 
@@ -130,7 +130,7 @@ test.each([
   const root = both();
   standIn(join(root.cwd, "bin/terraform"), body());
   const { code, said } = await root.fix("--verify");
-  expect({ code, said }).toEqual({ code: 2, said: expect.stringContaining("put back") });
+  expect({ code, said }).toEqual({ code: 2, said: expect.stringContaining("were restored") });
   expect(said).not.toContain("made-up");
   expectUntouched(root);
 });

@@ -66,7 +66,7 @@ test("blocks for instances wait for a flag where another var-file has other keys
     module,
     variables: { names: { value: ["x"] } },
   });
-  expect((await root.fix()).said).toMatch(/may not cover the var-file .?staging\.tfvars/);
+  expect((await root.fix()).said).toMatch(/planned with .?staging\.tfvars.*may need other/);
   expect(root.read("main.tf")).toBe(files["main.tf"]);
 });
 

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
+import { DOUBT } from "../../src/messages/remedies.ts";
 import { spliceOf } from "../../src/remedies/patch.ts";
+import { safeFirst } from "../../src/remedies/remedy.ts";
 import { database, fixable, recased } from "../support/fixing.ts";
 
 const variable = (name, more = "") => `variable "${name}" {\n${more && `  ${more}\n`}}\n`;
@@ -16,9 +18,9 @@ async function fixed(files, changes, more, ...args) {
 }
 
 test.each([
-  ["another root", { "prod/main.tf": call("../db", '"x"') }, "the root `prod`"],
+  ["another root", { "prod/main.tf": call("../db", '"x"') }, "the root module `prod`"],
   ["a unit", { "live/terragrunt.hcl": 'terraform {\n  source = "../db"\n}\n' }, "the unit `live`"],
-  ["a var-file", { "prod.tfvars": "" }, "the var-file `prod.tfvars`"],
+  ["a var-file", { "prod.tfvars": "" }, "planned with `prod.tfvars`"],
   ["a workspace", { "terraform.tfstate.d/prod/terraform.tfstate": "" }, "another workspace"],
 ])("a constant that %s uses too is left, and the message names it", async (_, more, user) => {
   const files = { "main.tf": call("./db", '"x"'), "db/main.tf": variable("name") + database("this"), ...more };
@@ -129,4 +131,12 @@ test("in generated repositories, a fix gives the stored value and changes no oth
     outcomes.add(Object.keys(edited).join());
   }
   expect([...outcomes].sort()).toEqual(["", "db/main.tf", "main.tf"]);
+});
+
+test("an edit that may change another root comes after the other remedies", () => {
+  const remedy = (kind, more = {}) => ({ kind, ...more });
+  const order = (edit) => safeFirst([remedy("edit-config", edit), remedy("repair-state")]).map(({ kind }) => kind);
+  expect(order({ obstacle: DOUBT.sharedModule })).toEqual(["repair-state", "edit-config"]);
+  expect(order({ obstacle: DOUBT.stale, isStale: true })).toEqual(["edit-config", "repair-state"]);
+  expect(order({})).toEqual(["edit-config", "repair-state"]);
 });

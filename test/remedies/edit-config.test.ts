@@ -38,7 +38,7 @@ describe("the stored value", () => {
 
   test("comes with a condition where the change may be meant", () => {
     const [{ summary }] = edits([forced("aws_ebs_volume.a", "kms_key_id", ARN, "alias/data")]);
-    expect(summary).toMatch(/^If this change is not meant, in `aws_ebs_volume.a`/);
+    expect(summary).toMatch(/^If this change is not intended, set `kms_key_id` in `aws_ebs_volume.a`/);
   });
 
   test("is given at the root cause alone", () => {
@@ -70,7 +70,7 @@ describe("the stored value", () => {
 
   test("is left out if it is long", () => {
     expect(edits([respelt({ text: "x".repeat(5000) })])).toEqual([
-      { kind: "edit-config", summary: expect.stringContaining("too long to show") },
+      { kind: "edit-config", ids: ["advice.write", "edit.tooLong"], summary: expect.stringContaining("too long to show") },
     ]);
   });
 });

@@ -69,7 +69,7 @@ test("a move with an edit asks whether it is the same object, and a stored defau
   const [{ summary }] = movesOf(
     reportOn([old("aws_s3_bucket.a", "x"), fresh("aws_s3_bucket.b", "x", { force_destroy: true })]),
   );
-  expect(summary).toContain("only if it is meant to be the same object. The change of `force_destroy` stays");
+  expect(summary).toContain("only if it is meant to be the same resource. The change of `force_destroy` stays");
   const recordedMoves = movesOf(reportOnRecorded("rename-without-moved"));
   expect(recordedMoves.map((one) => one.summary.includes("only if"))).toEqual([false, false, false]);
 });
@@ -108,13 +108,13 @@ test("one module instance's values are not offered as the keys of all its instan
     old("module.m[0].aws_s3_bucket.a[1]", "y"),
     keep("module.m[1].aws_s3_bucket.a[0]", { id: "z", bucket: "z" }),
   ]);
-  expect(movesOf(report)).toEqual([{ kind: "moved", summary: expect.stringContaining("terraform state mv") }]);
+  expect(movesOf(report)).toEqual([{ kind: "moved", ids: expect.any(Array), summary: expect.stringContaining("terraform state mv") }]);
 });
 
 test.each(["0.13.7", "1.0.11"])("Terraform %s gets `state mv`", (terraform_version) => {
   const report = reportOn([old("aws_s3_bucket.a[0]", "x"), fresh('aws_s3_bucket.a["x"]', "x")], { terraform_version });
   const command = `\`terraform state mv 'aws_s3_bucket.a[0]' 'aws_s3_bucket.a["x"]'\``;
-  expect(movesOf(report)).toEqual([{ kind: "moved", summary: expect.stringContaining(command) }]);
+  expect(movesOf(report)).toEqual([{ kind: "moved", ids: expect.any(Array), summary: expect.stringContaining(command) }]);
 });
 
 test.each([
@@ -148,7 +148,7 @@ test.each([
 ])("a secret in %s is in no remedy", (_, changes, terraform_version) => {
   const holder = keep("terraform_data.vault", { input: SECRET }, { before_sensitive: { input: true } });
   const report = reportOn([...changes, holder], { terraform_version });
-  expect(movesOf(report)).toEqual([{ kind: "moved", summary: expect.any(String) }]);
+  expect(movesOf(report)).toEqual([{ kind: "moved", ids: expect.any(Array), summary: expect.any(String) }]);
   expect(JSON.stringify(report)).not.toContain(SECRET);
 });
 
