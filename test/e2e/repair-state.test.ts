@@ -159,7 +159,7 @@ remote_state {\n  backend = "local"\n  config = { path = "\${get_terragrunt_dir(
   const [{ changes }] = JSON.parse(await succeed(process.execPath, cli, { cwd })).plans;
   const [remedy] = changes.flatMap(({ remedies }) => remedies);
   expect(remedy.snippet).toContain("unit/plan.json");
-  await succeed("sh", ["-c", runnable(remedy.snippet)], unit);
+  await succeed("sh", ["-c", runnable(remedy.snippet)], { cwd, env });
   expect(await terragrunt("plan", "-detailed-exitcode")).toContain("No changes.");
 });
 
