@@ -95,7 +95,10 @@ test("with many plans, a failure says which states were done", async () => {
   await second.run("apply", "-auto-approve", "-target=random_pet.name");
   const before = second.files();
   const { code, stderr } = await first.shell(`${FIX} --state plan.json ${join(second.cwd, "plan.json")}`);
-  expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining("Only the state of plan.json was repaired.") });
+  expect({ code, stderr }).toEqual({
+    code: 2,
+    stderr: expect.stringContaining("Only the state of plan.json was repaired."),
+  });
   expect(second.files()).toEqual(before);
   expect((await first.plan()).actions).not.toHaveProperty(["random_pet.name"]);
 });

@@ -70,7 +70,11 @@ describe("the stored value", () => {
 
   test("is left out if it is long", () => {
     expect(edits([respelt({ text: "x".repeat(5000) })])).toEqual([
-      { kind: "edit-config", ids: ["advice.write", "edit.tooLong"], summary: expect.stringContaining("too long to show") },
+      {
+        kind: "edit-config",
+        ids: ["advice.write", "edit.tooLong"],
+        summary: expect.stringContaining("too long to show"),
+      },
     ]);
   });
 });

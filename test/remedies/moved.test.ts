@@ -108,13 +108,17 @@ test("one module instance's values are not offered as the keys of all its instan
     old("module.m[0].aws_s3_bucket.a[1]", "y"),
     keep("module.m[1].aws_s3_bucket.a[0]", { id: "z", bucket: "z" }),
   ]);
-  expect(movesOf(report)).toEqual([{ kind: "moved", ids: expect.any(Array), summary: expect.stringContaining("terraform state mv") }]);
+  expect(movesOf(report)).toEqual([
+    { kind: "moved", ids: expect.any(Array), summary: expect.stringContaining("terraform state mv") },
+  ]);
 });
 
 test.each(["0.13.7", "1.0.11"])("Terraform %s gets `state mv`", (terraform_version) => {
   const report = reportOn([old("aws_s3_bucket.a[0]", "x"), fresh('aws_s3_bucket.a["x"]', "x")], { terraform_version });
   const command = `\`terraform state mv 'aws_s3_bucket.a[0]' 'aws_s3_bucket.a["x"]'\``;
-  expect(movesOf(report)).toEqual([{ kind: "moved", ids: expect.any(Array), summary: expect.stringContaining(command) }]);
+  expect(movesOf(report)).toEqual([
+    { kind: "moved", ids: expect.any(Array), summary: expect.stringContaining(command) },
+  ]);
 });
 
 test.each([

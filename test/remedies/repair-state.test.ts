@@ -57,7 +57,11 @@ test("a doubtful repair says so, and shares no command with a proven one", () =>
 
 test("an object that is still to be imported gets no command", () => {
   const [remedy] = repairsOf(reportOnRecorded("core-import-block"));
-  expect(remedy).toEqual({ kind: "repair-state", ids: ["remedy.repair", "remedy.importFirst"], summary: expect.stringContaining("`terraform import`") });
+  expect(remedy).toEqual({
+    kind: "repair-state",
+    ids: ["remedy.repair", "remedy.importFirst"],
+    summary: expect.stringContaining("`terraform import`"),
+  });
 });
 
 const SECRET = "hunter2-Zx81-secret";
