@@ -44,7 +44,6 @@ function withStateMoves(plans: readonly Examined[]): readonly Examined[] {
   );
   const moves = stateMoves(reports).map(({ links, ...rest }) => ({
     ...rest,
-    summary: RUN.text({ text: rest.summary }),
     plan: links[0]?.from.plan.name ?? "",
     addresses: links.map(({ from }) => from.change.address),
   }));

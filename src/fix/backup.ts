@@ -1,6 +1,8 @@
-import { existsSync, mkdirSync, mkdtempSync, realpathSync } from "node:fs";
+import { mkdirSync, mkdtempSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
-import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { isAbsolute, join } from "node:path";
+import { diskFiles } from "../configuration/load/disk.ts";
+import { stepsWithin } from "../configuration/load/naming.ts";
 import { InputError } from "../errors.ts";
 import type { Variables } from "../terraform-cli/environment.ts";
 import { onDisk, writeNew } from "./disk.ts";
@@ -8,23 +10,12 @@ import { FIX_ERROR } from "../messages/fix.ts";
 
 export const OWNER_ONLY = 0o600;
 
-/** With links followed, as far as it exists. */
-function real(path: string): string {
-  if (existsSync(path)) return realpathSync(path);
-  return dirname(path) === path ? path : join(real(dirname(path)), basename(path));
-}
-
-function isOutside(tree: string, path: string): boolean {
-  const way = relative(real(tree), real(path));
-  return isAbsolute(way) || way.split(sep)[0] === "..";
-}
-
 /** Saves a state where only the user can read it and no commit can take it, and gives the file's path. */
 export function saveBackup(state: Buffer, workingTree: string, env: Variables): string {
   const parent = [env.XDG_STATE_HOME, env.LOCALAPPDATA, join(env.HOME ?? homedir(), ".local", "state")]
     .flatMap((base) => (base !== undefined && isAbsolute(base) ? join(base, "plansift") : []))
     .concat(tmpdir())
-    .find((folder) => isOutside(workingTree, folder));
+    .find((folder) => !stepsWithin(diskFiles.realPath(workingTree), diskFiles.realPath(folder)));
   if (parent === undefined) throw new InputError(FIX_ERROR.noBackupFolder);
   const folder = onDisk(parent, () => {
     mkdirSync(parent, { recursive: true, mode: 0o700 });

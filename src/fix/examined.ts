@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { filesOf } from "../configuration/load/module.ts";
 import { InputError } from "../errors.ts";
 import type { JudgedPlan } from "../judge/judge.ts";
 import { type Display, sentences, type Message } from "../messages/message.ts";
@@ -33,10 +34,9 @@ const LIMITS = { maxBytes: 511 * 1024 * 1024, maxSeconds: 6 * 3600, holdsLock: t
 export function checkSource({ name, judged }: Examined): void {
   const { plan, source } = judged.lookup;
   if (plan.format !== "json") throw new InputError(FIX_ERROR.noValues({ plan: name }));
-  const files = [...source.modules.values()].flatMap((module) => [...module.files.values()]);
   const isStale =
     source.isStale === true ||
-    files.some(({ file }) => file.isOutdated) ||
+    filesOf(source).some((file) => file.isOutdated) ||
     [...source.failures.values()].flat().some(({ cause }) => cause === "stale");
   if (isStale) throw new InputError(FIX_ERROR.stale({ plan: name }));
   if (!source.modules.has("") || source.directory === undefined)

@@ -1,5 +1,6 @@
 import { chmodSync, readFileSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { basename, dirname, join } from "node:path";
+import { stepsWithin } from "../configuration/load/naming.ts";
 import { InputError } from "../errors.ts";
 import { FIX_ERROR } from "../messages/fix.ts";
 import type { Patched } from "../remedies/patch.ts";
@@ -17,8 +18,8 @@ export interface Target {
 
 export function targetOf(root: string, { file, text }: Patched): Target {
   const path = realpathSync(join(root, file.path));
-  const steps = relative(realpathSync(root), path).split(sep);
-  if (isAbsolute(steps.join(sep)) || steps.some((step) => /^\.(\.|git|terraform|terragrunt-cache)$/.test(step)))
+  const steps = stepsWithin(realpathSync(root), path);
+  if (!steps || steps.some((step) => /^\.(git|terraform|terragrunt-cache)$/.test(step)))
     throw new InputError(FIX_ERROR.linkOutside({ file: file.path }));
   if (!readFileSync(path).equals(Buffer.from(file.text))) throw new InputError(FIX_ERROR.notUtf8({ file: file.path }));
   return { path, name: steps.join("/"), before: file.text, after: text };

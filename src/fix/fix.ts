@@ -52,7 +52,7 @@ async function repairStates(choices: readonly Choice[], request: FixRequest): Pr
     (choice) => choice.plan,
   )) {
     try {
-      const instances = own.flatMap(({ remedy }) => remedy.command?.instances ?? []);
+      const instances = own.flatMap(({ remedy }) => remedy.command ?? []);
       request.report(format(await repairState(plan, instances, request)));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;

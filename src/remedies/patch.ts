@@ -91,20 +91,24 @@ export function spliceOf({ range, text, form }: Edit): Splice | undefined {
 }
 
 /** Several plans may ask for the very same edit of a module that they share. */
-export const spliceKey = ({ file, start, end, text }: Splice): string => JSON.stringify([file.path, start, end, text]);
+const spliceKey = ({ file, start, end, text }: Splice): string => JSON.stringify([file.path, start, end, text]);
 
 export function overlap(a: Splice, b: Splice): boolean {
   return a.file.path === b.file.path && a.start < b.end && b.start < a.end && spliceKey(a) !== spliceKey(b);
 }
 
+export function spliced({ file, start, end }: Range, splices: readonly Splice[]): string {
+  const sorted = uniqueBy(splices, spliceKey).sort((a, b) => a.start - b.start || a.end - b.end);
+  const pieces = sorted.map((one, at) => file.text.slice(sorted[at - 1]?.end ?? start, one.start) + one.text);
+  return pieces.join("") + file.text.slice(sorted.at(-1)?.end ?? start, end);
+}
+
 /** Each file that changes. No two of the splices may overlap. */
 export function patch(splices: readonly Splice[]): Patched[] {
-  return [...groupBy(uniqueBy(splices, spliceKey), ({ file }) => file.path).values()].flatMap((own) => {
-    const sorted = own.toSorted((a, b) => a.start - b.start || a.end - b.end);
-    const file = sorted[0]?.file;
+  return [...groupBy(splices, ({ file }) => file.path).values()].flatMap((own) => {
+    const file = own[0]?.file;
     if (file === undefined) return [];
-    const pieces = sorted.map(({ start, text }, index) => file.text.slice(sorted[index - 1]?.end ?? 0, start) + text);
-    const text = realigned(file, pieces.join("") + file.text.slice(sorted.at(-1)?.end));
+    const text = realigned(file, spliced({ file, start: 0, end: file.text.length }, own));
     return text === file.text ? [] : [{ file, text }];
   });
 }

@@ -4,7 +4,7 @@ import type { Deferred, Message } from "../messages/message.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import type { Secrets } from "../secrets/secrets.ts";
 import type { CandidateBlock } from "./causes.ts";
-import type { StateRepair } from "./repair-state/command.ts";
+import type { StoredInstance } from "./repair-state/command.ts";
 
 /** A nested block around an edit. */
 export interface EnclosingBlock {
@@ -54,7 +54,7 @@ export interface Remedy {
   readonly isPartial?: boolean;
   /** Its only edit adds `moved` blocks to the root module. */
   readonly joins?: boolean;
-  readonly command?: StateRepair;
+  readonly command?: readonly StoredInstance[];
   /** Where to send a reader. */
   readonly span?: Span | undefined;
 }

@@ -76,7 +76,7 @@ test("a value is called a default only where the default is known", () => {
   const reasonOf = (change) => change.differences.map(({ reason }) => reason).join();
   expect(reasonOf(reported("stackit-bucket-region-introduced"))).toMatch(/^The state has no value for it/);
   const known = reportOn([forced("azurerm_storage_account.a", "dns_endpoint_type", null, "Standard")]);
-  expect(reasonOf(known.changes[0])).toContain("spells out its default");
+  expect(reasonOf(known.changes[0])).toContain("the other is the default");
 });
 
 const IN_MODULE = forced("module.data.google_bigquery_dataset.a", "location", "US", "us");

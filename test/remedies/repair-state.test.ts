@@ -50,7 +50,7 @@ test("a doubtful repair says so, and shares no command with a proven one", () =>
     "snapshot_identifier",
   ]);
   const [doubtful, proven] = repairsOf(reportOn([restored, spuriousPet()]));
-  expect(doubtful.summary).toMatch(/^If the object really has these settings already/);
+  expect(doubtful.summary).toMatch(/^If the real resource already has the planned/);
   expect(doubtful.snippet).toBe("plansift fix --state --address aws_db_instance.a tfplan");
   expect(proven.snippet).toBe(COMMAND);
 });
@@ -59,7 +59,7 @@ test("an object that is still to be imported gets no command", () => {
   const [remedy] = repairsOf(reportOnRecorded("core-import-block"));
   expect(remedy).toEqual({
     kind: "repair-state",
-    ids: ["remedy.repair", "remedy.importFirst"],
+    ids: ["remedy.repairIfTrue", "remedy.importFirst"],
     summary: expect.stringContaining("`terraform import`"),
   });
 });
@@ -91,7 +91,7 @@ test.each([
     'module.m["$(touch ran)"].aws_db_instance.a["\'; x"]',
     ["plansift fix --state --address module.m.aws_db_instance.a tfplan"],
   ],
-  ["aws_db_instance.a;ls", []],
+  ["aws_db_instance.a;ls", ["plansift fix --state --address 'aws_db_instance.a;ls' tfplan"]],
 ])("nothing in %s reaches a shell", (address, snippets) => {
   expect(snippetsOf(reportOn([{ ...restoredFrom("snap"), address }]))).toEqual(snippets);
 });

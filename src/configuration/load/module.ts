@@ -51,10 +51,14 @@ export interface Source {
   readonly isStale?: boolean;
 }
 
+export const filesOf = ({ modules }: Pick<Source, "modules">): SourceFile[] =>
+  [...modules.values()].flatMap(({ files }) => [...files.values()].map(({ file }) => file));
+
 /** The repository's folders that hold a plan's modules or its Terragrunt unit. None if the source was not found. */
 export function foldersOf({ modules, directory }: Source): string[] {
-  const files = [...modules.values()].flatMap((module) => [...module.files.values()].map(({ file }) => file));
-  const own = files.filter(({ inRepository }) => inRepository).map(({ path }) => posix.dirname(path));
+  const own = filesOf({ modules })
+    .filter(({ inRepository }) => inRepository)
+    .map(({ path }) => posix.dirname(path));
   return [...new Set(directory === undefined || modules.size === 0 ? own : [...own, posix.normalize(directory)])];
 }
 

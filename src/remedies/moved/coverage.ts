@@ -3,6 +3,7 @@ import { cached, groupBy, once } from "../../common/collections.ts";
 import { environmentsOf, evaluationOf, fitting, repositoryOf } from "../../configuration/environments.ts";
 import type { Environment } from "../../configuration/environments.ts";
 import type { Evaluation } from "../../configuration/evaluate.ts";
+import { filesOf } from "../../configuration/load/module.ts";
 import type { JudgedPlan } from "../../judge/judge.ts";
 import { joinAddress, moduleAddress, moduleCalls, parseAddress, splitAddress } from "../../plan/address.ts";
 import { isList } from "../../plan/value.ts";
@@ -42,10 +43,7 @@ export class Coverage {
     return environmentsOf(source, plan).others.map((one) => ({ ...one, evaluation: evaluationOf(one) }));
   });
 
-  readonly #calls = once(() => {
-    const files = [...this.judged.lookup.source.modules.values()].flatMap((module) => [...module.files.values()]);
-    return groupBy(files, ({ file }) => file.path);
-  });
+  readonly #calls = once(() => groupBy(filesOf(this.judged.lookup.source), ({ path }) => path));
 
   /** Whether the plan's root calls a file's module more than once. */
   isCalledTwice(path: string): boolean {

@@ -1,6 +1,6 @@
 import type { Evaluation } from "../../configuration/evaluate.ts";
 import { cursorAt } from "../../diff/diff.ts";
-import { referencesOf, traversalOf, type Block, type Expr } from "../../hcl/hcl.ts";
+import { attributesWithin, referencesOf, traversalOf, type Block, type Expr } from "../../hcl/hcl.ts";
 import { replayed } from "../../judge/replay/replay.ts";
 import { formatPath, names } from "../../plan/path.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
@@ -28,10 +28,6 @@ function areKeys(secrets: Secrets, values: readonly Maybe[]): values is string[]
   const isKey = (value: Maybe): boolean =>
     typeof value === "string" && value !== "" && value.length <= MAX_KEY_LENGTH && !secrets.inText(value);
   return values.length > 0 && values.every(isKey) && new Set(values).size === values.length;
-}
-
-function expressionsIn(block: Block): Expr[] {
-  return [...[...block.attributes.values()].map((one) => one.expression), ...block.blocks.flatMap(expressionsIn)];
 }
 
 /** How often an expression reads the list at `count.index`. */
@@ -64,7 +60,7 @@ export function keysFromList(
   for (const path of [[], ["name"], ...fields.filter(([name]) => /(^|_)(name|id|key)$/.test(String(name)))]) {
     const keys = items.map((item) => valueAt(item, path));
     if (!areKeys(secrets, keys)) continue;
-    const expressions = expressionsIn(block);
+    const expressions = attributesWithin(block).map((one) => one.expression);
     const uses = expressions.flatMap((one) => referencesOf(one)).filter((one) => one === INDEX).length;
     const key = formatPath(["item", ...path]);
     const loop = (head: string, value: string): string => `{ for ${head} in ${list} : ${key} => ${value} }`;

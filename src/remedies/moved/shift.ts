@@ -26,7 +26,7 @@ export function shiftedCount({ from, to }: Move): string | undefined {
   return joinAddress(blanked(old).slice(0, depth + 1));
 }
 
-export interface Rekeying {
+interface Rekeying {
   readonly steps: readonly Relocation[];
   readonly advice: Message;
   readonly span: Span | undefined;

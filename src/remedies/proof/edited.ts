@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { cached, groupBy, uniqueBy } from "../../common/collections.ts";
+import { cached, groupBy } from "../../common/collections.ts";
 import { diskFiles } from "../../configuration/load/disk.ts";
 import type { Files } from "../../configuration/load/files.ts";
 import type { LoadedModule, ModuleTree } from "../../configuration/load/module-tree.ts";
@@ -8,7 +8,7 @@ import { openTree, type OpenTree } from "../../configuration/load/walk.ts";
 import type { Block, Range, SourceFile } from "../../hcl/hcl.ts";
 import { parseHcl } from "../../hcl/parse/body.ts";
 import { ParseError } from "../../hcl/parse/scanner.ts";
-import { spliceKey, type Splice } from "../patch.ts";
+import { spliced, type Splice } from "../patch.ts";
 
 /** A configuration as it would be after an edit. Only the edited blocks are parsed again, so a large file costs little. */
 
@@ -25,12 +25,6 @@ const realPaths = new WeakMap<SourceFile, string>();
 /** Roots often share a file through a link. */
 export const realPathOf = (root: string, file: SourceFile): string =>
   cached(realPaths, file, () => diskFiles.realPath(join(root, file.path)));
-
-export function spliced({ file, start, end }: Range, splices: readonly Splice[]): string {
-  const sorted = uniqueBy(splices, spliceKey).sort((a, b) => a.start - b.start || a.end - b.end);
-  const pieces = sorted.map((one, at) => file.text.slice(sorted[at - 1]?.end ?? start, one.start) + one.text);
-  return pieces.join("") + file.text.slice(sorted.at(-1)?.end ?? start, end);
-}
 
 /** The last of some spans, in the order of their file, that starts at or before an offset. */
 function at<T extends { readonly range?: Range }>(spans: readonly T[], offset: number): T | undefined {

@@ -9,10 +9,9 @@ import type { JudgedPlan } from "../../judge/judge.ts";
 import { withoutKeys } from "../../plan/address.ts";
 import type { Message } from "../../messages/message.ts";
 import { DOUBT } from "../../messages/remedies.ts";
-import type { Splice } from "../patch.ts";
+import { spliced, type Splice } from "../patch.ts";
 import { changesOf, type Changed } from "./changes.ts";
-import { editedBlocks, keyOfBlock, realPathOf, spliced, treeWithBlocks, treeWithFiles } from "./edited.ts";
-import type { EditedBlock } from "./edited.ts";
+import { editedBlocks, keyOfBlock, realPathOf, treeWithBlocks, treeWithFiles, type EditedBlock } from "./edited.ts";
 import { Scenarios, type Scenario } from "./scenarios.ts";
 import { droppedReads, modulesOf, usersOf } from "./users.ts";
 

@@ -8,10 +8,6 @@ export interface StoredInstance {
   readonly edits: readonly { readonly path: Path; readonly from: Value; readonly to: Value }[];
 }
 
-export interface StateRepair {
-  readonly instances: readonly StoredInstance[];
-}
-
 /** The address with its last key as JSON. A move is not in the state until it is applied. */
 export function storedAddress({ address, previousAddress }: ResourceChange): string {
   const { module, resource, key } = parseAddress(previousAddress ?? address);

@@ -12,10 +12,7 @@ interface Repair {
   readonly edits: readonly StateEdit[];
 }
 
-function instanceOf({ resource, edits }: Repair): StoredInstance {
-  const own = edits.map(({ path, from, to }) => ({ path, from, to }));
-  return { address: storedAddress(resource), edits: own };
-}
+const instanceOf = ({ resource, edits }: Repair): StoredInstance => ({ address: storedAddress(resource), edits });
 
 const isProven = ({ edits }: Repair): boolean => edits.every((edit) => edit.isProven);
 
@@ -33,15 +30,12 @@ export const repairState: FindRemedies = ({ lookup, changes, moves }) => {
     .filter(({ resource }) => !moves.byOrigin.has(resource))
     .map(({ resource, outcome }) => ({ resource, edits: editsFor(resource, outcome) }))
     .filter(({ edits }) => edits.length > 0);
-  const remedyFor = (group: readonly Repair[], how: Message): Remedy => {
-    const doubt = group.every(isProven) ? undefined : DOUBT.unproven;
-    return {
-      kind: "repair-state",
-      fixes: group.map(({ resource }) => resource),
-      doubt,
-      summary: sentences(task(group), how),
-    };
-  };
+  const remedyFor = (group: readonly Repair[], how: Message): Remedy => ({
+    kind: "repair-state",
+    fixes: group.map(({ resource }) => resource),
+    doubt: group.every(isProven) ? undefined : DOUBT.unproven,
+    summary: sentences(task(group), how),
+  });
   const importFirst = REMEDY.importFirst({ command: `${lookup.source.tool} import` });
   // What is in doubt gets a command for each block, so that nobody accepts it along with what is proven.
   const trust = (one: Repair): string => (isProven(one) ? "" : withoutKeys(one.resource.address));
@@ -50,6 +44,6 @@ export const repairState: FindRemedies = ({ lookup, changes, moves }) => {
     .map(([isImporting, members]) =>
       isImporting
         ? remedyFor(members, importFirst)
-        : { ...remedyFor(members, REMEDY.backsUp), command: { instances: members.map(instanceOf) } },
+        : { ...remedyFor(members, REMEDY.backsUp), command: members.map(instanceOf) },
     );
 };
