@@ -138,10 +138,10 @@ test.each([
   [
     "an unknown form of id",
     across([destroy("aws_glue_job.a", { id: "1", name: "x" })], {}, create("aws_glue_job.b", { name: "x" })),
-    "is not known",
+    "does not know its import id",
   ],
 ])("%s gets no blocks for a move between states", (_, plans, why) => {
-  expect(remediesIn(plans)).toEqual([{ kind: "moved", summary: expect.stringContaining(why) }]);
+  expect(remediesIn(plans)).toEqual([{ kind: "moved", ids: expect.any(Array), summary: expect.stringContaining(why) }]);
 });
 
 test.each([
