@@ -29,6 +29,7 @@ export interface EntryOptions {
 const MIN_SHARING = { section: 3, finding: 6 };
 const MAX_NAMED_IN_FINDING = 10;
 const MAX_UNFOLDED_ROWS = 24;
+const MAX_HEAD_LENGTH = 96;
 const NAMES = [/^(name|metadata\.name)$/, /^(bucket|identifier)$/, /^(cluster_identifier|title|account_id|\w+_name)$/];
 
 function objectName(values: readonly ValueReport[] = []): string | undefined {
@@ -53,6 +54,15 @@ function headNotes({ change, label }: Item, { inFinding }: EntryOptions): string
     !inFinding && origin && origin.kind !== "edit" && origin.kind !== "unknown" && ORIGIN_NOTE[origin.kind],
     baseline && baseline !== "same" && NOTE[baseline],
   ].flatMap((one) => notes(one) || []);
+}
+
+/** The object's own name follows its address where it is lost, or where the line has room. */
+function headOf(item: Item, options: EntryOptions): Row {
+  const { change } = item;
+  const [address, name, note] = [nameOf(change), objectName(change.values), notes(...headNotes(item, options))];
+  const isNamed =
+    name && !change.renamedFrom && (losesData(change) || (address + name + note).length <= MAX_HEAD_LENGTH);
+  return { sign: SIGNS[change.action], depth: 0, text: isNamed ? `${address} ${name}` : address, note };
 }
 
 /** The other differences follow from a replacement, or are spurious beside a real edit. */
@@ -138,8 +148,7 @@ export function entriesOf(given: readonly Item[], options: EntryOptions = {}): E
     ];
     const rest = differences.filter((one) => !isShown(one, change));
     if (groups.length > 0 && own.length + extra.length + (action === "update" ? rest.length : 0) === 0) return [];
-    const text = [nameOf(change), change.renamedFrom === undefined && objectName(values)].filter(Boolean).join(" ");
-    const head: Row = { sign: SIGNS[action], depth: 0, text, note: notes(...headNotes(item, options)) };
+    const head = headOf(item, options);
     const why =
       own.length > 0 || groups.length === 0
         ? firstTime(

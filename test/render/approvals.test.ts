@@ -1,12 +1,17 @@
 import { expect, it } from "vitest";
+import { gate } from "../../src/gate/gate.ts";
+import { wantedBy } from "../../src/gate/wanted.ts";
 import { renderMarkdown } from "../../src/render/markdown.ts";
-import { renderTerminal } from "../../src/render/terminal.ts";
-import { deletedDatabase, pet, plan, report, riskyDatabase } from "./build.ts";
+import { allChanges } from "../../src/report/queries.ts";
+import { change, database, deletedDatabase, difference, pet, plan, report, riskyDatabase } from "./build.ts";
 import { expectOnlyOurMarkup } from "./parsed.ts";
 
-const printed = (change, digit) => ({ ...change, fingerprint: digit.repeat(16) });
-const linesIn = (text) =>
-  [...text.matchAll(/\/plansift approve((?: \w{16})+)/g)].map(([, all]) => all.replace(/ (.)\w+/g, "$1"));
+const printed = (one, digit) => ({ ...one, fingerprint: digit.repeat(16) });
+const codesIn = (gated) =>
+  [...expectOnlyOurMarkup(gated).matchAll(/\/plansift approve ([^`]*)`/g)].map(([, code]) => code);
+const digitsOf = (all) => all.map(({ fingerprint }) => fingerprint[0]).join("");
+const covered = (gated) => codesIn(gated).map((code) => digitsOf(wantedBy(gated).named(code)));
+const blocking = (gated) => digitsOf(allChanges(gated).filter((one) => one.blocking));
 
 const changes = [
   printed(pet(), "1"),
@@ -14,45 +19,61 @@ const changes = [
   printed(riskyDatabase("aws_db_instance.users"), "3"),
   printed(riskyDatabase("aws_instance.web", { risky: false, stateful: false, loss: undefined }), "4"),
   printed(deletedDatabase, "5"),
-  printed(pet("random_pet.a"), "6"),
-  printed(pet("random_pet.b"), "7"),
+  printed(pet("random_pet.a", { reason: "Another." }), "6"),
 ];
+const approval = { by: "writer", reason: "Backed up, cc @reader" };
+const approving = (codes, failOn = "risky", all = changes) =>
+  gate([plan(all)], [failOn], undefined, new Map(codes.map((code) => [code, approval])));
 
 it.each([
   ["risky", ["23"]],
   ["stateful", ["23", "5"]],
-  ["spurious", ["2134", "6", "7"]],
+  ["spurious", ["1234", "6"]],
   ["never", []],
-] as const)("fail-on: %s offers one line for each root cause that blocks", (failOn, lines) => {
-  const gated = report(plan(changes), failOn);
-  for (const text of [expectOnlyOurMarkup(gated), renderTerminal(gated, { colour: false })]) {
-    expect(linesIn(text)).toEqual(lines);
-    expect(text.includes("re-run this job")).toBe(lines.length > 0);
-  }
+] as const)("fail-on: %s offers one code for each cause that blocks", (failOn, members) => {
+  expect(covered(report(plan(changes), failOn))).toEqual(members);
 });
 
-function approving(digits, failOn) {
-  const gated = report(plan(changes), failOn);
-  const approved = { by: "writer", reason: "Backed up, cc @reader" };
-  for (const change of gated.plans[0].changes) {
-    if (digits.includes(change.fingerprint[0])) Object.assign(change, { blocking: false, approved });
-  }
-  return { ...gated, blocked: gated.plans[0].changes.some((change) => change.blocking) };
-}
+it("a code approves its changes and no others, and stays the same once some are approved", () => {
+  const [code] = codesIn(approving([], "spurious"));
+  const partly = approving(["2".repeat(16)], "spurious");
+  expect([blocking(partly), codesIn(partly)[0]]).toEqual(["1346", code]);
+  expect(blocking(approving([code], "spurious"))).toBe("6");
+});
+
+it("a code is void once its finding gains, loses or alters a change, but not for its order or other changes", () => {
+  const codes = codesIn(approving([]));
+  const after = (all) => blocking(approving(codes, "risky", all));
+  expect(after([...changes, printed(riskyDatabase("a.more"), "7")])).toBe("237");
+  expect(after(changes.toSpliced(2, 1))).toBe("2");
+  expect(after(changes.with(2, printed(changes[2], "8")))).toBe("28");
+  expect(after(changes.slice(0, 3).toReversed())).toBe("");
+});
+
+it("one wrong variable is one finding, and another cause is another", () => {
+  const renamed = (digit, before, after, summary) => {
+    const differences = [difference("name", `"${before}"`, `"${after}"`, { forcesReplacement: true })];
+    return printed(
+      change(`a.n${digit}`, { action: "replace", loss: database, differences, origin: { kind: "unknown", summary } }),
+      digit,
+    );
+  };
+  const all = [
+    renamed("1", "shop-a", "store-a", "It reads a variable."),
+    renamed("2", "shop-b", "store-b", "It reads a variable and a data source."),
+    renamed("3", "shop-c", "shop-d", "It is something else."),
+  ];
+  expect(covered(report(plan(all), "unasked"))).toEqual(["12", "3"]);
+});
 
 it("keeps an approved loss in the headline, with who approved it and why", () => {
-  const markdown = expectOnlyOurMarkup(approving("23", "risky"));
+  const approved = approving(codesIn(approving([])));
+  const markdown = expectOnlyOurMarkup(approved);
   expect(markdown).toMatch(/^### ⚠️ 3 databases would be destroyed/);
-  expect(markdown).toContain(
-    "**Approved** by `writer`: `aws_db_instance.orders` and `aws_db_instance.users`. Reason: Backed up, cc `@reader`",
+  expect(markdown.replace(/<details[^]*?<\/details>/g, "")).toContain(
+    "`writer` approved `aws_db_instance.orders` and `aws_db_instance.users`. Reason: Backed up, cc `@reader`",
   );
-  expect(linesIn(markdown)).toEqual([]);
-});
-
-it("offers only what is not yet approved, and folds no approval away", () => {
-  const markdown = renderMarkdown(approving("26", "spurious"));
-  expect(linesIn(markdown)).toEqual(["134", "7"]);
-  expect(markdown.split("<details")[0]).toContain("**Approved** by `writer`: `random_pet.a`.");
+  expect(codesIn(approved)).toEqual([]);
 });
 
 it("shows the notes on the run", () => {

@@ -7,6 +7,7 @@ import { escapeLine, plainProse } from "../../src/render/escape.ts";
 import { renderJson } from "../../src/render/json.ts";
 import { inline } from "../../src/render/markdown-inline.ts";
 import { renderTerminal } from "../../src/render/terminal.ts";
+import { change, difference, plan, report } from "./build.ts";
 import { hostileReport, hostileText } from "./hostile.ts";
 import { expectInertLog, expectNothingToLink, expectOnlyOurMarkup, toHtml } from "./parsed.ts";
 
@@ -27,7 +28,7 @@ describe("hostile text in every string of a report", () => {
   it("adds no command or control character to the terminal text", () => {
     const property = fc.property(hostileReport, (report) => {
       expectInertLog(renderTerminal(report, { colour: false }));
-      const ours = new RegExp(`${ESCAPE}\\[(1|22|3[1-469])m`, "g");
+      const ours = new RegExp(`${ESCAPE}\\[(1|2|22|3[1-469])m`, "g");
       expect(renderTerminal(report, { colour: true }).replace(ours, "")).not.toContain(ESCAPE);
       expect(renderTerminal(report, { colour: true })).not.toMatch(/^\s*::|##\[/m);
     });
@@ -51,6 +52,20 @@ describe("hostile text in every string of a report", () => {
     });
     fc.assert(property, runs);
   });
+});
+
+it("no value passes for a line of the diff, or ends its fence", () => {
+  const property = fc.property(hostileText, hostileText, (one, other) => {
+    const text = `${one}\n- aws_db_instance.forged\n\`\`\`\n${other}`;
+    const differences = [difference(text, text, other), difference("a", "", "", { lines: [text, `+ ${text}`] })];
+    const values = [{ path: text, value: text, lines: [text] }];
+    const html = toHtml(
+      expectOnlyOurMarkup(report(plan([change("a.b", { differences }), change("a.c", { action: "create", values })]))),
+    );
+    const lines = [...html.matchAll(/language-diff">([^<]*)\n</g)].flatMap(([, body]) => body.split("\n"));
+    expect(lines.filter((line) => !/^[-+!# ]( {5}|$)|^$/.test(line))).toEqual(["! a.b", "+ a.c"]);
+  });
+  fc.assert(property, runs);
 });
 
 describe("one line", () => {

@@ -20,27 +20,27 @@ describe("the steps", () => {
   const whole = analysed(mixed(90));
   // The limits below would otherwise depend on the length of each remedy.
   const large = report({ ...whole, changes: whole.changes.map((one) => ({ ...one, remedies: [] })) });
-  const shown = { listing: "force_destroy = true", noise: "aws_sns_topic", values: "`1001`", lastRow: "team-85" };
+  const shown = { spurious: "aws_sns_topic", lastRow: "team-85" };
 
-  it("take values first, then lists, and keep the losses and the counts", () => {
+  it("cut the spurious changes and the end of lists, and keep the losses and the counts", () => {
     const order = new Set();
-    for (let max = 12_000; max > 3000; max -= 200) {
+    for (let max = 12_000; max > 3000; max -= 300) {
       const markdown = expectOnlyOurMarkup(large, within(max));
       expect(markdown.length).toBeLessThanOrEqual(max);
-      for (const kept of ["/plansift approve", "`aws_s3_bucket.exports`", "| 1 | 86 | 2 | 1 | 31 |"])
+      for (const kept of ["/plansift approve", "- aws_s3_bucket.exports", "1 to add, 86 to change, 2 to replace"])
         expect(markdown).toContain(kept);
       const missing = Object.keys(shown).filter((name) => !markdown.includes(shown[name]));
-      expect(noticeOf(markdown) !== "").toBe(missing.length > 0);
-      for (const name of missing.toReversed()) order.add(name);
+      if (missing.length > 0) expect(noticeOf(markdown)).not.toBe("");
+      for (const name of missing) order.add(name);
     }
-    expect([...order].slice(-2)).toEqual(["values", "lastRow"]);
+    expect([...order].sort()).toEqual(["lastRow", "spurious"]);
   });
 
   const edited = (at, rest = {}) => ({ ...queue, differences: [difference(`k${at}`, "0", "1")], ...rest });
 
   it("account for every entry", () => {
     const markdown = renderMarkdown(report(plan(many(3000, (at) => edited(at)))));
-    const missing = Number(/and ([\d,]+) more entries, left/.exec(markdown)[1].replace(",", ""));
+    const missing = Number(/and ([\d,]+) more/.exec(markdown)[1].replace(",", ""));
     expect(times(markdown, queue.address) + missing).toBe(3000);
   });
 
@@ -50,7 +50,7 @@ describe("the steps", () => {
     );
     const weakened = many(100, (at) => change(`a.key${at}`, { weakens: [{ path: "a", summary: `Off ${at}.` }] }));
     const markdown = renderMarkdown(report(plan([...many(3000, (at) => edited(at)), ...losses, ...weakened])));
-    expect([...losses, ...weakened].filter(({ address }) => !markdown.includes(`\`${address}\``))).toEqual([]);
+    expect([...losses, ...weakened].filter(({ address }) => !new RegExp(`${address}\\b`).test(markdown))).toEqual([]);
     expect(new Set(markdown.match(/\b[\da-f]{16}\b/g)).size).toBe(400);
   });
 });
@@ -85,10 +85,11 @@ describe("any report fits", () => {
       const large = report(plans());
       const markdown = renderMarkdown(large);
       expect(markdown.length).toBeLessThanOrEqual(63_000);
-      expect(markdown).toContain("`a.db0");
-      expect(markdown).toContain(`/plansift approve ${fingerprint(0)}`);
+      expect(markdown).toContain("a.db0");
+      const [first] = large.plans.flatMap(({ changes }) => changes.filter(({ blocking }) => blocking));
+      expect(markdown).toContain(`/plansift approve ${first.approvalCode ?? first.fingerprint}`);
       expect(markdown).not.toContain("echo");
-      expect(noticeOf(markdown).includes("blocking changes")).toBe(large.summary.risky > 1);
+      expect(noticeOf(markdown)).toContain("Read it before you approve");
     },
     60_000,
   );
@@ -104,16 +105,20 @@ describe("any report fits", () => {
 describe("a root cause with 500 followers is told once", () => {
   it("in a finding, which names and approves them all", () => {
     const markdown = renderMarkdown(report(analysed(accident(500))));
-    expect([times(markdown, "losing its data"), times(markdown, "username:"), noticeOf(markdown)]).toEqual([1, 3, ""]);
+    expect([times(markdown, "would lose their data"), times(markdown, "username ="), noticeOf(markdown)]).toEqual([
+      1,
+      1,
+      "",
+    ]);
     expect(new Set(markdown.match(/orders\[\d+\]/g)).size).toBe(500);
-    expect(markdown).toMatch(/^\/plansift approve( \w{16}){500}$/m);
+    expect(markdown).toMatch(/`\/plansift approve \w{16}`.* covers 500 changes/);
   });
 
-  it("in the noise", () => {
+  it("among the spurious changes", () => {
     const { changes, ...rest } = analysed(accident(500));
     const harmless = changes.map((one) => ({ ...one, confidence: "high", risky: false, loss: undefined }));
     const markdown = renderMarkdown(report({ ...rest, changes: harmless }));
-    expect(markdown).toContain("**500 changes** (replace because of `username`) only follow `random_pet.user`.");
+    expect(markdown).toMatch(/-\/\+ 500 resources.*\n! +username = \(known after apply\) .*from random_pet.user/);
     expect(new Set(markdown.match(/orders\[\d+\]/g)).size).toBe(500);
   });
 });
@@ -152,7 +157,5 @@ it("hostile addresses, keys and values of a plan stay text through every step", 
     },
   );
   fc.assert(property, { numRuns: 15, seed: 1 });
-  for (const step of ["very long texts", "created or deleted", "the noise", "the values that", "long tables"]) {
-    expect([...notices].join()).toContain(step);
-  }
+  expect([...notices].join()).toContain(reportUrl);
 }, 120_000);

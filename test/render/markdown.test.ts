@@ -39,37 +39,43 @@ const phantom = (name: string) =>
   }) as const;
 const unreadable = unreadablePlan("dev", "`dev.json` is empty.");
 
+const recreated = (rest = {}) =>
+  plan([change("a.db", { action: "create", stateful: true, ...rest })], {
+    drift: [{ address: "a.db", action: "delete", verdict: "real", confidence: "high", differences: [] }],
+  });
+
 describe("the headline", () => {
   it.each([
-    [plan(accident), "⛔ Blocked: 1 database would be destroyed by a change that nobody asked for"],
-    [
-      plan([riskyDatabase("a.b", { confidence: "low" })]),
-      "⛔ Blocked: 1 database would be destroyed, probably by a change that nobody asked for",
-    ],
-    [
-      plan([...accident, deletedDatabase]),
-      "⛔ Blocked: 2 databases would be destroyed, 1 by a change that nobody asked for",
-    ],
-    [plan([index, index]), "⛔ Blocked: 2 database indexes would be dropped by a change that nobody asked for"],
-    [plan([doubt]), "⛔ Blocked: 1 database would be destroyed without a proven cause"],
-    [plan([deletedDatabase]), "⚠️ 1 database would be destroyed"],
-    [plan([pet()]), "⚠️ 1 resource would be replaced by a change that nobody asked for"],
-    [plan([pet("a.b", { action: "update" })]), "⚠️ 1 change that nobody asked for would be applied"],
+    [plan(accident), "⛔ Blocked: The database `aws_db_instance.orders` would be replaced"],
+    [plan([...accident, deletedDatabase]), "⛔ Blocked: 2 databases would be destroyed"],
+    [plan([index, index]), "⛔ Blocked: 2 database indexes would be dropped"],
+    [plan([index, index, doubt]), "⛔ Blocked: 2 database indexes and 1 database would be destroyed"],
+    [plan([deletedDatabase]), "⚠️ The database `aws_db_instance.old` would be destroyed"],
+    [recreated(), "⚠️ `a.db` was deleted outside Terraform and would come back empty"],
+    [recreated({ stateful: false }), "✅ Nothing stateful is destroyed"],
+    [recreated({ values: [{ path: "snapshot_identifier", value: '"a"' }] }), "✅ Nothing stateful is destroyed"],
+    [plan([pet()]), "⚠️ A spurious change would replace 1 resource"],
+    [plan([pet("a.b", { action: "update" })]), "⚠️ 1 spurious change would be applied"],
     [plan([], { outputs: [phantom("a")] }), "✅ No resource changes, though outputs may change"],
-    [plan([change("a.b", { action: "unknown" })]), "⚠️ 1 change of an unknown kind would be applied"],
-    [plan([queue]), "✅ 1 real change, and nothing stateful is destroyed"],
+    [plan([change("a.b", { action: "unknown" })]), "⚠️ 1 change has an action that plansift does not know"],
+    [plan([queue]), "✅ Nothing stateful is destroyed"],
     [
-      plan([queue, { ...queue, confidence: "low" }]),
-      "✅ 2 real changes (1 not certain), and nothing stateful is destroyed",
+      plan([
+        change("a.b", {
+          access: true,
+          differences: [difference("policy", "1", "?", { unknown: true, confidence: "low" })],
+        }),
+      ]),
+      "⚠️ The access that `a.b` gives is known only after apply",
     ],
     [plan([]), "✅ No changes"],
-    [plan([], { complete: false }), "⚠️ No changes, but the plan is incomplete"],
-    [plan([], { swallowed: [swallowed] }), "⚠️ No changes, but the plan leaves out 1 edit"],
-    [plan([], { errored: true }), "⛔ Blocked: the plan failed"],
-    [unreadable, "⛔ Blocked: the plan could not be checked"],
+    [plan([], { complete: false }), "⚠️ No changes. The plan is incomplete"],
+    [plan([], { swallowed: [swallowed] }), "⚠️ No changes. The plan leaves out 1 edit"],
+    [plan([], { errored: true }), "⛔ Blocked: The plan failed"],
+    [unreadable, "⛔ Blocked: The plan could not be checked"],
     [
       [unreadable, plan([deletedDatabase])],
-      "⛔ Blocked: 1 database would be destroyed, and 1 of 2 plans could not be checked",
+      "⛔ Blocked: The database `aws_db_instance.old` would be destroyed. 1 of 2 plans could not be checked",
     ],
     [[], "✅ There is nothing to plan"],
   ])("%#: says the worst first", (plans, headline) => {
@@ -78,32 +84,33 @@ describe("the headline", () => {
 
   it("keeps the loss, and names the setting, when a risky plan is let through", () => {
     const markdown = render(plan(accident), "never");
-    expect(markdown).toMatch(/^### ⚠️ 1 database would be destroyed/);
+    expect(markdown).toMatch(/^### ⚠️ The database .* would be replaced/);
     expect(markdown).toContain("passes only because of `fail-on: never`");
   });
 
   it("names the setting that blocks a change which is not risky", () => {
-    expect(render(plan([deletedDatabase]), "stateful")).toContain("fails under `fail-on: stateful`");
+    expect(render(plan([pet()]), "spurious")).toContain("fails under `fail-on: spurious`");
   });
 });
 
-describe("a cascade", () => {
-  it("is drawn from its root cause, which is told once", () => {
+describe("a finding", () => {
+  it("is a diff from its root cause on, which is explained once", () => {
     const replica = riskyDatabase("aws_db_instance.replica", { follows: ["aws_db_instance.orders"], differences: [] });
-    const markdown = render(plan([replica, riskyDatabase(), riskyDatabase("aws_db_instance.users"), pet()]));
+    const location = { file: "main.tf", line: 3, inRepository: true };
+    const markdown = render(plan([replica, riskyDatabase(), pet(undefined, { location })]));
     expect(markdown).toContain(
       [
-        "random_pet.user  (replace)  ← root cause",
-        '│    separator: null → ""',
-        "├─ aws_db_instance.orders  (replace)",
-        '│  │    username: "calmotter" → (known after apply)',
-        "│  └─ aws_db_instance.replica  (replace)",
-        "└─ aws_db_instance.users  (replace)",
-        '        username: "calmotter" → (known after apply)',
+        "```diff",
+        "-/+ random_pet.user                                  # main.tf:3",
+        '!     separator = null -> ""                         # forces replacement',
+        "-/+ aws_db_instance.orders",
+        '!     username = "calmotter" -> (known after apply)  # forces replacement',
+        "-/+ aws_db_instance.replica",
+        "```",
       ].join("\n"),
     );
-    expect(times(markdown, "mean no separator")).toBe(1);
-    expect(times(markdown, "[!CAUTION]")).toBe(1);
+    expect([times(markdown, "mean no separator"), times(markdown, "[!CAUTION]")]).toEqual([1, 1]);
+    expect(markdown).toContain("the state of `random_pet.user` agree");
   });
 
   it("stands apart from one with another kind of cause", () => {
@@ -114,18 +121,10 @@ describe("a cascade", () => {
     expect(times(render(plan([...accident, ...other])), "[!CAUTION]")).toBe(2);
   });
 
-  it("shows both causes of a change that has two", () => {
-    const follows = ["random_pet.user", "random_pet.b"];
-    const markdown = render(plan([pet(), pet("random_pet.b"), riskyDatabase("a.db", { follows })]));
-    expect(markdown).toMatch(
-      /random_pet\.user {2}\(replace\)[^]*random_pet\.b {2}\(replace\)[^]*a\.db {2}\(see above\)/,
-    );
-  });
-
-  it("is drawn even if it is a cycle, or its cause is not a change", () => {
+  it("is shown even if it is a cycle, or its cause is not a change", () => {
     const cycle = [riskyDatabase("a.x", { follows: ["a.y"] }), riskyDatabase("a.y", { follows: ["a.x"] })];
-    expect(render(plan(cycle))).toContain("└─ a.y  (replace)");
-    expect(render(plan([riskyDatabase("a.x", { follows: ["data.a.b"] })]))).toContain("data.a.b  ← root cause\n└─ a.x");
+    expect(render(plan(cycle))).toMatch(/-\/\+ a.x\n.*\n-\/\+ a.y/);
+    expect(render(plan([riskyDatabase("a.x", { follows: ["data.a.b"] })]))).toContain("-/+ a.x");
   });
 
   it("grows in proportion to its depth, and needs no stack", () => {
@@ -136,50 +135,37 @@ describe("a cascade", () => {
     expect(chain(20_000).length / chain(2_000).length).toBeLessThan(11);
   });
 
-  it("holds both halves of a rename", () => {
+  it("holds both halves of a rename, and their values once", () => {
     const markdown = render(reportOnRecorded("rename-without-moved"));
-    expect(markdown).toContain("- `aws_s3_bucket.uploads` → `aws_s3_bucket.customer_uploads`");
-    expect(markdown.split("Real changes")[1]).not.toContain("customer_uploads");
-  });
-
-  it("keeps the cause, the doubt and the next step apart", () => {
-    const root = pet(undefined, { reason: "`separator`: Both mean none." });
-    const markdown = render(plan([root, riskyDatabase(undefined, { confidence: "low" })]));
-    expect(markdown).toContain("**Why:** Both mean none.\n\n**Not certain:** It follows its user name.");
-    expect(markdown).toContain("the state of `random_pet.user` agree");
-  });
-
-  it("gives a shared remedy once, and warnings", () => {
-    const remedies = [{ kind: "repair-state", summary: "Repair the state.", snippet: "echo ```\n\ttwo" } as const];
-    const markdown = render(
-      plan([pet(undefined, { remedies, warnings: ["Look."] }), riskyDatabase(undefined, { remedies })]),
+    expect(unfolded(markdown)).toMatch(
+      /^- aws_s3_bucket.uploads .*\n\+ aws_s3_bucket.customer_uploads .*its new address/m,
     );
-    expect(
-      times(
-        markdown,
-        "**Fix:** Repair the state.\n\n<details><summary>The command to paste</summary>\n\n````sh\necho ```\n\ttwo\n````",
-      ),
-    ).toBe(1);
-    expect(markdown).toContain("**Warning:** Look. (`random_pet.user`)");
-    expect(markdown).not.toContain("escaped");
+    expect(times(markdown, "force_destroy = ")).toBeLessThanOrEqual(1);
+    expect(markdown).not.toMatch(/^- +bucket = /m);
   });
 
   it.each([
-    ["one fix", (name) => ({ reason: name, remedies: [{ kind: "moved", summary: "Do this.", snippet: "it" }] })],
-    ["one cause", () => ({})],
-  ])("joins others with %s in one warning, with one line to approve", (_, rest) => {
-    const changes = ["a", "b"].map((name) =>
-      riskyDatabase(`aws_db_instance.${name}`, {
-        ...rest(name),
-        fingerprint: name.repeat(16),
-        follows: [],
-        rootCauses: [],
-      }),
-    );
-    const markdown = render(plan(changes));
-    expect([times(markdown, "[!CAUTION]"), times(markdown, "/plansift approve")]).toEqual([1, 1]);
-    expect(markdown).toContain(`/plansift approve ${"a".repeat(16)} ${"b".repeat(16)}`);
-    expect(times(markdown, "Do this.")).toBe(changes[0].remedies.length);
+    ["edit", false],
+    ["provider-upgrade", true],
+  ] as const)("keeps being spurious apart from the origin %s", (kind, isUnasked) => {
+    const origin = { kind, summary: "This is why." };
+    const markdown = render(plan([pet(undefined, { origin }), riskyDatabase(undefined, { origin })]));
+    expect(markdown).toContain("> The cause is spurious.");
+    expect([markdown.includes("This pull request does not ask for that."), times(markdown, "This is why.")]).toEqual([
+      isUnasked,
+      1,
+    ]);
+  });
+
+  it("gives a shared remedy once, with a command that names the plan", () => {
+    const remedies = [
+      { kind: "repair-state", summary: "Repair the state.", snippet: "echo ```\n\ttwo", fix: {} } as const,
+    ];
+    const changes = [pet(undefined, { remedies, warnings: ["Look."] }), riskyDatabase(undefined, { remedies })];
+    const markdown = render(plan(changes, { file: "my infra/it's", fixCommand: "npx github:acme/plansift#v1 fix" }));
+    expect(unfolded(markdown)).toContain("**Fix:** Run `npx github:acme/plansift#v1 fix --state 'my infra/it'\\''s'`.");
+    expect(times(markdown, "Repair the state.\n\n````sh\necho ```\n\ttwo\n````")).toBe(1);
+    expect(markdown).toContain("> Look.");
   });
 
   it("says so when a snippet had to be altered", () => {
@@ -192,7 +178,7 @@ describe("the rest", () => {
   it("comes in order of gravity, over all plans", () => {
     const first = plan([pet("random_pet.noise"), queue, deletedDatabase], { name: "a", swallowed: [swallowed] });
     const markdown = render([first, plan([doubt, ...accident], { name: "b" })]);
-    const order = [".orders", ".unsure", ".old", ".jobs", '`note` stays `"old"`', "<details>", ".noise"];
+    const order = [".orders", ".unsure", ".old", ".jobs", 'note stays "old"', "<details>", ".noise"];
     const places = order.map((text) => markdown.indexOf(text));
     expect(places).not.toContain(-1);
     expect(places).toEqual(places.toSorted((a, b) => a - b));
@@ -203,18 +189,18 @@ describe("the rest", () => {
     ["folded", pet()],
   ])("shows a real edit that rides along a %s replacement", (_kind, carrier) => {
     const differences = [...carrier.differences, difference("size", "20", "50")];
-    expect(unfolded(render(plan([{ ...carrier, differences }])))).toContain("`size`: `20` → `50`");
+    expect(unfolded(render(plan([{ ...carrier, differences }])))).toContain("size = 20 -> 50");
   });
 
-  it("opens the fold only if a few spurious changes are all there is to see", () => {
-    expect(render(plan([pet()]))).toContain("<details open>");
+  it("folds spurious changes, unless a few are all there is to see", () => {
+    expect(render(plan([pet()]))).not.toContain("<details");
     expect(render(plan([pet(), queue]))).toContain("<details>");
     expect(render(plan(Array.from({ length: 6 }, () => pet())))).toContain("<details>");
   });
 
-  it("gives outputs that share a reason one entry", () => {
+  it("gives the reason that outputs share once", () => {
     const markdown = render(plan([], { outputs: [phantom("a"), phantom("b")] }));
-    expect(markdown).toContain("create `output.a`, `output.b`: **Not certain:** It is always listed.");
+    expect(markdown).toMatch(/\+ output.a .*probably spurious\n# +It is always listed.\n\+ output.b .*\n```/);
   });
 
   it("does not fold a spurious change that blocks", () => {
@@ -224,6 +210,6 @@ describe("the rest", () => {
   it("keeps the other plans when one cannot be read", () => {
     const markdown = render([unreadable, plan([queue])]);
     expect(markdown).toContain("`dev.json` is empty.");
-    expect(markdown).toContain("update `aws_sqs_queue.jobs` in `prod`: `delay_seconds`: `0` → `30`");
+    expect(markdown).toContain("! aws_sqs_queue.jobs  # in prod\n!     delay_seconds = 0 -> 30");
   });
 });

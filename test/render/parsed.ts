@@ -10,7 +10,7 @@ export const toHtml = (markdown: string) =>
   micromark(markdown, { allowDangerousHtml: true, extensions: [gfm()], htmlExtensions: [gfmHtml()] });
 
 export function expectInertLog(output: string) {
-  expect(output).not.toMatch(/^\s*::|##\[/m);
+  expect(output).not.toMatch(/^\s*::|##(vso)?\[/im);
   expect(output.replace(/[\n\t]|⚠️|ℹ️/gu, "")).not.toMatch(/[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/u);
 }
 
@@ -29,25 +29,21 @@ function meantTags(block: Block): string[] {
     case "heading":
       return ["h4"];
     case "paragraph":
-    case "names":
       return [];
-    case "preformatted":
-    case "approval":
+    case "diff":
+    case "snippet":
       return ["pre"];
     case "list":
       return list(block.items);
     case "alert":
-      return ["blockquote", ...(block.items.length > 1 ? list(block.items) : [])];
-    case "entries":
-      return block.entries.flat().flatMap(meantTags);
+      return ["blockquote", ...block.items.slice(1).map(() => "br")];
+
     case "fold":
       return ["details", "summary", ...block.blocks.flatMap(meantTags)];
     case "table": {
-      const rows = block.rows.flatMap((cells) => [
-        "tr",
-        ...cells.flatMap((cell) => ["td", ...cell.slice(1).map(() => "br")]),
-      ]);
-      return ["table", "thead", "tr", ...block.columns.map(() => "th"), "tbody", ...rows];
+      const [columns, ...rest] = block.rows;
+      const rows = rest.flatMap(() => ["tr", ...columns.map(() => "td")]);
+      return ["table", "thead", "tr", ...columns.map(() => "th"), "tbody", ...rows];
     }
   }
 }
@@ -55,7 +51,11 @@ function meantTags(block: Block): string[] {
 /** Renders a report, and checks that a GFM parser finds the elements of its blocks and no others. */
 export function expectOnlyOurMarkup(report: Report, options: FitOptions = {}) {
   let written: readonly Block[] = [];
-  const markdown = fit(report, (blocks) => writeMarkdown((written = blocks)), options);
+  const markdown = fit(report, (blocks) => writeMarkdown((written = blocks)), {
+    ...options,
+    hasFolds: true,
+    inPullRequest: true,
+  });
   const html = toHtml(markdown)
     .replace(`<a href="${options.reportUrl}">the run's page</a>`, "")
     .replace(/<a href="([^"]*#L\d+)">(<code>[^<]*<\/code>)<\/a>/g, (link, href, label) =>
@@ -65,6 +65,6 @@ export function expectOnlyOurMarkup(report: Report, options: FitOptions = {}) {
   expect(tags.filter((tag) => !["p", "code", "strong"].includes(tag))).toEqual(written.flatMap(meantTags));
   expectNothingToLink(html);
   expectInertLog(markdown);
-  expect(markdown.replace(/^```text\n\/plansift approve( [\da-f]{16})+\n```$/gm, "")).not.toMatch(/^\s*\//m);
+  expect(markdown).not.toMatch(/^\s*\//m);
   return markdown;
 }

@@ -14,6 +14,6 @@ it.each(globSync("*/plan.json", { cwd }))("%s: every change is named, and no los
   const markdown = renderMarkdown(report(plan, "never")).replaceAll("\\|", "|");
   for (const { address, loss } of plan.changes) {
     expect(loss ? markdown.replace(/<details[^]*?<\/details>/g, "") : markdown).toContain(address);
-    if (loss) expect(markdown).toMatch(/^### (⚠️|⛔) .* would be (destroyed|dropped)/);
+    if (loss) expect(markdown).toMatch(/^### (⚠️|⛔) .* would be (destroyed|replaced|dropped)/);
   }
 });

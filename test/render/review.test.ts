@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { renderMarkdown } from "../../src/render/markdown.ts";
-import { renderTerminal } from "../../src/render/terminal.ts";
+
 import { analyse, create, destroy, moduleOf, refs, reportOn, UNKNOWN, update } from "../support/plan.ts";
 import { inputFile } from "../support/process.ts";
 import { planInLog } from "../support/text.ts";
-import { report } from "./build.ts";
+import { plan, report } from "./build.ts";
 import { many } from "./large.ts";
 
 const comment = (changes, more = {}) => renderMarkdown(report(reportOn(changes, more)));
@@ -15,7 +15,7 @@ const json = JSON.stringify;
 describe("a create or a delete", () => {
   const queue = (name, more = {}) => ({ name, arn: UNKNOWN, policy: null, tags: {}, ...more });
 
-  it("says what it is in one line, and folds its values, less nulls and computed ones", () => {
+  it("has its name and its values, less nulls and computed ones", () => {
     const changes = [
       create("aws_sqs_queue.a", queue("mail", { delay_seconds: 5, kms_master_key_id: UNKNOWN })),
       create("aws_sqs_queue.b", queue("jobs", { delay_seconds: 9 })),
@@ -23,13 +23,11 @@ describe("a create or a delete", () => {
     const module = moduleOf({ "aws_sqs_queue.a": { kms_master_key_id: refs("aws_kms_key.k.id") } });
     expect(comment(changes, { module })).toContain(
       [
-        '<details><summary>create <code>aws_sqs_queue.a</code> <code>"mail"</code> <code>delay_seconds = 5</code></summary>',
-        "",
-        "```hcl",
-        'name = "mail"',
-        "delay_seconds = 5",
-        "kms_master_key_id = (from aws_kms_key.k.id)",
-        "```",
+        '+ aws_sqs_queue.a "mail"',
+        '+     name = "mail"',
+        "+     delay_seconds = 5",
+        "+     kms_master_key_id = (from aws_kms_key.k.id)",
+        '+ aws_sqs_queue.b "jobs"',
       ].join("\n"),
     );
   });
@@ -63,7 +61,7 @@ describe("an update", () => {
       })),
     });
     expect(comment([update("aws_security_group.db", group("10.1.0.0/16"), group("0.0.0.0/0"))])).toContain(
-      '🔐 update `aws_security_group.db`: `ingress[tcp 5432].cidr_blocks`: `"10.1.0.0/16"` → `"0.0.0.0/0"`',
+      '!     ingress[tcp 5432].cidr_blocks = "10.1.0.0/16" -> "0.0.0.0/0"',
     );
   });
 
@@ -73,7 +71,7 @@ describe("an update", () => {
     });
     expect(
       comment([update("aws_iam_policy.a", policy("s3:GetObject"), policy("s3:GetObject", "s3:DeleteObject"))]),
-    ).toContain('`policy.Statement[Assets].Action` (`Allow` on `arn:aws:s3:::a/*`): adds `"s3:DeleteObject"`');
+    ).toContain('#     Allow on arn:aws:s3:::a/*\n+     policy.Statement[Assets].Action: "s3:DeleteObject"');
   });
 
   it("names a container, and hides only the secret in it", () => {
@@ -81,16 +79,16 @@ describe("an update", () => {
       container_definitions: json([{ name: "api", image, environment: [{ name: "DB_PASSWORD", value }] }]),
     });
     const markdown = comment([update("acme_task.a", task("api:1", "Zq81xVt4"), task("api:2", "Kw9LmN2p"))]);
-    expect(markdown).toContain('`container_definitions[api].image`: `"api:1"` → `"api:2"`');
+    expect(markdown).toContain('container_definitions[api].image = "api:1" -> "api:2"');
     expect(markdown).toContain(
-      "`container_definitions[api].environment[DB_PASSWORD].value`: `(sensitive)` → `(sensitive)`",
+      "container_definitions[api].environment[DB_PASSWORD].value = (sensitive) -> (sensitive)",
     );
   });
 
   it("gives long text a line diff, in which a dash of its own is no deletion", () => {
     const script = (last) => ({ script: `#!/bin/sh\na\nb\nexport DB_PASSWORD=Zq81xVt4\n- step\n${last}\n` });
     expect(comment([update("acme_job.a", script("old"), script("new"))])).toContain(
-      "```diff\n  …\n  export DB_PASSWORD=(sensitive)\n  - step\n- old\n+ new\n```",
+      "!     script\n          …\n          export DB_PASSWORD=(sensitive)\n          - step\n-         old\n+         new\n```",
     );
   });
 
@@ -98,12 +96,12 @@ describe("an update", () => {
     const markdown = comment([
       update("acme_lb.a", { rule: [{ name: "a" }] }, { rule: [{ name: "a" }, { name: "b", path: "/b" }] }),
     ]);
-    expect(markdown).toContain('`rule[b]` is added: `name = "b", path = "/b"`');
+    expect(markdown).toContain('+     rule[b]\n+         name = "b"\n+         path = "/b"');
   });
 
   it("that only seems spurious is shown, with no advice to undo it", () => {
     const markdown = comment([update("acme_lb.a", { mode: "Fast" }, { mode: "FAST" })]);
-    expect(unfolded(markdown)).toMatch(/Probably spurious[^]*`"Fast"` → `"FAST"`/);
+    expect(unfolded(markdown)).toMatch(/Probably spurious[^]*"Fast" -> "FAST"/);
     expect(markdown).not.toContain("Fix");
   });
 });
@@ -115,37 +113,29 @@ describe("one difference on many resources", () => {
   it("is one entry, after what is unusual", () => {
     const markdown = comment([...many(399, (at) => tagged(at)), tagged(399, { size: 2 })]);
     expect(markdown.match(/tags\.Cost/g)).toHaveLength(1);
-    expect(unfolded(markdown)).toMatch(
-      /`acme_queue.q399`: `size`: `1` → `2`\n\nupdate \*\*400 resources\*\*: `tags.Cost`/,
-    );
+    expect(unfolded(markdown)).toMatch(/! acme_queue.q399\n! +size = 1 -> 2\n! 400 resources\n\+ +tags.Cost = "42"/);
     expect(new Set(markdown.match(/acme_queue\.q\d+/g)).size).toBe(400);
   });
 
   it("is one entry over many plans too", () => {
     const markdown = renderMarkdown(report(many(40, (at) => reportOn([tagged(0)], {}, { name: `p${at}` }))));
-    expect(markdown).toContain("update **40 resources** in 40 plans: `tags.Cost`");
+    expect(markdown).toContain("! 40 resources in 40 plans\n+     tags.Cost");
   });
 });
 
 describe("the overview", () => {
   const key = update("module.keys.aws_kms_key.a", { is_enabled: true }, { is_enabled: false });
 
-  it("counts each action, and each module of a large plan", () => {
-    const changes = [key, ...many(20, (at) => create(`module.iam.aws_iam_role.r${at}`, { name: `r${at}` }))];
-    expect(comment(changes)).toContain(
-      [
-        "| `plan` | 20 | 1 |  |  | ⚠️ 1 safeguard · 🔐 access |",
-        "| · `module.keys` |  | 1 |  |  | ⚠️ 1 safeguard |",
-        "| · `module.iam` | 20 |  |  |  | 🔐 access |",
-      ].join("\n"),
-    );
-    expect(renderTerminal(report(reportOn(changes)), { colour: false })).toMatch(
-      /plan {2}20 create, 1 update +1 safeguard/,
+  it("is a table only for several plans, gravest first", () => {
+    const plans = [reportOn([create("a.b", {})], {}, { name: "dev" }), reportOn([key]), plan([])];
+    expect(comment([key])).not.toContain("|");
+    expect(renderMarkdown(report(plans))).toContain(
+      "| `plan` | 1 to change | 1 weakened safeguard |\n| `dev` | 1 to add |  |\n\n1 plan has no changes: `prod`",
     );
   });
 
   it("is not green for a weakened safeguard, which blocks only under its own fail-on", () => {
-    expect(comment([key])).toMatch(/^### ⚠️ 1 safeguard would be weakened/);
+    expect(comment([key])).toMatch(/^### ⚠️ A safeguard would be weakened/);
     expect(renderMarkdown(report(reportOn([key]), "safeguards"))).toMatch(/^### ⛔[^]*\/plansift approve \w{16}/);
   });
 });
@@ -158,13 +148,21 @@ describe("the rest of the plan", () => {
       instances: [{ address: { to_display: name }, status, problems: [{ message: "It expires @soon." }] }],
     });
     const markdown = comment([], { checks: [check("check.cert", "fail"), check("check.up", "pass")] });
-    expect(markdown).toMatch(/^### ⚠️ No changes, but 1 check failed/);
+    expect(markdown).toMatch(/^### ⚠️ No changes. 1 check failed/);
     expect(markdown).toContain("> `check.cert`: `It expires @soon.`");
   });
 
   it("has them from text too, by name", () => {
     const { checks } = analyse(planInLog(readFileSync(inputFile("check-warning.txt"), "utf8")));
     expect(checks).toEqual([{ address: "check.health", messages: [] }]);
+  });
+
+  it("has Terraform's warnings, folded, and each once over all plans", () => {
+    const warnings = [{ summary: "Attribute Deprecated", detail: "Use numeric.", addresses: ["a.b"], count: 2 }];
+    const markdown = renderMarkdown(report([plan([], { warnings }), plan([], { warnings, name: "dev" })]));
+    expect(markdown).toContain(
+      "<summary>4 warnings from Terraform</summary>\n\nAttribute Deprecated: `a.b`: Use numeric.\n\n</details>",
+    );
   });
 
   it("has outputs and actions with their values", () => {
@@ -178,7 +176,7 @@ describe("the rest of the plan", () => {
       output_changes: { url: { actions: ["update"], before: "a", after: "b" } },
       action_invocations: [action],
     });
-    expect(markdown).toContain('update `output.url`: `"a"` → `"b"`');
-    expect(markdown).toContain('job = "a"\ncode = (sensitive)');
+    expect(markdown).toContain('! output.url = "a" -> "b"');
+    expect(markdown).toContain('job = "a"\n      code = (sensitive)');
   });
 });
