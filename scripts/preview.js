@@ -68,10 +68,18 @@ function withAlerts(html) {
   });
 }
 
+/** GitHub colours a diff by the first character of each line. */
+function withColours(html) {
+  const colours = { "-": "pl-md", "+": "pl-mi1", "!": "pl-mc", "#": "pl-c" };
+  return html.replace(/(?<=<code class="language-diff">)[^<]*/g, (diff) =>
+    diff.replace(/^[-+!#].*/gm, (line) => `<span class="${colours[line[0]]}">${line}</span>`),
+  );
+}
+
 function pageOf(markdown, { open, dark }) {
   const sheet = import.meta.resolve(`github-markdown-css/github-markdown-${dark ? "dark" : "light"}.css`);
   const html = micromark(markdown, { allowDangerousHtml: true, extensions: [gfm()], htmlExtensions: [gfmHtml()] });
-  const body = withAlerts(open ? html.replaceAll("<details>", "<details open>") : html);
+  const body = withColours(withAlerts(open ? html.replaceAll("<details>", "<details open>") : html));
   const css = readFileSync(new URL(sheet), "utf8") + FRAME;
   return `<!doctype html><meta charset="utf-8"><style>${css}</style><div class="markdown-body">${body}</div>`;
 }

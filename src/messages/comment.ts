@@ -113,6 +113,7 @@ export const FINDING = defineMessages("finding", {
   approved: "{{by}} approved {{addresses:codes}}.",
   approvedThroughApp: "{{by}} approved {{addresses:codes}} through the app {{app}}.",
   reason: "Reason:",
+  source: "Source:",
   fix: "Fix:",
   otherFix: "Or:",
   run: "Run {{command}}.",

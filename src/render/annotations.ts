@@ -35,7 +35,8 @@ const about = (change: ChangeReport, words = change.reason): string => `${nameOf
 function notesOn({ changes, swallowed }: PlanReport): Note[] {
   const open = changes.filter(({ allowed, approved }) => !allowed && !approved);
   const byAddress = new Map(changes.filter(({ deposed }) => deposed === undefined).map((one) => [one.address, one]));
-  const lost = open.filter(losesData).sort((a, b) => Number(b.risky) - Number(a.risky));
+  const risk = ({ risky, verdict }: ChangeReport): number => Number(risky) + Number(verdict === "spurious");
+  const lost = open.filter(losesData).sort((a, b) => risk(b) - risk(a));
   return [
     ...lost.flatMap((change): Note[] => {
       const [level, loss] = [change.blocking ? "error" : "warning", plain(lossSentence(change))] as const;

@@ -7,12 +7,13 @@ import { approvals, fixes } from "./advice.ts";
 import { alert, join, paragraph, prose, strong, type Block, type Line, type Row } from "./blocks.ts";
 import { diffOf, entriesOf } from "./entries.ts";
 import { remark } from "./rows.ts";
-import { linkTo, nameOf, type View } from "./view.ts";
+import { isInRepository, linkTo, nameOf, placeOf, type View } from "./view.ts";
 
 type Changes = readonly ChangeReport[];
 
 /** With more kinds of cause than this, the alert would be no summary. */
 const MAX_REASONS = 3;
+const MAX_LINKS = 4;
 const MAX_UNFOLDED_RENAMES = 12;
 
 export const lossOf = ({ loss }: ChangeReport): LossReport =>
@@ -93,6 +94,16 @@ export function finding(changes: Changes, plan: PlanReport, empty: ReadonlySet<C
   ).slice(0, MAX_REASONS);
   for (const { summary } of origins) view.shown.add(summary);
 
+  // The diff names the lines too, but nothing in it can be a link.
+  const places = uniqueBy(
+    [...origins, ...roots, ...lost].flatMap(({ location }) => location ?? []),
+    placeOf,
+  );
+  const links = places
+    .filter(isInRepository)
+    .slice(0, view.sourceUrl === undefined ? 0 : MAX_LINKS)
+    .map((one) => linkTo(view, one));
+
   const why = causes(changes, roots);
   const isExplained = lost.length + weakened.length > 0 || why.some(({ length }) => length > 0);
   const gate =
@@ -109,9 +120,10 @@ export function finding(changes: Changes, plan: PlanReport, empty: ReadonlySet<C
       : [],
     some([!isExplained && gated.length > 0 && gate({ count: gated.length })]),
     ...why,
-    ...origins.map(({ summary, location }) => join([prose(summary), linkTo(view, location)])),
+    ...origins.map(({ summary }) => prose(summary)),
     some([emptied > 0 && FINDING.empty({ count: emptied })]),
-    ...unique(changes.filter((one) => !one.movesFrom).flatMap(({ warnings }) => warnings)).map(prose),
+    some(changes.filter((one) => !one.movesFrom).flatMap(({ warnings }) => warnings)),
+    links.length > 0 ? join([prose(FINDING.source), join(links, ", ")]) : [],
   ];
 
   // The two halves of a rename stand together.

@@ -84,5 +84,5 @@ export function renderTerminal(
     `${writeAll(blocks, colour ? coloured : uncoloured)
       .map(withoutCommands)
       .join("\n")}\n`;
-  return fit(report, text, { ...options, hasFolds: false, inPullRequest });
+  return fit(report, text, { ...options, sourceUrl: undefined, hasFolds: false, inPullRequest });
 }

@@ -109,5 +109,5 @@ test("upgrade.yml: a bot's pull request passes only if it adds nothing to the ba
   };
   expect(await jobsFor({ "infra/notes.tf": "# Nothing\n" })).toEqual({ upgrade: "succeeded" });
   expect(await jobsFor({ "infra/more.tf": 'resource "terraform_data" "more" {}\n' })).toEqual({ upgrade: "failed" });
-  expect(github.comments[0].body).toContain("1 change is not as in the baseline");
+  expect(github.comments[0].body).toContain("1 change differs from the baseline");
 });

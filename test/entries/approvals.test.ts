@@ -84,7 +84,7 @@ test("an approval that an app posted for a person counts, and the app is named",
   const github = await approvedBy("writer");
   github.comments[0].app = "chat-ops";
   expect(await action(github)).toMatchObject({ code: 0, approved: [{ by: "writer", app: "chat-ops" }] });
-  expect(github.comments[1].body).toContain("by `writer` through the app `chat-ops`");
+  expect(github.comments[1].body).toContain("`writer` approved `aws_db_instance.orders` through the app `chat-ops`");
 });
 
 test("a hidden approval does not count", async () => {

@@ -30,8 +30,8 @@ test("the loss and its root cause are linked at the test merge, and annotated", 
   const { log, summary } = await spawned(github, { "plan-file": checkout("envs/eu (1), #2") }, { env });
   const page = `${SERVER}/${REPO}/blob/${MERGE}/envs/eu%20%281%29%2C%20%232/main.tf`;
   for (const text of [github.comments[0].body, summary]) {
-    expect(text).toContain(`\`aws_db_instance.orders\` at [\`envs/eu (1), #2/main.tf:20\`](<${page}#L20>)`);
-    expect(text).toContain(`\`random_pet.db_user\` at [\`envs/eu (1), #2/main.tf:9\`](<${page}#L9>)`);
+    expect(text).toContain(`[\`envs/eu (1), #2/main.tf:20\`](<${page}#L20>)`);
+    expect(text).toContain(`Source: [\`envs/eu (1), #2/main.tf:9\`](<${page}#L9>)`);
   }
   expect(annotations(log)).toEqual([
     {
@@ -77,7 +77,7 @@ test("a file that is downloaded, or whose path climbs, is named but not linked",
   const github = await startGitHub();
   const changes = [riskyDatabase(undefined, at("../../../evil/repo")), pet(undefined, at(".terraform/m.tf", 3, false))];
   const { log } = await step(github, { "plan-file": saved(changes) });
-  expect(github.comments[0].body).toMatch(/at `\.\.\/\.\.\/\.\.\/evil\/repo:1`[^]*at `\.terraform\/m\.tf:3`/);
+  expect(github.comments[0].body).toMatch(/# \.terraform\/m\.tf:3[^]*# \.\.\/\.\.\/\.\.\/evil\/repo:1/);
   expect(github.comments[0].body).not.toContain("/blob/");
   expect(annotations(log)).toEqual([]);
 });

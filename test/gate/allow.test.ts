@@ -18,9 +18,9 @@ test("an allowed loss passes, and the comment still tells it, with the reason an
   expect(report.blocked).toBe(false);
   expect(report.plans[0].changes[0].allowed).toEqual({ reason: "Restored every week.", expires: "2030-06-30" });
   const comment = renderMarkdown(report);
-  expect(comment).toMatch(/^### ⚠️ 1 database would be destroyed\n.*1 allowed.*the config file allows it/s);
-  expect(comment).toMatch(/losing its data.*`size`: `1` → `2`.*Restored every week\.<br>Until `2030-06-30`/s);
-  expect(comment).not.toMatch(/Real changes|What to do/);
+  expect(comment).toMatch(/^### ⚠️ The database \S+ would be replaced\n.*the config file allows it/s);
+  expect(comment).toMatch(/losing its data.*size = 1 -> 2.*Restored every week\..*until 2030-06-30/s);
+  expect(comment).not.toMatch(/#### Changes|Fix:/);
 });
 
 test.each([
@@ -31,8 +31,8 @@ test.each([
   ["no replace paths", restored({}, []), /another cause/],
   ["an untraced unknown", restored({ snapshot: UNKNOWN }), /does not show why `snapshot` is unknown/],
   ["a forcing difference that is not shown", reportOnRecorded("classic-pet-twin-length"), /another cause/],
-  ["a taint", restored({}, [], { action_reason: "replace_because_tainted" }), /losing its data/],
-  ["a delete", reportOn([destroy(DB, BEFORE)]), /losing its data/],
+  ["a taint", restored({}, [], { action_reason: "replace_because_tainted" }), /loses its data/],
+  ["a delete", reportOn([destroy(DB, BEFORE)]), /loses its data/],
 ])("a loss with %s still blocks", (_, plan, why) => {
   const pet = { type: ["random_pet"], attributes: ["length"], reason: "Rotated." };
   const report = gated(plan, [
@@ -82,5 +82,5 @@ test("a saved report is gated afresh", () => {
 
 test("a reason stays text", () => {
   const comment = renderMarkdown(gated(restored(), [{ ...WEEKLY, reason: "a | b <img src=x> [c](d)" }]));
-  expect(comment).toContain("| a `\\|` b `<img` `src=x>` `[c](d)` |");
+  expect(comment).toContain("\n#     a | b <img src=x> [c](d)\n```");
 });

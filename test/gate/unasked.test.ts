@@ -64,10 +64,10 @@ test("the missing base is reported only where a base could help", () => {
 
 test("the comment denies that the pull request asks for something only where that is known", () => {
   for (const plan of [from(LOSS, "pending"), from(WEAKENING, "edit", "pending")])
-    expect(commentOn(plan)).toContain("pull request does not ask for it");
+    expect(commentOn(plan)).toContain("pull request does not ask for that");
   for (const plan of [LOSS, WEAKENING, from(LOSS, "unknown"), from(WEAKENING, "edit", "unknown")])
     expect(commentOn(plan)).not.toContain("does not ask");
-  expect(commentOn(from(WEAKENING, "edit"))).toContain("could not confirm that this pull request asks for it");
+  expect(commentOn(from(WEAKENING, "edit"))).toContain("could not confirm that this pull request asks for that");
 });
 
 test("the comment says why a loss passes", () => {

@@ -38,7 +38,9 @@ test("the action takes the base from a test merge of depth 1, and fetches only w
   expect(result.report.plans[0].base).toBe(base);
   expect(github.requests.filter((route) => route === TREE || route === BLOB)).toEqual([TREE, BLOB]);
   expect(repository.git("-C", checkout, "status", "--short")).toBe("?? plan.json");
-  expect(github.comments[0].body).toContain("and this pull request does not ask for 1 of them");
+  expect(github.comments[0].body).toMatch(
+    /does not ask for that[^]*aws_db_instance\.b[^]*is edited[^]*aws_db_instance\.a/,
+  );
   github.approve("writer", result.changes[1].fingerprint);
   expect((await run({ "fail-on": "unasked" })).code).toBe(0);
 });
@@ -91,7 +93,7 @@ test("the comment is sorted by origin, and does not advise undoing an edit", asy
   });
   const run = async (format) => (await cli([`--format=${format}`, "--base-ref=HEAD~", "plan.json"], repository)).stdout;
   expect((await run("markdown")).split("<details")[0]).toMatch(
-    /This pull request\n\nupdate `acme_lb.z`.*`main.tf:6`[^]*Not from this pull request[^]*`acme_lb.b`.*Changed outside: `size`: `4` → `5`[^]*`acme_lb.a`/,
+    /From this pull request\n\n```diff\n! acme_lb.z +# main.tf:6[^]*Not from this pull request[^]*acme_lb.b.*drift\n! +size = 5 -> 4[^]*acme_lb.a/,
   );
   expect(JSON.parse(await run("json")).plans[0].changes[0]).toMatchObject({ verdict: "spurious", remedies: [] });
 });

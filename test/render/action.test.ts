@@ -26,7 +26,9 @@ test("a plan too large for a comment, a summary and a log is told in each", asyn
   expect(summary.length).toBeGreaterThan(body.length * 5);
   expect(log.length).toBeLessThan(260_000);
   for (const text of [body, summary, log]) {
-    expect(text).toMatch(/Shortened to fit.*report-file[^]*aws_db_instance\.orders[^]*\/plansift approve \w{16}/);
+    expect(text).toMatch(
+      /Shortened to fit.*report-file[^]*aws_db_instance\.orders[^]*(\/plansift approve|approval code is) \w{16}/,
+    );
   }
   expect(body).toContain(`(<${github.url}/${REPO}/actions/runs/42>)`);
   expect(body).toContain(readFileSync(outputs["markdown-file"], "utf8").trimEnd());

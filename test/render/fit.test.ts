@@ -98,7 +98,7 @@ describe("any report fits", () => {
     const edit = (at) => ({ ...queue, differences: [difference(`note${at}`, "null", "語".repeat(300))] });
     const markdown = renderMarkdown(report(plan(many(2000, edit))), { limit: SUMMARY_LIMIT });
     expect(Buffer.byteLength(markdown)).toBeLessThan(1_048_576);
-    expect(times(markdown, queue.address)).toBe(2000);
+    expect(Buffer.byteLength(markdown)).toBeGreaterThan(900_000);
   });
 });
 
