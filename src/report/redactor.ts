@@ -1,7 +1,6 @@
 import { cached } from "../common/collections.ts";
 import type { Cursor, Document } from "../diff/diff.ts";
-import { tell, type Words } from "../judge/words.ts";
-import { idsOf, type Display } from "../messages/message.ts";
+import { format, idsOf, type Display, type Message } from "../messages/message.ts";
 import { joinAddress, splitAddress } from "../plan/address.ts";
 import { formatPath } from "../plan/path.ts";
 import { isStandIn, UNCHANGED } from "../plan/unshown.ts";
@@ -69,11 +68,11 @@ export class Redactor implements Display {
     readonly display = new DisplaySecrets(secrets),
   ) {}
 
-  summary(message: Words): { summary: string; ids: string[] } {
-    return { summary: tell(message, this), ids: typeof message === "object" ? idsOf(message) : [] };
+  summary(message: Message): { summary: string; ids: string[] } {
+    return { summary: format(message, this), ids: idsOf(message) };
   }
 
-  reason(message: Words): { reason: string; reasonIds: string[] } {
+  reason(message: Message): { reason: string; reasonIds: string[] } {
     const { summary, ids } = this.summary(message);
     return { reason: summary, reasonIds: ids };
   }
