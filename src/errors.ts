@@ -8,12 +8,8 @@ import { RUN } from "./messages/run.ts";
 export class InputError extends Error {
   override name = "InputError";
 
-  readonly reason: Message;
-
-  constructor(given: Message | string) {
-    const reason = typeof given === "string" ? RUN.text({ text: given }) : given;
+  constructor(readonly reason: Message) {
     super(format(reason));
-    this.reason = reason;
   }
 }
 

@@ -37,6 +37,7 @@ export const ORIGIN = defineMessages("origin", {
 
   stateDiffers:
     "The state does not match {{name}}. Check that the plan used the right variables and state, and that {{name}} has been applied.",
+  baseGives: "{{name}} gives {{given}} for {{attribute}}, but the state has {{stored}}.",
   planDiffers:
     "The plan does not match the code. Check `workspace` and `var-file`, and that the plan is from this commit.",
   stillDeclared: "It is still in the code. Check whether the plan was made with `-destroy`, or from another commit.",

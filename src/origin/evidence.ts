@@ -13,7 +13,8 @@ export interface Evidence {
   readonly kind: OriginKind;
   readonly summary: Message;
   readonly span?: Span | undefined;
-
+  /** The values that disagree. They are kept apart, so that changes with one cause have one summary. */
+  readonly detail?: Message;
   /** On an edit: it bears on the change, but the values do not show that it asks for it. */
   readonly isUnproven?: boolean;
 }
@@ -39,7 +40,6 @@ export function allEdits(all: readonly Evidence[]): Evidence | undefined {
   if (!all.some(isProvenEdit)) return other;
   return {
     ...other,
-
     summary: sentences(ORIGIN.anotherCause, other.summary),
   };
 }

@@ -10,6 +10,7 @@ import { hasUnknown, isNull, keyOf, textOf } from "../plan/value.ts";
 import { placeNamed, type Site, type Subject } from "../rules/site.ts";
 import { compare, isIdentical, type Context, type Outcome, type Written } from "./compare.ts";
 import { isDataSource, isLocalOnly, queryOf } from "./data-sources.ts";
+import { disagreement } from "./disagreement.ts";
 import { ifUndone } from "./drift.ts";
 import { edit, unevaluated, unknownOrigin, unproven, type Evidence } from "./evidence.ts";
 import { edited, ifNewlyOutside, unchanged } from "./explain.ts";
@@ -135,7 +136,7 @@ export function ofValue(tracer: Trace, sides: Sides, instance: Instance, finding
       ? ofSame(tracer, sides, instance, finding, outcome)
       : outcome.kind === "gap"
         ? ofGap(outcome.gap, sides)
-        : unknownOrigin(outcome.kind === "base" ? ORIGIN.stateDiffers(tracer.base) : ORIGIN.planDiffers);
+        : disagreement(outcome, finding.site, tracer.base);
   const upgrade = sides.upgrades.around(tracer.lookup.parse(resource.address).module) ?? from.upgrade;
   // With the new release and the base's inputs it follows another change, which may be an edit.
   return found.kind === "edit" && !found.isUnproven ? found : (upgrade ?? found);

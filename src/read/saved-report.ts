@@ -3,8 +3,6 @@ import { isObject } from "../plan/value.ts";
 import { INPUT } from "../messages/input.ts";
 import { format, sentences } from "../messages/message.ts";
 
-export const MAKE_A_REPORT = format(INPUT.makeReport);
-
 /** In one saved report, and so in one log. */
 export const MAX_PLANS = 2000;
 const MAX_MIB = 64;

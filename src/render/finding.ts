@@ -120,7 +120,7 @@ export function finding(changes: Changes, plan: PlanReport, empty: ReadonlySet<C
       : [],
     some([!isExplained && gated.length > 0 && gate({ count: gated.length })]),
     ...why,
-    ...origins.map(({ summary }) => prose(summary)),
+    ...origins.map(({ summary, detail }) => some([detail ?? false, summary])),
     some([emptied > 0 && FINDING.empty({ count: emptied })]),
     some(changes.filter((one) => !one.movesFrom).flatMap(({ warnings }) => warnings)),
     links.length > 0 ? join([prose(FINDING.source), join(links, ", ")]) : [],

@@ -88,7 +88,14 @@ export function reportChange(
     ...prints.of(change, digest),
     ...(digest && { digest: digest.whole }),
     ...(digest && formerDigestOf(redact.secrets.catalog, resource, digest)),
-    ...(origin && { origin: { kind: origin.kind, ...redact.summary(origin.summary), ...located(origin.span) } }),
+    ...(origin && {
+      origin: {
+        kind: origin.kind,
+        ...redact.summary(origin.summary),
+        ...(origin.detail && { detail: redact.summary(origin.detail).summary }),
+        ...located(origin.span),
+      },
+    }),
     ...(isReplaced && {
       causesShown: isForcedByValues(resource) && !lacksPaths(resource) && explainAll(resource, causes),
     }),

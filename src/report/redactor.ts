@@ -53,7 +53,7 @@ function plainDepth({ path, documents }: Site): number | undefined {
   return depth < 0 ? undefined : depth;
 }
 
-/** The only way by which text from a plan gets into the Report. */
+/** Writes a plan's addresses, paths and values for the Report, and hides what is secret. */
 export class Redactor implements Display {
   readonly #addresses = new Map<string, string>();
   readonly #hiddenKeys = new Map<string, string>();

@@ -168,7 +168,15 @@ const change = z.object({
   /** Set by the gate: who approved the change, the reason that they gave, and the app that posted it, as plain text. */
   approved: z.optional(z.object({ by: z.string(), reason: z.optional(z.string()), app: z.optional(z.string()) })),
   /** Who asked for it. The summary is prose, and the location is the edited line. Without a base, only drift is known. */
-  origin: z.optional(z.object({ kind: originKind, summary: z.string(), ids, location: z.optional(location) })),
+  origin: z.optional(
+    z.object({
+      kind: originKind,
+      summary: z.string(),
+      ids,
+      detail: z.optional(z.string()),
+      location: z.optional(location),
+    }),
+  ),
   /** Stands for its action, its safeguards and its values, less their secrets. A text plan gives none. */
   digest: z.optional(z.string()),
   /** Its digest in the second release, which left out the safeguards. With `needsValues`, its fingerprint lacked some too. */

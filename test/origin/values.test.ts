@@ -8,11 +8,12 @@ const named = (from, to) => [replace(DB, { username: from }, { username: to }, [
 const summaryOf = async (...given: Parameters<typeof changeOf>) => (await changeOf(...given)).origin.summary;
 
 describe("a side that disagrees with the plan", () => {
-  test("is the base", async () => {
+  test("is the base, with both values", async () => {
     const [base, head] = [main('username = "stg-orders"'), main('username = "stg-sales"')];
     const { origin } = await changeOf(base, head, named("prod-orders", "stg-sales"));
     expect(origin.kind).toBe("unknown");
     expect(origin.summary).toContain("The state does not match");
+    expect(origin.detail).toContain('gives `"stg-orders"` for `username`, but the state has `"prod-orders"`.');
   });
 
   test("is the head", async () => {

@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
 import { InputError } from "../../errors.ts";
 import { formatPath } from "../../plan/path.ts";
-import { format, type Message } from "../../messages/message.ts";
+import { sentences, type Message } from "../../messages/message.ts";
 import { SAVED } from "../../messages/report.ts";
-import { MAKE_A_REPORT } from "../../read/saved-report.ts";
+import { INPUT } from "../../messages/input.ts";
 
 /** zod keeps every fault that it finds, so a long list of bad entries would fill the memory. */
 const MAX_VALUES = 200_000;
@@ -14,7 +14,7 @@ export const anyList = z.custom<unknown[]>(Array.isArray);
 /** Whatever is not known to be proof is a doubt. */
 export const confidence = z.catch(z.enum(["high", "low"]), "low");
 
-export const refusal = (why: Message): InputError => new InputError(`${format(why)} ${MAKE_A_REPORT}`);
+export const refusal = (why: Message): InputError => new InputError(sentences(why, INPUT.makeReport));
 
 /** Counts the entries of an object's lists, and of the lists in those. A report's parts go no deeper. */
 function valuesIn(part: unknown, depth: number): number {
