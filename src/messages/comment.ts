@@ -187,6 +187,11 @@ export const TITLE = defineMessages("title", {
     one: "1 spurious change, where a value is only written differently",
     other: "{{count:number}} spurious changes, where a value is only written differently",
   },
+  spuriousOutputs: { one: "1 output with a spurious change", other: "{{count:number}} outputs with spurious changes" },
+  followers: {
+    one: "1 change that only follows from a finding",
+    other: "{{count:number}} changes that only follow from a finding",
+  },
   drift: {
     one: "1 resource differs from the last saved state",
     other: "{{count:number}} resources differ from the last saved state",

@@ -1,6 +1,7 @@
 import { groupBy, unique, uniqueBy } from "../common/collections.ts";
 import { FINDING, TITLE } from "../messages/comment.ts";
 import type { Message } from "../messages/message.ts";
+import { fixCommandFor } from "../report/fix-command.ts";
 import type { ActionReport, ChangeReport, PlanReport, RemedyReport } from "../report/schema.ts";
 import { fold, join, list, paragraph, prose, strong, text, type Block } from "./blocks.ts";
 import { escapePreformatted } from "./escape.ts";
@@ -17,21 +18,11 @@ function snippetOf({ kind, snippet }: RemedyReport): Block[] {
   return [block, ...paragraph(isExact ? [] : prose(FINDING.escaped))];
 }
 
-function shellWord(path: string): string {
-  const word = path.replace(/^-/, "./-");
-  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
-}
-
-/** A saved report may hold anything here, and the command is pasted into a shell. */
-function commandFor(
-  { kind, fix }: RemedyReport,
-  { fixCommand = "plansift fix", file }: PlanReport,
-): string | undefined {
-  if (fix === undefined || !/^(\w[\w.-]*)?$/.test(fix.address ?? "") || !/^[\w@:/#+. -]+$/.test(fixCommand)) return;
-  const address = fix.address && `${kind === "ignore-changes" ? "--ignore-changes" : "--address"} ${fix.address}`;
-  return [fixCommand, kind === "repair-state" && "--state", address, shellWord(file ?? "tfplan")]
-    .filter(Boolean)
-    .join(" ");
+function commandFor({ kind, fix }: RemedyReport, plan: PlanReport): string | undefined {
+  // A saved report may hold anything as an address.
+  if (fix === undefined || !/^(\w[\w.-]*)?$/.test(fix.address ?? "")) return undefined;
+  const address = fix.address ? [kind === "ignore-changes" ? "--ignore-changes" : "--address", fix.address] : [];
+  return fixCommandFor(plan, [...(kind === "repair-state" ? ["--state"] : []), ...address]);
 }
 
 /** The `moved` blocks of several renames are one thing to paste. */

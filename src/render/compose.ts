@@ -45,6 +45,18 @@ function findingParts(plans: readonly PlanReport[], view: View): Part[] {
     });
 }
 
+/** There is nothing to decide about it but its causes. */
+function onlyFollows(change: ChangeReport, causes: ReadonlySet<string>): boolean {
+  const { allowed, access, verdict, confidence, warnings, differences } = change;
+  const real = differences.filter((one) => one.verdict === "real");
+  const isPlain = !allowed && !access && verdict === "real" && confidence === "high" && warnings.length === 0;
+  return (
+    isPlain &&
+    real.length > 0 &&
+    real.every((one) => one.unknown && one.upstream?.length && one.upstream.every((up) => causes.has(up)))
+  );
+}
+
 /** A spurious change that is in doubt, or that carries a real edit, is not folded. */
 function sectionOf({ allowed, verdict, confidence, differences, origin }: ChangeReport) {
   if (allowed) return "allowed";
@@ -161,7 +173,9 @@ export function compose(report: Report, medium: Medium): Part[] {
   const items = plans.flatMap((plan) =>
     plan.changes.flatMap((change) => (found.has(change) ? [] : { change, plan, label: labelOf(plan) })),
   );
-  const sections = groupBy(items, ({ change }) => sectionOf(change));
+  const causes = new Set(findings.flatMap(({ changes = [] }) => changes.map(({ address }) => address)));
+  const sections = groupBy(items, ({ change }) => (onlyFollows(change, causes) ? "followers" : sectionOf(change)));
+  const followers = sections.get("followers") ?? [];
   const each = <T>(of: (plan: PlanReport, where: Message | false) => T[]): T[] =>
     plans.flatMap((plan) => of(plan, plans.length > 1 && NOTE.inPlan({ plan: plan.name })));
   const outputs = (verdict: string): Entry[] =>
@@ -234,11 +248,13 @@ export function compose(report: Report, medium: Medium): Part[] {
     ...findings,
     { ...(findings.length > 0 ? section(TITLE.plans, table) : { blocks: table }), rank: "trouble" },
     ...unfolded,
+    folded(TITLE.followers({ count: followers.length }), diffOf(entriesOf(followers), view, Infinity)),
     folded(
-      TITLE.spurious({ count: spurious.length + spuriousOutputs.length }),
-      [...changeBlocks(spurious, view, Infinity), ...diffOf(spuriousOutputs, view, Infinity)],
-      !view.hasFolds || (isAllSpurious && spurious.length > 0 && spurious.length <= FEW_CHANGES),
+      TITLE.spurious({ count: spurious.length }),
+      changeBlocks(spurious, view, Infinity),
+      !view.hasFolds || (isAllSpurious && spurious.length <= FEW_CHANGES),
     ),
+    folded(TITLE.spuriousOutputs({ count: spuriousOutputs.length }), diffOf(spuriousOutputs, view, Infinity)),
     folded(TITLE.drift({ count: drift.length }), diffOf(drift, view, Infinity)),
     folded(TITLE.warnings({ count: warnings.count }), warnings.blocks),
   ];

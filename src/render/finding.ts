@@ -1,4 +1,4 @@
-import { unique, uniqueBy } from "../common/collections.ts";
+import { groupBy, unique, uniqueBy } from "../common/collections.ts";
 import { FINDING } from "../messages/comment.ts";
 import type { Message } from "../messages/message.ts";
 import { losesData, needsApproval } from "../report/findings.ts";
@@ -7,14 +7,14 @@ import { approvals, fixes } from "./advice.ts";
 import { alert, join, paragraph, prose, strong, type Block, type Line, type Row } from "./blocks.ts";
 import { diffOf, entriesOf } from "./entries.ts";
 import { remark } from "./rows.ts";
-import { isInRepository, linkTo, nameOf, placeOf, type View } from "./view.ts";
+import { firstTime, isInRepository, linkTo, nameOf, placeOf, type View } from "./view.ts";
 
 type Changes = readonly ChangeReport[];
 
 /** With more kinds of cause than this, the alert would be no summary. */
 const MAX_REASONS = 3;
 const MAX_LINKS = 4;
-const MAX_UNFOLDED_RENAMES = 12;
+const MIN_UNFOLDED_ENTRIES = 12;
 
 export const lossOf = ({ loss }: ChangeReport): LossReport =>
   loss ?? { noun: "stateful resource", contents: "its data", notes: [] };
@@ -92,7 +92,8 @@ export function finding(changes: Changes, plan: PlanReport, empty: ReadonlySet<C
       .flatMap(({ origin }) => (origin && !(isRename && origin.kind === "edit") ? origin : [])),
     ({ summary }) => summary,
   ).slice(0, MAX_REASONS);
-  for (const { summary } of origins) view.shown.add(summary);
+  // Why an origin is unknown is often the same for the whole plan, so that is said once.
+  const told = origins.filter(({ kind, summary }) => firstTime(view, [summary]).length > 0 || kind !== "unknown");
 
   // The diff names the lines too, but nothing in it can be a link.
   const places = uniqueBy(
@@ -109,7 +110,7 @@ export function finding(changes: Changes, plan: PlanReport, empty: ReadonlySet<C
   const gate =
     FINDING[gated.every(({ baseline }) => baseline && baseline !== "same") ? "notInBaseline" : "needsApproval"];
   const asked = whoAsked(changes, plan);
-  // Of several safeguards, each stands beside its resource.
+  // Of several safeguards, each stands beside its resource, and so does a warning about only one.
   const isMixed = weakened.length > 1;
   const remarks = ({ weakens = [] }: ChangeReport): Row[] =>
     isMixed ? weakens.map(({ summary }) => remark(summary)) : [];
@@ -120,9 +121,9 @@ export function finding(changes: Changes, plan: PlanReport, empty: ReadonlySet<C
       : [],
     some([!isExplained && gated.length > 0 && gate({ count: gated.length })]),
     ...why,
-    ...origins.map(({ summary, detail }) => some([detail ?? false, summary])),
+    ...told.map(({ summary, detail }) => some([detail ?? false, summary])),
     some([emptied > 0 && FINDING.empty({ count: emptied })]),
-    some(changes.filter((one) => !one.movesFrom).flatMap(({ warnings }) => warnings)),
+    some([...warned.keys()].filter((one) => !isOwn(one))),
     links.length > 0 ? join([prose(FINDING.source), join(links, ", ")]) : [],
   ];
 
@@ -138,15 +139,13 @@ export function finding(changes: Changes, plan: PlanReport, empty: ReadonlySet<C
     ...entry,
     details: [...(notesOf.get(entry.name ?? "") ?? []), ...(entry.details ?? [])],
   }));
-  const mayFold =
-    isRename &&
-    changes.every(
-      (one) => !one.weakens?.length && (one.renamedFrom !== undefined || newAt.has(one.address) || !losesData(one)),
-    );
-  const room = mayFold
-    ? 2 * Math.max(MAX_UNFOLDED_RENAMES / 2, lost.length) +
-      changes.filter(({ renameEdits }) => renameEdits?.length).length
-    : Infinity;
+  // Of many renames, only those that lose nothing and need no approval are folded.
+  const grave = new Set(
+    changes.filter((one) => losesData(one) || needsApproval(one) || one.weakens?.length).map(nameOf),
+  );
+  const last = entries.findLastIndex(({ name }) => name === undefined || grave.has(name));
+  const unfolded = entries.slice(0, isRename ? Math.max(last + 2, MIN_UNFOLDED_ENTRIES) : undefined);
+  const room = unfolded.reduce((sum, { rows }) => sum + rows.length + 1, 0);
 
   const isBlocking = changes.some(({ blocking }) => blocking);
   const isSettled = !isBlocking && gated.length > 0;
@@ -154,7 +153,7 @@ export function finding(changes: Changes, plan: PlanReport, empty: ReadonlySet<C
   const step = !isSettled && advice.length === 0 && nextStep(changes, roots);
   return [
     ...alert(isBlocking || lost.some((one) => one.risky && !one.approved) ? "danger" : "warning", lines),
-    ...diffOf(entries, view, room),
+    ...diffOf(entries, view, unfolded.length < entries.length ? room : Infinity),
     ...advice,
     ...(step ? paragraph(strong(FINDING.fix), prose(step)) : []),
     ...approvals(changes, view),

@@ -46,6 +46,20 @@ describe.each(Object.entries({ action, cli }))("the %s", (entry, step) => {
     expect(github.writes()).toEqual([]);
   });
 
+  test("a finding's one code counts in the merge queue, and for the saved report", async () => {
+    const github = await withQueue();
+    const inputs = { "fail-on": "spurious" };
+    const { report } = await step(github, { inputs });
+    const [offered, ...others] = github.comments[0].body.match(/(?<=\/plansift approve )[\da-f ]+/g);
+    expect([offered.length, others]).toEqual([16, []]);
+    github.approve("admin", prints.pet, 3);
+    github.approve("writer", offered, 3);
+    const passed = { code: 0, approved: expect.arrayContaining([{ by: "admin" }, { by: "writer" }]) };
+    expect(await step(github, { event: mergeGroup, inputs })).toMatchObject(passed);
+    const files = { "saved.json": JSON.stringify(report) };
+    expect(await step(github, { event: mergeGroup, inputs, files, plan: "saved.json" })).toMatchObject(passed);
+  });
+
   test("push takes the approvals of the merged pull request, and writes nothing", async () => {
     const github = await withPulls({ 1: { mergedAt: at(12), mergeSha: sha(1) } });
     expect(await step(github, { event: push(sha(1)) })).toMatchObject({ code: 1, notes: expect.stringMatching("#1") });

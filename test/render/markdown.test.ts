@@ -165,7 +165,7 @@ describe("a finding", () => {
     const markdown = render(plan(changes, { file: "my infra/it's", fixCommand: "npx github:acme/plansift#v1 fix" }));
     expect(unfolded(markdown)).toContain("**Fix:** Run `npx github:acme/plansift#v1 fix --state 'my infra/it'\\''s'`.");
     expect(times(markdown, "Repair the state.\n\n````sh\necho ```\n\ttwo\n````")).toBe(1);
-    expect(markdown).toContain("> Look.");
+    expect(markdown).toMatch(/separator = .*\n# +Look\.\n/);
   });
 
   it("says so when a snippet had to be altered", () => {
@@ -201,6 +201,20 @@ describe("the rest", () => {
   it("gives the reason that outputs share once", () => {
     const markdown = render(plan([], { outputs: [phantom("a"), phantom("b")] }));
     expect(markdown).toMatch(/\+ output.a .*probably spurious\n# +It is always listed.\n\+ output.b .*\n```/);
+  });
+
+  it("folds what only follows from a finding, unless it has an edit of its own", () => {
+    const inherited = difference("bucket", '"a"', "(known after apply)", {
+      unknown: true,
+      upstream: [deletedDatabase.address],
+    });
+    const followers = [
+      change("a.follows", { differences: [inherited] }),
+      change("a.edited", { differences: [inherited, ...queue.differences] }),
+    ];
+    expect(render(plan([deletedDatabase, ...followers]))).toMatch(
+      /a\.edited[^]*<summary>1 change that only follows[^]*a\.follows/,
+    );
   });
 
   it("does not fold a spurious change that blocks", () => {
