@@ -112,8 +112,13 @@ export function finding(changes: Changes, plan: PlanReport, empty: ReadonlySet<C
   const asked = whoAsked(changes, plan);
   // Of several safeguards, each stands beside its resource, and so does a warning about only one.
   const isMixed = weakened.length > 1;
-  const remarks = ({ weakens = [] }: ChangeReport): Row[] =>
-    isMixed ? weakens.map(({ summary }) => remark(summary)) : [];
+  const warned = groupBy(
+    changes.flatMap((one) => (one.movesFrom ? [] : one.warnings)),
+    String,
+  );
+  const isOwn = (warning: string): boolean => changes.length > 1 && warned.get(warning)?.length === 1;
+  const remarks = ({ weakens = [], warnings }: ChangeReport): Row[] =>
+    [...(isMixed ? weakens.map(({ summary }) => summary) : []), ...warnings.filter(isOwn)].map(remark);
   const lines = [
     losses ? join([strong(losses), some([asked, ...(lost.length === 1 ? common : [])])]) : [],
     weakened.length > 0

@@ -70,7 +70,7 @@ test("a cascade is allowed only if each of its changes is", () => {
   const pet = { type: ["random_pet"], attributes: ["separator"], reason: "Rotated." };
   const database = { type: ["aws_db_instance"], attributes: ["username"], reason: "Rotated." };
   expect(gated(plan, [pet]).blocked).toBe(true);
-  expect(renderMarkdown(gated(plan, [database]))).toMatch(/Blocked.*follows from `random_pet\.\w+`, which is not/s);
+  expect(renderMarkdown(gated(plan, [database]))).toMatch(/Blocked.*follows from random_pet\.\w+,[\s#]+which is not/s);
   expect(gated(plan, [pet, database]).blocked).toBe(false);
 });
 
