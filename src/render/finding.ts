@@ -93,7 +93,9 @@ export function finding(changes: Changes, plan: PlanReport, empty: ReadonlySet<C
     ({ summary }) => summary,
   ).slice(0, MAX_REASONS);
   // Why an origin is unknown is often the same for the whole plan, so that is said once.
-  const told = origins.filter(({ kind, summary }) => firstTime(view, [summary]).length > 0 || kind !== "unknown");
+  const told = origins.filter(
+    ({ kind, summary, detail }) => firstTime(view, [summary, detail]).length > 0 || kind !== "unknown",
+  );
 
   // The diff names the lines too, but nothing in it can be a link.
   const places = uniqueBy(
