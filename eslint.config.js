@@ -67,7 +67,12 @@ const layers = Object.entries(MAY_IMPORT).map(([folder, listed], rank) => {
     { regex: "^(\\.\\./)+(run|run-fix|cli|action)\\.ts$", message: "Nothing imports an entry." },
     ...(PURE.includes(folder) ? [{ regex: IO, message: `${folder}/ does no I/O.` }] : []),
     ...(AFTER_REDACTION.includes(folder)
-      ? [{ regex: "/report/(?!(schema|queries)\\.ts$)", message: "This step sees only the Report." }]
+      ? [
+          {
+            regex: "/report/(?!(schema|queries|findings|fix-command)\\.ts$)",
+            message: "This step sees only the Report.",
+          },
+        ]
       : []),
   ];
   return { files: [`src/${folder}/**`], rules: { "no-restricted-imports": ["error", { patterns }] } };

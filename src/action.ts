@@ -6,7 +6,7 @@ import { answerComment } from "./github/rerun/rerun.ts";
 import { plainProse } from "./render/escape.ts";
 import { failureLine, run, type Host } from "./run.ts";
 import { readInputs, readRerunInputs } from "./settings/inputs.ts";
-import { cliOfAction } from "./report/fix-command.ts";
+import { cliOfAction } from "./settings/fix-command.ts";
 import { format } from "./messages/message.ts";
 
 const jobLog = new JobLog();

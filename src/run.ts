@@ -30,7 +30,7 @@ import type { Environment, Settings } from "./settings/settings.ts";
 import { foldersOf, type Source } from "./configuration/load/module.ts";
 import { loadSource } from "./configuration/load/source.ts";
 import { asPlanned } from "./configuration/load/var-files.ts";
-import { fixCommandOf } from "./report/fix-command.ts";
+import { fixCommandOf, withoutCheckout } from "./settings/fix-command.ts";
 import { BASE } from "./messages/base.ts";
 import { RUN } from "./messages/run.ts";
 import { format, sentences } from "./messages/message.ts";
@@ -135,7 +135,7 @@ async function reportOn(
     reportPlan(name, explain(judgement, comparison), {
       suggests: settings.suggestions,
       fixCommand,
-      ...(file !== "stdin" && { file }),
+      ...(file !== "stdin" && { file: withoutCheckout(file, surroundings.repositoryRoot) }),
     });
   if (wanted === undefined) return report();
   let made: PlanReport;

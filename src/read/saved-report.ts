@@ -1,7 +1,7 @@
 import { InputError } from "../errors.ts";
 import { isObject } from "../plan/value.ts";
 import { INPUT } from "../messages/input.ts";
-import { format, sentences } from "../messages/message.ts";
+import { sentences } from "../messages/message.ts";
 
 /** In one saved report, and so in one log. */
 export const MAX_PLANS = 2000;

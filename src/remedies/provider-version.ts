@@ -27,7 +27,7 @@ const majorOf = (version: string): number => Number.parseInt(version, 10);
 
 /** Terraform reads `1.2` as `1.2.0`, and its `~> 1.2` allows 1.3. A `!=` is left out. */
 function rangeOf(constraint: string): string {
-  const [, operator = "=", text] = /^\s*(=|[<>]=?|~>)?\s*v?(\d+(?:\.\d+){0,2})(-[\w.]+)?\s*$/.exec(constraint) ?? [];
+  const [, operator = "=", text] = /^(=|[<>]=?|~>)?\s*v?(\d+(?:\.\d+){0,2})(-[\w.]+)?$/.exec(constraint.trim()) ?? [];
   if (text === undefined) return "";
   if (operator !== "~>") return operator + complete(text);
   return text.split(".").length === 3 ? `~${text}` : `>=${complete(text)} <${majorOf(text) + 1}`;

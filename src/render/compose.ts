@@ -58,7 +58,9 @@ function onlyFollows(change: ChangeReport, causes: ReadonlySet<string>): boolean
 }
 
 /** A spurious change that is in doubt, or that carries a real edit, is not folded. */
-function sectionOf({ allowed, verdict, confidence, differences, origin }: ChangeReport) {
+type Section = "allowed" | "doubtful" | "spurious" | "changes" | "edit" | "unknown" | "carried";
+
+function sectionOf({ allowed, verdict, confidence, differences, origin }: ChangeReport): Section {
   if (allowed) return "allowed";
   if (verdict === "spurious" && differences.every((one) => one.verdict === "spurious"))
     return confidence === "low" ? "doubtful" : "spurious";

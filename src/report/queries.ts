@@ -2,7 +2,8 @@ import { format, idsOf, type Message } from "../messages/message.ts";
 import type { ChangeReport, PlanReport, Report, ValueReport } from "./schema.ts";
 
 export function withWarning(change: ChangeReport, warning: Message): ChangeReport {
-  const { warnings, warningIds = warnings.map(() => "") } = change;
+  const { warnings } = change;
+  const warningIds = change.warningIds ?? warnings.map(() => "");
   return { ...change, warnings: [...warnings, format(warning)], warningIds: [...warningIds, idsOf(warning).join()] };
 }
 

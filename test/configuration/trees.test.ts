@@ -2,6 +2,7 @@ import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { loadSource, treeIn } from "../../src/configuration/load/source.ts";
+import { RUN } from "../../src/messages/run.ts";
 import { InputError } from "../../src/errors.ts";
 import { readArchive } from "../../src/read/binary/archive.ts";
 import { moduleOf, planText, update } from "../support/plan.ts";
@@ -64,7 +65,7 @@ describe("the base", () => {
 
   test("passes on a failure of git, and asks again", () => {
     const { source, files } = sides();
-    const failures = [new InputError("git failed")];
+    const failures = [new InputError(RUN.text({ text: "git failed" }))];
     const read = (path) => {
       if (failures.length > 0) throw failures.pop();
       return files.read(path);

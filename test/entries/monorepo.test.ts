@@ -38,9 +38,12 @@ test("matrix jobs that each write plan.json join into the report that one job wo
   expect([dev.code, prod.code, joined.code]).toEqual([0, 0, 1]);
 
   const direct = await cli(["envs/*/plan.json", ...JSON_OUT], { cwd: root });
-  expect(JSON.parse(fileOf(joined.outputs, "report-file")).plans).toEqual(JSON.parse(direct.stdout).plans);
+  const expected = JSON.parse(direct.stdout);
+  // The path to paste is the one that its own job was given.
+  expected.plans[0].file = "plan.json";
+  expect(JSON.parse(fileOf(joined.outputs, "report-file")).plans).toEqual(expected.plans);
   const command = await cli(["*/report.json", ...JSON_OUT], { cwd: reports });
-  expect([command.code, JSON.parse(command.stdout)]).toEqual([1, JSON.parse(direct.stdout)]);
+  expect([command.code, JSON.parse(command.stdout)]).toEqual([1, expected]);
   expect(github.comments).toMatchObject([{ body: expect.stringMatching(/envs\/dev\/plan.json[^]*envs\/prod/) }]);
 });
 

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { readLog } from "../../src/read/log/log.ts";
-import { cliOfAction, fixCommandFor } from "../../src/report/fix-command.ts";
+import { fixCommandFor } from "../../src/report/fix-command.ts";
+import { cliOfAction } from "../../src/settings/fix-command.ts";
 import { reloadReport } from "../../src/report/saved/saved.ts";
 import { analyse, reportOn, update } from "../support/plan.ts";
 

@@ -14,7 +14,6 @@ import { fromPlain } from "../../hcl/values/plain.ts";
 import { opaque, type HclValue } from "../../hcl/values/value.ts";
 import { parseJsonDocument } from "../../plan/json.ts";
 import { child, isObject } from "../../plan/value.ts";
-import { code } from "../../messages/prose.ts";
 import { isConfigFile } from "../../terraform-cli/folders.ts";
 import { SETTINGS } from "../../messages/settings.ts";
 

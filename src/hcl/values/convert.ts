@@ -39,7 +39,7 @@ const BOOLEANS = new Map([
   ["0", false],
 ]);
 
-function mismatch(type: Type): never {
+function mismatch(): never {
   throw new Invalid();
 }
 
@@ -56,8 +56,8 @@ const nullOf = (given: Type, wanted: Type): HclValue => ({ kind: "null", type: f
 function toPrimitive(value: HclValue, type: Type): HclValue {
   if (type.kind === "string" && value.kind === "number") return string(numberText(value.value));
   if (type.kind === "string" && value.kind === "bool") return string(String(value.value));
-  if (value.kind !== "string") return mismatch(type);
-  return type.kind === "number" ? parseNumber(value.value) : bool(BOOLEANS.get(value.value) ?? mismatch(type));
+  if (value.kind !== "string") return mismatch();
+  return type.kind === "number" ? parseNumber(value.value) : bool(BOOLEANS.get(value.value) ?? mismatch());
 }
 
 const typesOf = (members: readonly HclValue[]): Type[] => members.filter(({ kind }) => kind !== "unknown").map(typeOf);
@@ -81,7 +81,7 @@ function toMembers(value: Sequence | Mapping, wanted: Type & { element: Type }):
   // A part that is not known has a type in Terraform, so a difference there proves nothing.
   const known = typesOf(unified.filter((one) => !gapIn(one))).filter(({ kind }) => kind !== "any");
   const element = known[0] ?? unify(typesOf(unified)) ?? ANY;
-  if (!known.every((one) => sameType(one, element))) mismatch(wanted);
+  if (!known.every((one) => sameType(one, element))) mismatch();
   return [unified.map((one) => (one.kind === "null" ? { ...one, type: element } : one)), element];
 }
 
@@ -95,7 +95,7 @@ function toCollection(value: HclValue, type: Type & { element: Type }): HclValue
       element,
     );
   }
-  if (type.kind === "map" || !isSequence(value)) return mismatch(type);
+  if (type.kind === "map" || !isSequence(value)) return mismatch();
   const [members, element] = toMembers(value, type);
   const list = sequence("list", members, element);
   if (type.kind === "list") return list;
@@ -105,11 +105,11 @@ function toCollection(value: HclValue, type: Type & { element: Type }): HclValue
 function toStructure(value: HclValue, type: Type): HclValue {
   if (type.kind === "tuple" && value.kind === "tuple" && value.elements.length === type.elements.length)
     return tuple(value.elements.map((one, index) => convert(one, type.elements[index] ?? ANY)));
-  if (type.kind !== "object" || !isMapping(value)) return mismatch(type);
+  if (type.kind !== "object" || !isMapping(value)) return mismatch();
   return object(
     [...type.attributes].map(([name, wanted]) => {
       const given = value.attributes.get(name);
-      return [name, given ? convert(given, wanted) : type.optional?.has(name) ? nullOf(ANY, wanted) : mismatch(type)];
+      return [name, given ? convert(given, wanted) : type.optional?.has(name) ? nullOf(ANY, wanted) : mismatch()];
     }),
   );
 }
@@ -122,7 +122,7 @@ export function convert(value: HclValue, type: Type): HclValue {
     return holdsKind(type, "set") ? unknown(value.gap, `convert ${typeText(type)}`, [value]) : value;
   const given = typeOf(value);
   if (sameType(given, type)) return value;
-  if (!gapIn(value) && !canConvert(given, type)) return mismatch(type);
+  if (!gapIn(value) && !canConvert(given, type)) return mismatch();
   if (value.kind === "null") return traced(nullOf(given, type), value.from);
   if ("element" in type) return traced(toCollection(value, type), value.from);
   const isStructure = type.kind === "tuple" || type.kind === "object";

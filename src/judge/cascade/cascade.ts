@@ -3,7 +3,7 @@ import { sentences } from "../../messages/message.ts";
 import { JUDGE } from "../../messages/judge.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { siteOf, type Subject } from "../../rules/site.ts";
-import { verdictOfAction } from "../action.ts";
+import { verdictOfAction } from "../by-action.ts";
 import { allOf, findingAt, probablyReal, type Finding, type Outcome } from "../finding.ts";
 import type { Lookup } from "../lookup.ts";
 import type { Moves } from "../moves/moves.ts";

@@ -1,7 +1,6 @@
 import { sentences, type Message } from "../../messages/message.ts";
 import { JUDGE } from "../../messages/judge.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
-import { codeList } from "../../messages/prose.ts";
 import { probablyReal, probablySpurious, surelySpurious, type Cause } from "../finding.ts";
 import type { Move } from "./compare.ts";
 import type { Moves } from "./moves.ts";
