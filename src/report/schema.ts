@@ -332,6 +332,5 @@ export type ValueReport = z.infer<typeof value>;
 export type CheckReport = z.infer<typeof check>;
 export type ActionReport = z.infer<typeof action>;
 export type IdentityReport = z.infer<typeof identity>;
-export type OriginReport = NonNullable<ChangeReport["origin"]>;
 export type SuggestionReport = z.infer<typeof suggestion>;
 export type WarningReport = z.infer<typeof warning>;

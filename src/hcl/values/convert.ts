@@ -138,12 +138,12 @@ export function equals(a: HclValue, b: HclValue): boolean {
 
 export function stringOf(value: HclValue): string {
   const converted = convert(value, { kind: "string" });
-  return converted.kind === "string" ? converted.value : mismatch({ kind: "string" });
+  return converted.kind === "string" ? converted.value : mismatch();
 }
 
 export function numberOf(value: HclValue): number | Decimal {
   const converted = convert(value, { kind: "number" });
-  return converted.kind === "number" ? converted.value : mismatch({ kind: "number" });
+  return converted.kind === "number" ? converted.value : mismatch();
 }
 
 /** A whole number of 64 bits. One beyond 2 ** 53 is rounded, which is still beyond any length. */
@@ -155,5 +155,5 @@ export function integerOf(value: HclValue): number {
 
 export function booleanOf(value: HclValue): boolean {
   const converted = convert(value, { kind: "bool" });
-  return converted.kind === "bool" ? converted.value : mismatch({ kind: "bool" });
+  return converted.kind === "bool" ? converted.value : mismatch();
 }
