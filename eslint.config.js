@@ -64,7 +64,7 @@ const layers = Object.entries(MAY_IMPORT).map(([folder, listed], rank) => {
   );
   const patterns = [
     { regex: `^(\\.\\./)+(${banned.join("|")})/`, message: `${folder}/ may import only: ${allowed.join(", ")}.` },
-    { regex: "^(\\.\\./)+(run|run-fix|cli|action)\\.ts$", message: "Nothing imports an entry." },
+    { regex: "^(\\.\\./)+(run(-\\w+)?|examine|host|options|index|cli|action)\\.ts$", message: "Nothing imports an entry." },
     ...(PURE.includes(folder) ? [{ regex: IO, message: `${folder}/ does no I/O.` }] : []),
     ...(AFTER_REDACTION.includes(folder)
       ? [

@@ -64,8 +64,6 @@ export async function compile(input) {
     resolve: { symlinks: false },
     // The libraries find only Node's own modules from their URL, so any file will do.
     transform: { target: "node20", define: { "import.meta.url": "process.execPath" } },
-    // Only the context of @actions/github is used. Its client is built on loading, and throws on a bad address.
-    treeshake: { moduleSideEffects: [{ test: /@actions[/\\]github[/\\]/, sideEffects: false }] },
     // Constants keep their names, and V8 compiles no module before it is wanted.
     optimization: { inlineConst: false, pifeForModuleWrappers: false },
     checks: { ineffectiveDynamicImport: false },

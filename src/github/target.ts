@@ -44,7 +44,7 @@ export function defaultTarget(event: unknown, tip: string | undefined): Target |
   return schedule.safeParse(event).success ? { tip, commit: tip, isBehindTip: true } : undefined;
 }
 
-function eventIn(path: string): unknown {
+export function eventIn(path: string): unknown {
   try {
     return JSON.parse(readFileSync(path, "utf8"));
   } catch {

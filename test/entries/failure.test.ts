@@ -32,7 +32,7 @@ test.each(["stdin", "show"])("an exception in %s is exit 2, even with fail-on: n
   };
   const planFiles = [part === "stdin" ? "-" : "examples/plans/separator.json"];
   const settings = parseSettings({ planFiles, failOn: "never", comment: "never" }, String);
-  expect(await run(settings, host)).toEqual({ exitCode: 2 });
+  expect(await run(settings, host)).toMatchObject({ exitCode: 2 });
   expect(lines).toEqual([expect.stringMatching(/^error: .*failed unexpectedly/)]);
   expect(lines[0]).not.toContain(SECRET);
 });

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { parseAddress } from "../../src/plan/address.ts";
 import { reportPlan } from "../../src/report/report.ts";
-import { examine } from "../../src/run.ts";
+import { examine } from "../../src/examine.ts";
 import { teamFacts } from "../../src/settings/config/team.ts";
 import { loadSource } from "../../src/configuration/load/source.ts";
 import { readPlan } from "./read.ts";

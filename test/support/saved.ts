@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { reportPlans } from "../../src/run.ts";
+import { reportPlans } from "../../src/run-plans.ts";
 import { teamFacts } from "../../src/settings/config/team.ts";
 import { parseSettings } from "../../src/settings/settings.ts";
 import { folderWith, recorded } from "./process.ts";

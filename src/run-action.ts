@@ -1,0 +1,56 @@
+import * as core from "@actions/core";
+import { withEvent } from "./github/job/context.ts";
+import type { JobLog } from "./github/job/log.ts";
+import { publishToJob } from "./github/job/outputs.ts";
+import { answerComment } from "./github/rerun/rerun.ts";
+import { plainProse } from "./render/escape.ts";
+import type { Host } from "./host.ts";
+import { failureLine, run } from "./run.ts";
+import { readInputs, readRerunInputs } from "./settings/inputs.ts";
+import { cliOfAction } from "./settings/fix-command.ts";
+import { format } from "./messages/message.ts";
+
+async function main(jobLog: JobLog): Promise<number> {
+  const log: Host["log"] = (level, line) => {
+    jobLog.write(level, line);
+  };
+  // The runner keeps an output's last value, so a run that dies, even out of memory, has said that it is blocked.
+  core.setOutput("blocked", true);
+  const rerun = readRerunInputs(core.getInput, process.env);
+  if (rerun) {
+    await answerComment(withEvent(rerun, process.env), (level, message) => {
+      log(level, plainProse(format(message)));
+    });
+    // No plan was read, so this is no all-clear.
+    core.setOutput("blocked", "");
+    return 0;
+  }
+  const settings = withEvent(readInputs(core.getInput, process.env), process.env);
+  const show: Host["show"] = async (report, sourceUrl) => {
+    jobLog.report(report, settings.prNumber !== undefined);
+    // Such a run belongs to the default branch's commit, whose lines are not the ones that were planned.
+    if (settings.eventName !== "workflow_run") jobLog.annotate(report);
+    await publishToJob(report, { sourceUrl, reportUrl: settings.reportUrl }, process.env);
+  };
+  const { exitCode, commentUrl } = await run(settings, {
+    cwd: process.cwd(),
+    env: process.env,
+    cli: cliOfAction(process.env),
+    show,
+    log,
+  });
+  core.setOutput("comment-url", commentUrl ?? "");
+  if (exitCode === 0) core.setOutput("blocked", false);
+  return exitCode;
+}
+
+/** Logs an error, and gives the exit code for it. */
+export function failAction(error: unknown, jobLog: JobLog): number {
+  jobLog.write("error", failureLine(error));
+  return 2;
+}
+
+/** The action, from its inputs to its exit code. */
+export function runAction(jobLog: JobLog): Promise<number> {
+  return main(jobLog).catch((error: unknown) => failAction(error, jobLog));
+}
