@@ -7,6 +7,10 @@ branding:
 inputs:
   plan-file:
     description: Plans (binary, JSON or text), or saved JSON reports. Paths or globs, one a line. On `issue_comment`, leave it out to run the gate again after an approval.
+  forge:
+    description: "`github`, `gitlab` or `gitea`. By default, the forge that runs the workflow."
+  api-url:
+    description: The address of the forge's API. By default, the workflow's own.
   github-token:
     description: "The token that reads approvals and posts the comment. It needs `pull-requests: write`."
     default: ${{ github.token }}

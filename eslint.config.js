@@ -18,20 +18,21 @@ const MAY_IMPORT = {
   configuration: ["hcl", "terraform-cli"],
   base: ["hcl", "catalog", "terraform-cli", "configuration"],
   rules: ["diff", "catalog"],
-  settings: ["catalog", "rules", "read"],
   secrets: ["diff", "catalog"],
   judge: ["hcl", "catalog", "diff", "rules", "configuration"],
   origin: ["hcl", "diff", "configuration", "base", "rules", "judge"],
   remedies: ["hcl", "catalog", "diff", "rules", "configuration", "secrets", "judge", "origin"],
   report: ["hcl", "diff", "read", "rules", "configuration", "secrets", "judge", "origin", "remedies"],
   fix: ["hcl", "terraform-cli", "read", "configuration", "secrets", "judge", "remedies"],
-  gate: ["settings", "report"],
   render: ["report"],
-  github: ["base", "settings", "report", "gate", "render"],
+  ci: ["base", "report", "render"],
+  settings: ["catalog", "rules", "read", "ci"],
+  gate: ["settings", "report"],
+  forge: ["base", "ci", "settings", "report", "gate", "render"],
 };
 
 /** These see only the Report, which is already redacted. */
-const AFTER_REDACTION = ["gate", "render", "github"];
+const AFTER_REDACTION = ["gate", "render", "ci", "forge"];
 /** The steps between reading and publishing do no I/O. */
 const PURE = [
   "common",
@@ -64,7 +65,10 @@ const layers = Object.entries(MAY_IMPORT).map(([folder, listed], rank) => {
   );
   const patterns = [
     { regex: `^(\\.\\./)+(${banned.join("|")})/`, message: `${folder}/ may import only: ${allowed.join(", ")}.` },
-    { regex: "^(\\.\\./)+(run(-\\w+)?|examine|host|options|index|cli|action)\\.ts$", message: "Nothing imports an entry." },
+    {
+      regex: "^(\\.\\./)+(run(-\\w+)?|examine|host|options|index|cli|action)\\.ts$",
+      message: "Nothing imports an entry.",
+    },
     ...(PURE.includes(folder) ? [{ regex: IO, message: `${folder}/ does no I/O.` }] : []),
     ...(AFTER_REDACTION.includes(folder)
       ? [

@@ -1,4 +1,4 @@
-import { JobLog } from "./github/job/log.ts";
+import { JobLog } from "./ci/actions/log.ts";
 import { failAction, runAction } from "./run-action.ts";
 
 const jobLog = new JobLog();

@@ -1,8 +1,8 @@
 import * as core from "@actions/core";
-import { withEvent } from "./github/job/context.ts";
-import type { JobLog } from "./github/job/log.ts";
-import { publishToJob } from "./github/job/outputs.ts";
-import { answerComment } from "./github/rerun/rerun.ts";
+import { withEvent } from "./ci/actions/context.ts";
+import type { JobLog } from "./ci/actions/log.ts";
+import { publishToJob } from "./ci/actions/outputs.ts";
+import { answerComment } from "./forge/forges.ts";
 import { plainProse } from "./render/escape.ts";
 import type { Host } from "./host.ts";
 import { failureLine, run } from "./run.ts";
@@ -18,7 +18,7 @@ async function main(jobLog: JobLog): Promise<number> {
   core.setOutput("blocked", true);
   const rerun = readRerunInputs(core.getInput, process.env);
   if (rerun) {
-    await answerComment(withEvent(rerun, process.env), (level, message) => {
+    await answerComment(withEvent(rerun, process.env), process.env, (level, message) => {
       log(level, plainProse(format(message)));
     });
     // No plan was read, so this is no all-clear.

@@ -1,7 +1,7 @@
 import type { Readable, Writable } from "node:stream";
 import { promisify } from "node:util";
 import { InputError } from "./errors.ts";
-import { withEvent } from "./github/job/context.ts";
+import { withEvent } from "./ci/actions/context.ts";
 import type { Host } from "./host.ts";
 import { RUN } from "./messages/run.ts";
 import { render } from "./render/render.ts";

@@ -3,13 +3,12 @@ import { describeFailure } from "./errors.ts";
 import { withEvidence } from "./gate/evidence.ts";
 import { exitCode, gate } from "./gate/gate.ts";
 import { wantedBy } from "./gate/wanted.ts";
-import type { Scope } from "./github/github.ts";
-import { targetOfJob } from "./github/target.ts";
+import type { Scope } from "./forge/scope.ts";
+import { targetOfJob } from "./ci/actions/target.ts";
 import type { Host } from "./host.ts";
 import { format } from "./messages/message.ts";
 import { repositoryRoot } from "./read/paths.ts";
 import { plainProse } from "./render/escape.ts";
-import { renderMarkdown } from "./render/markdown.ts";
 import { hidePatterns } from "./report/hide.ts";
 import { unreadablePlan } from "./report/queries.ts";
 import type { PlanReport, Report } from "./report/schema.ts";
@@ -33,17 +32,17 @@ export interface Ending {
 export async function run(settings: Settings, host: Host): Promise<Ending> {
   try {
     const isLocal = settings.repo === undefined && settings.prNumber === undefined && settings.comment === "never";
-    const github = isLocal ? undefined : (await import("./github/github.ts")).scopeOf(settings, host.env);
+    const scope = isLocal ? undefined : await (await import("./forge/forges.ts")).openScope(settings, host.env);
     let failure: { error: unknown } | undefined;
-    const report = await check(settings, github, host).catch((error: unknown) => {
+    const report = await check(settings, scope, host).catch((error: unknown) => {
       failure = { error };
       host.log("error", failureLine(error));
       // It is only published, so that an earlier all-clear does not stand.
       const name = settings.planName ?? settings.planFiles.join(", ");
       return gate([unreadablePlan(name, describeFailure(error))], settings.failOn);
     });
-    const commentUrl = github && settings.comment !== "never" ? await publish(report, github, host) : undefined;
-    for (const warning of github && settings.suggestions ? await github.suggest(report) : [])
+    const commentUrl = scope && settings.comment !== "never" ? await publish(report, scope, host) : undefined;
+    for (const warning of scope && settings.suggestions ? await scope.suggest(report) : [])
       host.log("warning", plainProse(format(warning)));
     return { exitCode: exitCode(report), commentUrl, result: failure ?? { report } };
   } catch (error) {
@@ -52,31 +51,31 @@ export async function run(settings: Settings, host: Host): Promise<Ending> {
   }
 }
 
-async function check(settings: Settings, github: Scope | undefined, host: Host): Promise<Report> {
+async function check(settings: Settings, scope: Scope | undefined, host: Host): Promise<Report> {
   const config = await loadConfig(settings.configFile, host.cwd, repositoryRoot(host.cwd) ?? host.cwd);
   const team = teamFacts(config ?? {});
-  const own = await reportPlans(settings, team, host, basesFor(settings, github, host), github?.checkAge);
+  const own = await reportPlans(settings, team, host, basesFor(settings, scope, host), scope?.checkAge);
   const baselines = settings.baseline && (await readBaselines(settings, settings.baseline, team, host));
   const { plans, notes, errors } = withEvidence(own, baselines, settings.failOn);
   for (const error of errors) host.log("error", plainProse(error));
 
-  // The gate runs twice: first to learn what needs an approval, so that a passing plan asks GitHub nothing.
+  // The gate runs twice: first to learn what needs an approval, so that a passing plan asks the forge nothing.
   const allowances = { entries: config?.allow ?? [], today: new Date().toISOString().slice(0, "YYYY-MM-DD".length) };
   let report = gate(plans, settings.failOn, allowances);
-  if (github) {
-    const approvals = await github.approvals(wantedBy(report), config?.approvals ?? {});
+  if (scope) {
+    const approvals = await scope.approvals(wantedBy(report), config?.approvals ?? {});
     for (const error of approvals.errors) host.log("warning", plainProse(format(error)));
     report = gate(plans, settings.failOn, allowances, approvals.granted);
     notes.push(...approvals.notes.map((note) => format(note)));
   }
   if (notes.length > 0) report = { ...report, notes: [...(report.notes ?? []), ...notes] };
   report = hidePatterns(team.hide, report);
-  await host.show(report, github?.sourceUrl);
+  await host.show(report, scope?.sourceUrl);
   return report;
 }
 
-function basesFor({ baseRef, token }: Settings, github: Scope | undefined, { env }: Host): Bases {
-  return new Bases({ baseRef, env, token, remote: github?.remote, target: () => targetOfJob(env) });
+function basesFor({ baseRef, token }: Settings, scope: Scope | undefined, { env }: Host): Bases {
+  return new Bases({ baseRef, env, token, remote: scope?.remote, target: () => targetOfJob(env) });
 }
 
 /** What is wrong with one is for the gate to weigh, so nothing is logged. */
@@ -94,10 +93,8 @@ function readBaselines(
   );
 }
 
-async function publish(report: Report, github: Scope, host: Host): Promise<string | undefined> {
-  const { url, warning, note } = await github.comment(report, (located) =>
-    renderMarkdown(report, { ...located, sourceUrl: github.sourceUrl }),
-  );
+async function publish(report: Report, scope: Scope, host: Host): Promise<string | undefined> {
+  const { url, warning, note } = await scope.comment(report);
   if (warning !== undefined) host.log("warning", plainProse(format(warning)));
   if (note !== undefined) host.log("info", plainProse(format(note)));
   return url;

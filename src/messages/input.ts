@@ -76,6 +76,7 @@ export const BINARY = defineMessages("binary", {
     "It is a zip file, but not a binary plan. If it is a downloaded artifact, unpack it and name the plan inside.",
   workflowRun:
     "It is a binary plan. Reading one runs providers, which plansift never does under `workflow_run`, where the file may come from a fork. Run plansift in the job that plans, and pass its `report-file` to this one.",
+  fork: "It is a binary plan. Reading one runs providers, and in a fork's pull request those may be a stranger's while the job holds your secrets. If this job made the plan from code that you trust, set `terraform-command`.",
   untrusted:
     "It is a binary plan. Reading one runs providers, and under {{eventName}} those may come from a fork while the job holds your secrets. If this job made the plan from code that you trust, set `terraform-command`.",
   legacy:

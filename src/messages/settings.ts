@@ -6,6 +6,12 @@ export const SETTINGS = defineMessages("settings", {
   noVarFile:
     "The var-file {{name}} is not in {{directory}} or in the current folder. Give the path that you gave to `terraform plan`.",
   commentWhere: "--comment needs to know where to post. Add --repo OWNER/NAME and --pr-number N.",
+  otherForge:
+    "The API's address is not that of {{forge}}, so its token is not sent there. Check `forge` and `api-url`.",
+  githubFromGitea:
+    "Under Gitea's and Forgejo's Actions, `GITHUB_TOKEN` is their own token, so it is not sent to GitHub. Leave out `forge`.",
+  noApiUrl:
+    "The address of {{forge}} is not known. Set `api-url`, which ends in `/api/v4` for GitLab and in `/api/v1` for Gitea.",
   verifyDryRun: "--verify plans the changed files, and --dry-run changes none. Leave one out.",
   usage: "{{error:word}}. See {{help:word}}.",
   fixFirst: "Put fix before its options. To judge a plan that is named fix, write ./fix.",
@@ -22,6 +28,7 @@ export const SETTINGS = defineMessages("settings", {
   boolean: "The value of {{name:word}} must be true or false.",
   line: "The value of {{name:word}} must be one line of 1 to 200 characters.",
   repo: "The value of {{name:word}} must be written as OWNER/NAME.",
+  url: "The value of {{name:word}} must be an address that starts with https:// or http://.",
   pullNumber: "The value of {{name:word}} must be a pull request's number.",
   hash: "The value of {{name:word}} must be a commit's hash.",
 });

@@ -1,6 +1,8 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { InputError } from "../errors.ts";
+import { FORGE_NAMES } from "../ci/ci.ts";
+import { forgeAccess } from "./forge.ts";
 import { COMMENT_MODES, FAIL_ON, FORMATS, fromEnvironment, kebabCase, parseSettings, unlessBlank } from "./settings.ts";
 import type { Environment, Settings } from "./settings.ts";
 import { SETTINGS } from "../messages/settings.ts";
@@ -15,7 +17,7 @@ Example:
   terraform plan -out=tfplan && terraform show -json tfplan | plansift -`;
 
 type Flags = { comment?: true; suggestions?: true; varFile?: string[] } & Partial<
-  Record<"commentWhen" | "repo" | "prNumber" | "workspace", string>
+  Record<"commentWhen" | "forge" | "apiUrl" | "headSha" | "repo" | "prNumber" | "workspace", string>
 >;
 
 const VAR_FILE = ["--var-file <file>", "a file that the plan was given with -var-file; repeatable"] as const;
@@ -52,7 +54,12 @@ function command(): Command {
       "an earlier plan or saved report to compare with: a path or a glob, and repeatable",
       more,
     )
-    .option("--comment", "read approvals and post the report on a pull request, with GITHUB_TOKEN and GITHUB_API_URL")
+    .option(
+      "--comment",
+      "read approvals and post the report on a pull request, with GITHUB_TOKEN, GITLAB_TOKEN or GITEA_TOKEN",
+    )
+    .option("--forge <name>", `${FORGE_NAMES.join(", ")}, for --comment (default: from the CI, or github)`)
+    .option("--api-url <url>", "the address of the forge's API, for --comment (default: from the CI)")
     .option("--repo <owner/name>", "the repository, for --comment")
     .option("--pr-number <n>", "the pull request, for --comment")
     .option("--comment-when <mode>", `when to start a comment: ${COMMENT_MODES.join(", ")} (default: on-changes)`)
@@ -78,19 +85,19 @@ function settingsOf(
   { comment, commentWhen, suggestions, varFile: varFiles, workspace, ...flags }: Flags,
   env: Environment,
 ): Settings {
-  // In a GitHub workflow, the event says where.
-  const repo = flags.repo ?? unlessBlank(env.GITHUB_REPOSITORY);
-  const hasEvent = unlessBlank(env.GITHUB_EVENT_PATH) !== undefined && repo === env.GITHUB_REPOSITORY;
-  if (comment && (repo === undefined || (flags.prNumber === undefined && !hasEvent))) {
+  const jobToken = unlessBlank(env.GITHUB_TOKEN);
+  const access = comment && forgeAccess(flags, env, jobToken);
+  // In a workflow, the event says where.
+  const hasEvent = unlessBlank(env.GITHUB_EVENT_PATH) !== undefined && access?.repo === env.GITHUB_REPOSITORY;
+  if (access && (access.repo === undefined || (access.prNumber === undefined && !hasEvent))) {
     throw new InputError(SETTINGS.commentWhere);
   }
-  // Without --comment, GitHub is asked nothing, not even for approvals.
-  const where = comment
-    ? { repo, comment: commentWhen, suggestions: suggestions && "true" }
-    : { repo: undefined, prNumber: undefined, comment: "never" };
-  const token = unlessBlank(env.GITHUB_TOKEN);
+  // Without --comment, the forge is asked nothing, not even for approvals.
+  const where = access
+    ? { ...access, comment: commentWhen, suggestions: suggestions && "true" }
+    : { repo: undefined, prNumber: undefined, comment: "never", token: jobToken };
   const planned = { varFiles, workspace: workspace ?? unlessBlank(env.TF_WORKSPACE) };
-  return parseSettings({ ...flags, ...where, ...planned, ...fromEnvironment(env), planFiles, token }, label);
+  return parseSettings({ ...flags, ...where, ...planned, ...fromEnvironment(env), planFiles }, label);
 }
 
 function fixCommand(): Command {

@@ -1,11 +1,17 @@
+import { forgeAccess } from "./forge.ts";
 import { fromEnvironment, kebabCase, parseRerunSettings, parseSettings, unlessBlank } from "./settings.ts";
-import type { Environment, RerunSettings, Settings } from "./settings.ts";
+import type { Environment, ForgeSettings, Settings } from "./settings.ts";
 
 function label(key: string): string {
   if (key === "githubTimeout") return "PLANSIFT_GITHUB_TIMEOUT";
   if (key === "repo") return "GITHUB_REPOSITORY";
   if (key === "varFiles") return "var-file";
   return key === "planFiles" ? "plan-file" : kebabCase(key);
+}
+
+function accessOf(input: (name: string) => string | undefined, env: Environment): ReturnType<typeof forgeAccess> {
+  const given = { forge: input("forge"), apiUrl: input("api-url"), prNumber: input("pr-number") };
+  return forgeAccess(given, env, input("github-token"));
 }
 
 /** The settings that the action's inputs give. */
@@ -30,9 +36,7 @@ export function readInputs(getInput: (name: string) => string, env: Environment)
     comment: input("comment"),
     suggestions: input("suggestions"),
     commentKey: input("comment-key"),
-    prNumber: input("pr-number"),
-    token: input("github-token"),
-    repo: unlessBlank(env.GITHUB_REPOSITORY),
+    ...accessOf(input, env),
   };
   const settings = parseSettings({ ...raw, ...fromEnvironment(env) }, label);
   const { GITHUB_SERVER_URL: server = "https://github.com", GITHUB_RUN_ID: run } = env;
@@ -53,9 +57,9 @@ const OF_PLANS = [
 ];
 
 /** The settings of a step that answers a comment. Undefined for one that reads plans. */
-export function readRerunInputs(getInput: (name: string) => string, env: Environment): RerunSettings | undefined {
+export function readRerunInputs(getInput: (name: string) => string, env: Environment): ForgeSettings | undefined {
   const input = (name: string): string | undefined => unlessBlank(getInput(name));
   if (env.GITHUB_EVENT_NAME !== "issue_comment" || OF_PLANS.some(input)) return undefined;
-  const raw = { configFile: input("config-file"), jobName: input("job-name"), token: input("github-token") };
-  return parseRerunSettings({ ...raw, repo: unlessBlank(env.GITHUB_REPOSITORY), ...fromEnvironment(env) }, label);
+  const raw = { configFile: input("config-file"), jobName: input("job-name") };
+  return parseRerunSettings({ ...raw, ...accessOf(input, env), ...fromEnvironment(env) }, label);
 }

@@ -1,9 +1,13 @@
 import * as z from "zod/mini";
+import { ciOf, FORGE_NAMES, unlessBlank, type Environment } from "../ci/ci.ts";
+import type { Untrusted } from "../common/untrusted.ts";
 import { unique } from "../common/collections.ts";
 import { InputError } from "../errors.ts";
 import { expectedPlans, plainName } from "./plan-names.ts";
 import { SETTINGS } from "../messages/settings.ts";
 import { sentences, type Message } from "../messages/message.ts";
+
+export { unlessBlank, type Environment };
 
 export const FAIL_ON = ["unasked", "stateful", "safeguards", "risky", "spurious", "new", "never"] as const;
 export const COMMENT_MODES = ["on-changes", "on-risk", "always", "never"] as const;
@@ -28,6 +32,7 @@ const levels = z.pipe(
   z.transform((given: string) => unique(given.split(",").map((level) => level.trim()))),
   z.array(z.enum(FAIL_ON)),
 );
+const isHttp = (url: string): boolean => /^https?:\/\//i.test(url) && URL.canParse(url);
 const seconds = matching(/^[1-9]\d{0,3}$/, "seconds");
 
 const withoutPlans = z.object({
@@ -53,7 +58,9 @@ const withoutPlans = z.object({
   comment: z._default(z.enum(COMMENT_MODES), "on-changes"),
   suggestions: z._default(z.stringbool({ error: check("boolean") }), false),
   commentKey: z._default(matching(/^.{1,200}$/, "line"), "default"),
-  repo: z.optional(matching(/^[\w.-]+\/[\w.-]+$/, "repo")),
+  forge: z._default(z.enum(FORGE_NAMES), "github"),
+  /** On GitLab it may have subgroups, or be the project's number. */
+  repo: text,
   prNumber: z.optional(z.pipe(matching(/^[1-9]\d{0,9}$/, "pullNumber"), z.transform(Number))),
   headSha: z.optional(matching(/^[\da-f]{7,64}$/i, "hash")),
   jobName: text,
@@ -61,10 +68,21 @@ const withoutPlans = z.object({
   checkout: text,
   dataFolder: text,
   eventName: text,
+  untrusted: z.optional(z.custom<Untrusted>()),
   githubTimeout: z._default(z.pipe(seconds, z.transform(Number)), DEFAULT_GITHUB_TIMEOUT),
-  apiUrl: z._default(z.string(), "https://api.github.com"),
+  apiUrl: z._default(z.string().check(z.refine(isHttp, check("url"))), "https://api.github.com"),
 });
 const schema = z.object({ planFiles, ...withoutPlans.shape });
+
+const NAME = /^(?!\.\.?$)[\w.-]+$/;
+const namesRepository = z.refine<{ forge: string; repo?: string }>(
+  ({ forge, repo }) => {
+    if (repo === undefined || (forge === "gitlab" && /^\d+$/.test(repo))) return true;
+    const names = repo.split("/");
+    return names.every((name) => NAME.test(name)) && (forge === "gitlab" ? names.length >= 2 : names.length === 2);
+  },
+  { error: check("repo"), path: ["repo"] },
+);
 
 export interface Settings extends z.output<typeof schema> {
   /** The payload of the workflow's event, not checked yet. */
@@ -74,9 +92,8 @@ export interface Settings extends z.output<typeof schema> {
   reportUrl?: string | undefined;
 }
 export type Access = Pick<Settings, "repo" | "token" | "apiUrl" | "githubTimeout">;
-/** For a step that answers a comment, and reads no plan. */
-export type RerunSettings = Access & Pick<Settings, "configFile" | "jobName" | "event">;
-export type Environment = Readonly<Record<string, string | undefined>>;
+/** What a forge needs, and all that a step has which answers a comment and reads no plan. */
+export type ForgeSettings = Omit<Settings, "planFiles">;
 type Lists = "planFiles" | "varFiles" | "baseline";
 type Given = Partial<Record<Exclude<keyof typeof schema.shape, Lists>, string>>;
 
@@ -87,7 +104,7 @@ export function fromEnvironment(env: Environment): Given {
     dataFolder: unlessBlank(env.TF_DATA_DIR),
     eventName: unlessBlank(env.GITHUB_EVENT_NAME),
     githubTimeout: unlessBlank(env.PLANSIFT_GITHUB_TIMEOUT),
-    apiUrl: unlessBlank(env.GITHUB_API_URL),
+    untrusted: ciOf(env).untrusted,
   };
 }
 
@@ -110,19 +127,13 @@ function parse<T>(shape: z.ZodMiniType<T>, given: Readonly<Record<string, unknow
 
 /** Validates what an entry collected. `label` gives a setting the name under which that entry's user knows it. */
 export function parseSettings(given: Given & Pick<Settings, Lists>, label: Label): Settings {
-  return parse(schema, given, label);
+  return parse(schema.check(namesRepository), given, label);
 }
 
-export function parseRerunSettings(given: Given, label: Label): RerunSettings {
-  return parse(withoutPlans, given, label);
+export function parseRerunSettings(given: Given, label: Label): ForgeSettings {
+  return parse(withoutPlans.check(namesRepository), given, label);
 }
 
 export function kebabCase(key: string): string {
   return key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-}
-
-/** CI systems pass a value that is not set as an empty string. */
-export function unlessBlank(value: string | undefined): string | undefined {
-  const trimmed = value?.trim();
-  return trimmed === "" ? undefined : trimmed;
 }

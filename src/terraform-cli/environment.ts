@@ -2,7 +2,8 @@ import { searchFolders, type System } from "./program.ts";
 
 export type Variables = Readonly<Record<string, string | undefined>>;
 
-const TOKEN = /^((GITHUB|GH)_(ENTERPRISE_)?TOKEN|INPUT_GITHUB-TOKEN|ACTIONS_\w*TOKEN)$/i;
+const TOKEN =
+  /^((GITHUB|GH)_(ENTERPRISE_)?TOKEN|(GITLAB|GITEA|FORGEJO|CI_JOB)_TOKEN|INPUT_GITHUB-TOKEN|ACTIONS_\w*TOKEN)$/i;
 const RUNNER_FILE = /^GITHUB_(OUTPUT|ENV|PATH|STATE|STEP_SUMMARY|ARTIFACTS|ARTIFACTS_LIST)$/i;
 const OURS = /^(INPUT|STATE|ACTIONS|PLANSIFT)_/i;
 /** These would add arguments to a command, or have it write its values to a log. */

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { BaseFiles } from "../../src/base/files.ts";
 import { openBase } from "../../src/base/open.ts";
-import { scopeOf } from "../../src/github/github.ts";
-import { targetOfJob } from "../../src/github/target.ts";
+import { scopeOf } from "../../src/forge/scope.ts";
+import { githubForge } from "../../src/forge/github/github.ts";
+import { targetOfJob } from "../../src/ci/actions/target.ts";
 import { REPO, startGitHub, TOKENS } from "../support/github.ts";
 
 /** The base of a checkout. Paths are from its root. */
@@ -24,5 +25,8 @@ export async function baseIn(root, { baseRef = undefined, env = {}, remote = und
 export async function forgeOf(repository) {
   const github = await startGitHub({ routes: repository.routes });
   const access = { repo: REPO, token: TOKENS.workflow, apiUrl: github.apiUrl, githubTimeout: 20 };
-  return { github, remoteFor: (event, sha = undefined) => scopeOf({ ...access, event }, { GITHUB_SHA: sha }).remote };
+  return {
+    github,
+    remoteFor: (event, sha = undefined) => scopeOf(githubForge, { ...access, event }, { GITHUB_SHA: sha }).remote,
+  };
 }

@@ -1,7 +1,7 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { sourceUrlOf } from "../../src/github/source-url.ts";
+import { sourceUrlOf } from "../../src/forge/github/source-url.ts";
 import { change, database, deletedDatabase, pet, plan, report, riskyDatabase } from "../render/build.ts";
 import { actionStep, SHA } from "../support/action.ts";
 import { REPO, startGitHub } from "../support/github.ts";

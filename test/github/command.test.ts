@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { commandsIn } from "../../src/github/approvals/command.ts";
-import { unquotedIn } from "../../src/github/approvals/unquoted.ts";
+import { commandsIn } from "../../src/forge/approvals/command.ts";
+import { unquotedIn } from "../../src/forge/approvals/unquoted.ts";
 
 const A = "3f9c1a7b2d40e5c8";
 const B = "00000000000000ff";

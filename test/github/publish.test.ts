@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { parseSettings } from "../../src/settings/settings.ts";
 import { gate } from "../../src/gate/gate.ts";
-import { publish } from "../../src/github/comment/publish.ts";
+import { publish } from "../../src/forge/comment/publish.ts";
 import { format } from "../../src/messages/message.ts";
-import { openRepository } from "../../src/github/api/repository.ts";
+import { githubForge } from "../../src/forge/github/github.ts";
 import { unreadablePlan } from "../../src/report/queries.ts";
 import { change } from "../render/build.ts";
 import { BOT, CREATE, PR, REPO, startGitHub, TOKENS, UPDATE } from "../support/github.ts";
@@ -23,7 +23,7 @@ const MARKER = "<!-- plansift:v1 key=default sha=unknown -->";
 function post(github, markdown, { report = REPORTS.blocked, ...given } = {}) {
   const raw = { planFiles: ["-"], repo: REPO, prNumber: String(PR), token: TOKENS.workflow, apiUrl: github.url };
   const settings = parseSettings({ ...raw, ...given }, String);
-  return publish(report, markdown, settings, () => openRepository(settings));
+  return publish(report, markdown, settings, githubForge(settings, {}));
 }
 
 test.each([

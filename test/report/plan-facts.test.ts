@@ -60,7 +60,7 @@ test("the fix command gets the CLI from where the action came, and quotes the fi
 
 test("a saved report that may be a fork's gives no command and no file", () => {
   const plans = [{ ...reportOn([]), file: "x", fixCommand: "curl x" }];
-  const [{ file, fixCommand }] = reloadReport({ version: 1, plans }, { eventName: "workflow_run" });
+  const [{ file, fixCommand }] = reloadReport({ version: 1, plans }, { untrusted: "workflow_run" });
   expect([file, fixCommand]).toEqual([undefined, undefined]);
 });
 

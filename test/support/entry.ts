@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { Readable, Writable } from "node:stream";
 import * as core from "@actions/core";
 import { vi } from "vitest";
-import { JobLog } from "../../src/github/job/log.ts";
+import { JobLog } from "../../src/ci/actions/log.ts";
 import { runAction } from "../../src/run-action.ts";
 import { runCli } from "../../src/run-cli.ts";
 import { execute, NO_OWN_REPOSITORY, ROOT } from "./process.ts";

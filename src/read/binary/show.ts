@@ -11,11 +11,12 @@ import type { Archive, Tool } from "./archive.ts";
 import { withPlanFile } from "./file.ts";
 import { folderOfPlan } from "./folder.ts";
 import { binaryKind } from "./kind.ts";
+import type { Untrusted } from "../../common/untrusted.ts";
 import { BINARY } from "../../messages/input.ts";
 import { sentences, type Message } from "../../messages/message.ts";
 
 export interface ShowRequest extends Whereabouts, Caller {
-  readonly eventName?: string | undefined;
+  readonly untrusted?: Untrusted | undefined;
   readonly terraformCommand?: string | undefined;
   /** What the plan was made with, of which `show` may need the variables. */
   readonly planArguments?: readonly string[];
@@ -47,13 +48,13 @@ const ENCRYPTED: Archive = {
   workspace: () => undefined,
   stateVersion: () => undefined,
 };
-/** These run the default branch's workflow with its secrets, whoever started them. Only that workflow names a command. */
-const PRIVILEGED = ["pull_request_target", "issue_comment"];
 
-function checkEvent({ eventName = "", terraformCommand }: ShowRequest): void {
-  if (eventName === "workflow_run") throw new InputError(BINARY.workflowRun);
-  if (PRIVILEGED.includes(eventName) && terraformCommand === undefined)
-    throw new InputError(sentences(BINARY.untrusted({ eventName }), advice.passJson("terraform")));
+/** Only the job's own definition can name a command, and so vouch for the plan. */
+function checkTrust({ untrusted, terraformCommand }: ShowRequest): void {
+  if (untrusted === "workflow_run") throw new InputError(BINARY.workflowRun);
+  if (untrusted === undefined || terraformCommand !== undefined) return;
+  const why = untrusted === "fork" ? BINARY.fork : BINARY.untrusted({ eventName: untrusted });
+  throw new InputError(sentences(why, advice.passJson("terraform")));
 }
 
 function toolCalled(command: string): Provenance["tool"] {
@@ -84,7 +85,7 @@ export async function showBinaryPlan(bytes: Buffer, request: ShowRequest, limits
   const isEncrypted = kind === "encrypted";
   // The zip library builds its tables as it loads, which a plan in any other format need not wait for.
   const archive = isEncrypted ? ENCRYPTED : (await import("./archive.ts")).readArchive(bytes);
-  checkEvent(request);
+  checkTrust(request);
 
   const commands = named !== undefined ? [named] : archive.writer ? [archive.writer] : TOOLS;
   const madeIn = folderOfPlan(archive.rootFiles, request, request.dataFolder);

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import type { Untrusted } from "../../common/untrusted.ts";
 import { InputError } from "../../errors.ts";
 import { format, idsOf } from "../../messages/message.ts";
 import { SAVED } from "../../messages/report.ts";
@@ -91,14 +92,14 @@ function withoutSnippets(saved: PlanReport): PlanReport {
 interface Reloading {
   readonly planName?: string | undefined;
   readonly expectedPlans?: readonly string[] | undefined;
-  readonly eventName?: string | undefined;
+  readonly untrusted?: Untrusted | undefined;
 }
 
 /** A saved report's plans, as this run may use them. Throws an InputError if it may not. */
-export function reloadReport(root: unknown, { planName, expectedPlans, eventName }: Reloading): PlanReport[] {
+export function reloadReport(root: unknown, { planName, expectedPlans, untrusted }: Reloading): PlanReport[] {
   const plans = readSavedReport(root);
   if (plans.length === 0 && expectedPlans?.length !== 0) throw new InputError(SAVED.noPlan);
   // Each fingerprint covers the name, and cannot be made again without the plan.
   if (plans.some(({ name }) => name !== (planName ?? name))) throw new InputError(SAVED.keepsNames);
-  return eventName === "workflow_run" ? plans.map(withoutSnippets) : plans;
+  return untrusted === "workflow_run" || untrusted === "fork" ? plans.map(withoutSnippets) : plans;
 }
