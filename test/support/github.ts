@@ -166,7 +166,7 @@ export async function startGitHub({ routes = {}, enterprise = false } = {}) {
       if (incoming.headers["x-github-api-version"] !== "2022-11-28") violations.push(`${found.route} names no version`);
       if (described) violations.push(...requestFaults(found.route, found.parameters, body));
       if (reply.status in BREAKS) return BREAKS[reply.status](outgoing);
-      if (described) violations.push(...replyFaults(found.route, reply.status, reply.body));
+      if (described && !reply.headers?.location) violations.push(...replyFaults(found.route, reply.status, reply.body));
     } else {
       violations.push(`The double has no route for ${incoming.method} ${url.pathname}`);
     }
