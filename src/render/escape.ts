@@ -37,8 +37,8 @@ export function plainProse(prose: string): string {
   return escapeLine(texts.join(""));
 }
 
-/** One line of preformatted text. Bots and GitLab read a leading slash as a command. */
+/** One line of preformatted text. Bots and GitLab read a leading slash as a command, and GitLab `>>>` as a quote. */
 export function escapePreformatted(line: string): string {
-  if (!/[^ -~]|##|^ *[:/]/.test(line)) return line;
-  return withoutCommands(line.split("\t").map(visible).join("\t")).replace(/^(\s*)\//, "$1\\/");
+  if (!/[^ -~]|##|^ *[:/>]/.test(line)) return line;
+  return withoutCommands(line.split("\t").map(visible).join("\t")).replace(/^(\s*)(\/|>>>)/, "$1\\$2");
 }

@@ -1,4 +1,5 @@
 import type { Report } from "../report/schema.ts";
+import { renderGitLabWidget } from "./gitlab-widget.ts";
 import { renderJson } from "./json.ts";
 import { renderMarkdown } from "./markdown.ts";
 import { renderTerminal } from "./terminal.ts";
@@ -13,7 +14,7 @@ export interface Look {
 /** Markdown and terminal text say the same: `compose` gives it as blocks, and each has a writer for those. */
 export function render(
   report: Report,
-  format: "text" | "markdown" | "json",
+  format: "text" | "markdown" | "json" | "gitlab",
   { colour, sourceUrl, inPullRequest }: Look,
 ): string {
   switch (format) {
@@ -23,5 +24,7 @@ export function render(
       return renderMarkdown(report, { sourceUrl });
     case "json":
       return renderJson(report);
+    case "gitlab":
+      return renderGitLabWidget(report);
   }
 }

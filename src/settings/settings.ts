@@ -11,7 +11,7 @@ export { unlessBlank, type Environment };
 
 export const FAIL_ON = ["unasked", "stateful", "safeguards", "risky", "spurious", "new", "never"] as const;
 export const COMMENT_MODES = ["on-changes", "on-risk", "always", "never"] as const;
-export const FORMATS = ["text", "markdown", "json"] as const;
+export const FORMATS = ["text", "markdown", "json", "gitlab"] as const;
 /** In seconds. The verdict does not depend on the comment, so a job is not held up for longer than this. */
 const DEFAULT_GITHUB_TIMEOUT = 120;
 

@@ -44,7 +44,7 @@ describe("flags", () => {
 
   test.each([
     ["", /plan file is missing/],
-    ["a.json --format yaml", /^The value of --format must be one of text, markdown, json\. It is "yaml"/],
+    ["a.json --format yaml", /^The value of --format must be one of text, markdown, json, gitlab\. It is "yaml"/],
     ["a.json --fail-on risky,all", /^The value of --fail-on must be one of unasked, stateful, safeguards, .*never/],
     ["a.json --fail-on some,all", /^The value of --fail-on must be [^.]*\. It is "some,all"\.$/],
     ["a.json --format=", /^The value of --format must be .*It is ""/],
