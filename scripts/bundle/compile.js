@@ -54,8 +54,11 @@ const BANNER = `#!/usr/bin/env node
 require ??= (await import("node:module")).createRequire(process.execPath);`;
 const FOOTER = `})(typeof require === "function" ? require : undefined);`;
 
-/** `inputs` are the files that went into it. */
-export async function compile(input) {
+const LIBRARY_BANNER = `// Built by scripts/bundle.js. Each module starts with its path, and licenses.txt lists the libraries.
+"use strict";`;
+
+/** `inputs` are the files that went into it. A library is plain CommonJS, which `import` can load too. */
+export async function compile(input, { isLibrary = false } = {}) {
   const bundler = await rolldown({
     cwd: ROOT,
     input,
@@ -76,8 +79,7 @@ export async function compile(input) {
     minify: false,
     dynamicImportInCjs: false,
     strict: false,
-    postBanner: BANNER,
-    postFooter: FOOTER,
+    ...(isLibrary ? { postBanner: LIBRARY_BANNER } : { postBanner: BANNER, postFooter: FOOTER }),
   });
   await bundler.close();
   const [{ code, modules }] = output;

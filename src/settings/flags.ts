@@ -29,7 +29,7 @@ const WORKSPACE = [
 const more = (file: string, others: string[] = []): string[] => [...others, file];
 
 /** It only names the options. `parseSettings` checks their values and holds the defaults, as it does for the action. */
-function command(): Command {
+export function command(): Command {
   return new Command("plansift")
     .description(
       "Tells real changes in a Terraform plan from spurious ones, and fails if data would be lost that nobody asked to lose.",
@@ -73,17 +73,18 @@ function command(): Command {
     .addHelpText("after", EPILOGUE);
 }
 
-function label(key: string): string {
+export function label(key: string): string {
   if (key === "githubTimeout") return "PLANSIFT_GITHUB_TIMEOUT";
   if (key === "planFiles") return "<plan-file>";
   if (key === "varFiles") return "--var-file";
   return key === "comment" ? "--comment-when" : `--${kebabCase(key)}`;
 }
 
-function settingsOf(
+export function settingsOf(
   planFiles: string[],
   { comment, commentWhen, suggestions, varFile: varFiles, workspace, ...flags }: Flags,
   env: Environment,
+  nameOf = label,
 ): Settings {
   const jobToken = unlessBlank(env.GITHUB_TOKEN);
   const access = comment && forgeAccess(flags, env, jobToken);
@@ -97,7 +98,7 @@ function settingsOf(
     ? { ...access, comment: commentWhen, suggestions: suggestions && "true" }
     : { repo: undefined, prNumber: undefined, comment: "never", token: jobToken };
   const planned = { varFiles, workspace: workspace ?? unlessBlank(env.TF_WORKSPACE) };
-  return parseSettings({ ...flags, ...where, ...planned, ...fromEnvironment(env), planFiles }, label);
+  return parseSettings({ ...flags, ...where, ...planned, ...fromEnvironment(env), planFiles }, nameOf);
 }
 
 function fixCommand(): Command {

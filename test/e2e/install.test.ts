@@ -25,10 +25,29 @@ const SOURCES = {
   },
 };
 
+const USE = `analyze({ plans: [process.argv[2]] }).then((report) => process.stdout.write(render(report, "text")));`;
+const TYPED = `import { analyze, render, type ChangeReport, type Report } from "plansift";
+export async function use(): Promise<string> {
+  const report: Report = await analyze({ plans: ["tfplan"], failOn: ["risky"], prNumber: 1 });
+  const changes: ChangeReport[] = report.plans.flatMap((plan) => plan.changes);
+  // @ts-expect-error There is no such verdict.
+  changes.some(({ verdict }) => verdict === "fine");
+  // @ts-expect-error There is no such option.
+  await analyze({ plans: [], failon: "never" });
+  // @ts-expect-error There is no such format.
+  return render(report, "html");
+}`;
+const CONSUMERS = {
+  "use.mjs": `import { analyze, render } from "plansift";\n${USE}`,
+  "use.cjs": `const { analyze, render } = require("plansift");\n${USE}`,
+  "typed.mts": TYPED,
+  "typed.cts": TYPED,
+};
+
 describe.each([20, 24])("on Node %i", (major) => {
-  test.each(Object.keys(SOURCES))("the CLI installed from %s runs its example", async (source) => {
+  test.each(Object.keys(SOURCES))("the CLI and the library work when installed from %s", async (source) => {
     const env = { PATH: pathWith(`node${major}`), HOME: folderWith(), npm_config_update_notifier: "false" };
-    const cwd = folderWith({ "package.json": "{}" });
+    const cwd = folderWith({ "package.json": "{}", ...CONSUMERS });
     expect(await succeed("node", ["--version"], { env })).toMatch(`v${major}.`);
 
     await succeed("npm", ["install", "--no-audit", "--no-fund", await SOURCES[source](env)], { cwd, env });
@@ -39,5 +58,11 @@ describe.each([20, 24])("on Node %i", (major) => {
     expect({ code, stderr }).toEqual({ code: 1, stderr: "" });
     expect(stdout).toContain("aws_db_instance.orders");
     expect(stdout).toContain("random_pet.db_user");
+
+    for (const file of ["use.mjs", "use.cjs"])
+      expect(await execute("node", [file, example], { cwd, env })).toEqual({ code: 0, stdout, stderr: "" });
+    const tsc = [join(ROOT, "node_modules/typescript/bin/tsc"), "--strict", "--noEmit", "--module", "node16"];
+    await succeed("node", [...tsc, "--lib", "es2022", "typed.mts", "typed.cts"], { cwd, env });
+    expect(existsSync(join(cwd, "node_modules/plansift/schema/report.schema.json"))).toBe(true);
   });
 });

@@ -12,7 +12,8 @@ test("another checkout, with a linked node_modules, builds the same bytes until 
     cpSync(join(ROOT, path), join(cwd, path), { recursive: true });
   }
   symlinkSync(realpathSync(join(ROOT, "node_modules")), join(cwd, "node_modules"), "junction");
-  const check = () => execute(process.execPath, ["scripts/bundle.js", "--check", "--out", DIST], { cwd });
+  const check = () =>
+    execute(process.execPath, ["scripts/bundle.js", "--check", "--no-library", "--out", DIST], { cwd });
   expect(await check()).toMatchObject({ code: 0, stderr: "" });
 
   appendFileSync(join(cwd, "src/cli.ts"), "console.log();\n");

@@ -72,7 +72,7 @@ async function bundleOnce(folder) {
   }
   try {
     writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
-    await succeed(process.execPath, ["scripts/bundle.js", "--out", join(folder, "dist")]);
+    await succeed(process.execPath, ["scripts/bundle.js", "--no-library", "--out", join(folder, "dist")]);
   } finally {
     writeFileSync(ended, "");
   }
