@@ -14,7 +14,9 @@ import { REPLAYS } from "./bench/replay.js";
 import { SHAPES } from "./bench/shapes.js";
 
 const USAGE =
-  "Usage: npm run bench -- [--repeats N] [--cpu] [large] [growth] [replay] [fix] [origins] [small] [text] [shapes]";
+  "Usage: npm run bench -- [--repeats N] [large] [formats] [growth] [replay] [fix] [origins] [small] [text] [shapes]";
+/** CPU time is counted in steps of 10 ms, so a ratio to less than this says little. */
+const MIN_CPU_MILLISECONDS = 100;
 const PARSE = 'JSON.parse(require("node:fs").readFileSync(process.argv[1], "utf8"))';
 
 const folder = mkdtempSync(join(tmpdir(), "plansift-bench-"));
@@ -34,17 +36,18 @@ function ratio(value, bar) {
   return `${value.toFixed(2)} ×${verdict}`;
 }
 
-const figures = ({ milliseconds, megabytes }) => `${milliseconds.toFixed(0)} ms, ${megabytes.toFixed(0)} MiB`;
+const figures = ({ clock, megabytes }) => `${clock.milliseconds.toFixed(0)} ms, ${megabytes.toFixed(0)} MiB`;
 
 /** Prints each row against the first, which is the base. */
 function compare(rows, repeats, bars = {}) {
-  const [base, ...results] = measure(Object.values(rows), repeats, values.cpu);
+  const [base, ...results] = measure(Object.values(rows), repeats);
   const [baseName, ...names] = Object.keys(rows);
   console.log(`\n${baseName.padEnd(56)}${figures(base)}`);
   for (const [index, result] of results.entries()) {
-    const time = ratio(result.times, bars.time);
+    const clock = ratio(result.clock.times, bars.time);
+    const cpu = base.cpu.milliseconds >= MIN_CPU_MILLISECONDS ? `, CPU ${ratio(result.cpu.times, bars.cpu)}` : "";
     const memory = ratio(result.megabytes / base.megabytes, bars.memory);
-    console.log(`${names[index].padEnd(56)}${figures(result).padEnd(20)}time ${time}, memory ${memory}`);
+    console.log(`${names[index].padEnd(56)}${figures(result).padEnd(20)}clock ${clock}${cpu}, memory ${memory}`);
   }
 }
 
@@ -66,19 +69,24 @@ function withOrigins(plan, kind) {
   return { ...cli(plan), ...place };
 }
 
+function compareLarge(rowsOf, repeats) {
+  const text = fleetPlan(10_000, 20);
+  const plan = saved("large.json", text);
+  const base = { [`Node reads and parses ${(text.length / 1e6).toFixed(0)} MB`]: node("-e", PARSE, plan) };
+  compare({ ...base, ...rowsOf(plan, text) }, repeats, { time: 1.8, cpu: 2.2, memory: 1.35 });
+}
+
 const GROUPS = {
   large(repeats) {
-    const text = fleetPlan(10_000, 20);
-    const plan = saved("large.json", text);
-    const withNumber = saved("number.json", text.replace('"iops":0', '"iops":12345678901234567890'));
-    const rows = {
-      [`Node reads and parses ${(text.length / 1e6).toFixed(0)} MB`]: node("-e", PARSE, plan),
-      "20,000 resources, 1,000 replaced": cli(plan),
+    compareLarge((plan) => ({ "20,000 resources, 1,000 replaced": cli(plan) }), repeats);
+  },
+  formats(repeats) {
+    const rowsOf = (plan, text) => ({
       "  --format json": cli("--format", "json", plan),
       "  --format markdown": cli("--format", "markdown", plan),
-      "  with one long number": cli(withNumber),
-    };
-    compare(rows, repeats, { time: 2, memory: 1.5 });
+      "  with one long number": cli(saved("number.json", text.replace('"iops":0', '"iops":12345678901234567890'))),
+    });
+    compareLarge(rowsOf, repeats);
   },
   growth(repeats) {
     compareSizes({ name: "replaced pairs", size: 5000, bar: 12, make: (size) => fleetPlan(size, 1) }, String, repeats);
@@ -130,7 +138,7 @@ const GROUPS = {
 };
 
 const { values, positionals } = parseArgs({
-  options: { repeats: { type: "string", default: "5" }, cpu: { type: "boolean", default: false } },
+  options: { repeats: { type: "string", default: "5" } },
   allowPositionals: true,
 });
 if (!/^[1-9]\d*$/.test(values.repeats) || !positionals.every((name) => Object.hasOwn(GROUPS, name))) {
@@ -141,5 +149,5 @@ execFileSync(process.execPath, [fileURLToPath(new URL("bundle.js", import.meta.u
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);
 for (const name of positionals.length > 0
   ? positionals
-  : ["large", "growth", "replay", "fix", "origins", "small", "text"])
+  : ["large", "formats", "growth", "replay", "fix", "origins", "small", "text"])
   GROUPS[name](Number(values.repeats));

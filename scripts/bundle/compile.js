@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { rolldown } from "rolldown";
-import { parseSync } from "rolldown/utils";
+import { parseSync, transformSync } from "rolldown/utils";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -42,6 +42,42 @@ const lineComments = {
   },
 };
 
+/** Most runs need none of these, and setting them all up takes longer than judging a small plan. */
+const SELDOM_USED = [
+  /^(yaml|re2js|csv-parse|semver|ipaddr\.js|protobufjs|tinyglobby|@secretlint|node:zlib|node:v8)(\/|$)/,
+  // It builds the schema of the whole report.
+  /\/saved\/saved\.ts$/,
+];
+
+/**
+ * Turns each use of such a module into a `require`, which rolldown runs the first time that it is reached.
+ * The source cannot say so itself: it is made of ES modules, and most stages cannot wait for an `import()`.
+ */
+const loadOnUse = {
+  name: "load-on-use",
+  transform: {
+    filter: { id: /\.ts$/ },
+    handler(code, id) {
+      const imports = parseSync(id, code).module.staticImports.filter(
+        ({ moduleRequest, entries }) =>
+          SELDOM_USED.some((name) => name.test(moduleRequest.value)) && entries.some(({ isType }) => !isType),
+      );
+      if (imports.length === 0) return null;
+      // Those with a default export are CommonJS, where it is the whole module.
+      const uses = imports.flatMap(({ moduleRequest, entries }) =>
+        entries.map(({ importName: { kind, name }, localName }) => [
+          localName.value,
+          `require("${moduleRequest.value}")${kind === "Name" ? `.${name}` : ""}`,
+        ]),
+      );
+      const rest = imports.reduceRight((text, { start, end }) => text.slice(0, start) + text.slice(end), code);
+      const { code: compiled, errors } = transformSync(id, rest, { define: Object.fromEntries(uses) });
+      if (errors.length > 0) throw new AggregateError(errors, `${id} does not compile.`);
+      return { code: compiled, moduleType: "js" };
+    },
+  },
+};
+
 /** Node reads a file in ASCII sooner, and no character in it can hide from a reader. */
 const inAscii = (code) =>
   code.replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
@@ -70,7 +106,7 @@ export async function compile(input, { isLibrary = false } = {}) {
     // Constants keep their names, and V8 compiles no module before it is wanted.
     optimization: { inlineConst: false, pifeForModuleWrappers: false },
     checks: { ineffectiveDynamicImport: false },
-    plugins: [catalogText, lineComments],
+    plugins: [catalogText, lineComments, loadOnUse],
   });
   const { output } = await bundler.generate({
     format: "cjs",

@@ -82,12 +82,14 @@ export class Git {
     return this.#run(args, input).toString().split("\0").slice(0, -1);
   }
 
-  /** The rows of a listing, each as its path and its fields. */
-  #rows(...args: string[]): [path: string, fields: string[]][] {
-    return this.#fields([...args, "-z"]).map((row) => {
+  /** The rows of a listing by their paths, each read from its fields. */
+  #rows<T>(args: readonly string[], read: (fields: string[]) => T): Map<string, T> {
+    const rows = new Map<string, T>();
+    for (const row of this.#fields([...args, "-z"])) {
       const tab = row.indexOf("\t");
-      return [row.slice(tab + 1), row.slice(0, tab).split(" ")];
-    });
+      rows.set(row.slice(tab + 1), read(row.slice(0, tab).split(" ")));
+    }
+    return rows;
   }
 
   commitOf(ref: string): string | undefined {
@@ -133,11 +135,8 @@ export class Git {
   }
 
   index(): Map<string, IndexEntry> {
-    return new Map(
-      this.#rows("ls-files", "--stage", "-t").map(([path, [tag, mode = "", sha = ""]]) => [
-        path,
-        { ...entryOf(mode, sha), isSkipped: tag === "S" },
-      ]),
+    return this.#rows(["ls-files", "--stage", "-t"], (fields) =>
+      Object.assign(entryOf(fields[1] ?? "", fields[2] ?? ""), { isSkipped: fields[0] === "S" }),
     );
   }
 
@@ -159,8 +158,7 @@ export class Git {
   }
 
   tree(commit: string): Tree {
-    const rows = this.#rows("ls-tree", "-r", "--full-tree", commit);
-    return new Map(rows.map(([path, [mode = "", , sha = ""]]) => [path, entryOf(mode, sha)]));
+    return this.#rows(["ls-tree", "-r", "--full-tree", commit], (fields) => entryOf(fields[0] ?? "", fields[2] ?? ""));
   }
 
   /** Those that the checkout holds, by their hashes. */

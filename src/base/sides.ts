@@ -13,10 +13,13 @@ export function foldersAround(path: string): string[] {
 function namesByFolder(tree: Tree): Map<string, Set<string>> {
   const folders = new Map<string, Set<string>>();
   for (let path of tree.keys())
-    for (let isNew = true; isNew && path !== "."; path = posix.dirname(path)) {
-      const names = cached(folders, posix.dirname(path), () => new Set<string>());
+    for (let isNew = true; isNew && path !== ".";) {
+      const slash = path.lastIndexOf("/");
+      const folder = slash < 0 ? "." : path.slice(0, slash);
+      const names = cached(folders, folder, () => new Set<string>());
       isNew = names.size === 0;
-      names.add(posix.basename(path));
+      names.add(path.slice(slash + 1));
+      path = folder;
     }
   return folders;
 }

@@ -1,19 +1,23 @@
 import { cached, groupBy, unique } from "../common/collections.ts";
-import { textOf, valueAt, type Maybe, type Value } from "../plan/value.ts";
+import { textOf, valueAt, type Maybe, type Path, type Value } from "../plan/value.ts";
 import { factLines, parseFact, type Fact, type FactKind } from "./fact.ts";
 import { CURATED, DEPRECATED, GENERATED } from "./files.ts";
 import { alternatives, indexBy, matches } from "./pattern.ts";
 
 /** The facts about one attribute of one resource, most specific first. */
 export class Facts {
-  constructor(private readonly facts: readonly Fact[]) {}
+  readonly #first = new Map<FactKind, Value>();
+
+  constructor(private readonly facts: readonly Fact[]) {
+    for (const { kind, value } of facts) if (!this.#first.has(kind)) this.#first.set(kind, value);
+  }
 
   all(kind: FactKind): Value[] {
     return this.facts.filter((fact) => fact.kind === kind).map((fact) => fact.value);
   }
 
   get(kind: FactKind): Maybe {
-    return this.facts.find((fact) => fact.kind === kind)?.value;
+    return this.#first.get(kind);
   }
 
   has(kind: FactKind): boolean {
@@ -54,22 +58,44 @@ function linesIn(file: string, type: string): string[] {
   return start < 0 ? [] : factLines(file.slice(start, file.indexOf("\n", file.lastIndexOf(first) + 1)));
 }
 
-/** The value that a fact's condition tests. */
-function tested({ when }: Fact, resource: Maybe): string | undefined {
-  const steps = when.slice(0, when.indexOf("=")).split(".");
-  const path = steps.map((step) => (/^\d+$/.test(step) ? Number(step) : step));
-  return textOf(valueAt(resource, path));
+interface Condition {
+  readonly path: Path;
+  readonly pattern: string;
 }
 
-function holds(fact: Fact, resource: Maybe): boolean {
-  return fact.when === "" || matches(fact.when.slice(fact.when.indexOf("=") + 1), tested(fact, resource) ?? "");
+function conditionOf(when: string): Condition {
+  const steps = when.slice(0, when.indexOf("=")).split(".");
+  const path = steps.map((step) => (/^\d+$/.test(step) ? Number(step) : step));
+  return { path, pattern: when.slice(when.indexOf("=") + 1) };
+}
+
+const tested = ({ path }: Condition, resource: Maybe): string | undefined => textOf(valueAt(resource, path));
+
+/** The facts about one attribute of a type. Resources that meet the same conditions share one answer. */
+class Attribute {
+  readonly #whens: string[];
+  readonly #conditions: Condition[];
+  readonly #answers = new Map<string, Facts>();
+
+  constructor(readonly facts: readonly Fact[]) {
+    this.#whens = unique(facts.map(({ when }) => when).filter(Boolean));
+    this.#conditions = this.#whens.map(conditionOf);
+  }
+
+  of(resource: Maybe): Facts {
+    let met = "";
+    for (const one of this.#conditions) met += matches(one.pattern, tested(one, resource) ?? "") ? "y" : "n";
+    return cached(this.#answers, met, this.#answer);
+  }
+
+  readonly #answer = (met: string): Facts =>
+    new Facts(this.facts.filter(({ when }) => when === "" || met[this.#whens.indexOf(when)] === "y"));
 }
 
 interface Entry {
   readonly facts: readonly Fact[];
   readonly byKind: ReadonlyMap<FactKind, readonly Fact[]>;
-  /** The facts about an attribute, whatever their conditions. */
-  readonly factsOf: (attribute: string) => readonly Fact[];
+  readonly attribute: (name: string) => Attribute;
 }
 
 /** What is known about providers. `own` facts, from a team's config file, come before the built-in ones. */
@@ -107,30 +133,32 @@ export class Catalog {
 
   /** `resource` holds the values that conditions are tested on. */
   at(type: string, attribute: string, resource: Maybe): Facts {
-    const facts = this.#entry(type).factsOf(attribute);
-    return new Facts(facts.filter((fact) => holds(fact, resource)));
+    return this.#entry(type).attribute(attribute).of(resource);
   }
 
   /** Tells whether an attribute has a fact of these kinds under any condition. */
   mayHave(type: string, kinds: readonly FactKind[]): (attribute: string) => boolean {
-    const { factsOf } = this.#entry(type);
-    return (attribute) => factsOf(attribute).some(({ kind }) => kinds.includes(kind));
+    const { attribute } = this.#entry(type);
+    return (name) => attribute(name).facts.some(({ kind }) => kinds.includes(kind));
   }
 
   /** Whether a type has facts of this kind with conditions, and `resource` has none of the values that they test. */
   dependsOnMissing(type: string, kind: FactKind, resource: Maybe): boolean {
     const conditional = this.about(type).filter((fact) => fact.kind === kind && fact.when !== "");
-    return conditional.length > 0 && conditional.every((fact) => tested(fact, resource) === undefined);
+    return conditional.length > 0 && conditional.every(({ when }) => tested(conditionOf(when), resource) === undefined);
   }
 
   #entry(type: string): Entry {
-    return cached(this.#types, type, () => {
-      const own = this.own.filter((fact) => matches(fact.type, type));
-      const facts = [...own, ...this.builtIn(type).sort((a, b) => specificity(b) - specificity(a))];
-      const [matching, known] = [indexBy(facts, ({ attribute }) => attribute), new Map<string, Fact[]>()];
-      const find = (attribute: string): Fact[] =>
-        matching(attribute).filter((fact) => (fact.attribute === "") === (attribute === ""));
-      return { facts, byKind: groupBy(facts, ({ kind }) => kind), factsOf: (name) => cached(known, name, find) };
-    });
+    return cached(this.#types, type, this.#read);
   }
+
+  readonly #read = (type: string): Entry => {
+    const own = this.own.filter((fact) => matches(fact.type, type));
+    const ranked = this.builtIn(type).map((fact) => ({ fact, rank: specificity(fact) }));
+    const facts = [...own, ...ranked.sort((a, b) => b.rank - a.rank).map(({ fact }) => fact)];
+    const [matching, known] = [indexBy(facts, ({ attribute }) => attribute), new Map<string, Attribute>()];
+    const find = (name: string): Attribute =>
+      new Attribute(matching(name).filter((fact) => (fact.attribute === "") === (name === "")));
+    return { facts, byKind: groupBy(facts, ({ kind }) => kind), attribute: (name) => cached(known, name, find) };
+  };
 }

@@ -48,7 +48,8 @@ export const surelySpurious = causeWith("spurious", "high");
 export const probablySpurious = causeWith("spurious", "low");
 
 export function findingAt(site: Site): Finding {
-  return { ...ownCause(weighDifference(site)), site };
+  const { verdict, confidence, rule, reason } = weighDifference(site);
+  return { verdict, confidence, rule, reason, follows: NONE, roots: NONE, site };
 }
 
 export const isProvenReal = ({ verdict, confidence }: Cause): boolean => verdict === "real" && confidence === "high";

@@ -11,7 +11,7 @@ const NAME = /[^.[]*/y;
 
 function take(pattern: RegExp, text: string, at: number): string {
   pattern.lastIndex = at;
-  return pattern.exec(text)?.[0] ?? "";
+  return pattern.test(text) ? text.slice(at, pattern.lastIndex) : "";
 }
 
 /** Splits `module.a["x.y"].aws_instance.b[0].id` at the dots that are outside its keys. */
@@ -21,8 +21,8 @@ export function splitAddress(address: string): Segment[] {
     const name = take(NAME, address, at);
     at += name.length;
     const start = at;
-    for (let key = take(KEY, address, at); key !== ""; key = take(KEY, address, at)) at += key.length;
-    if (address[at] === "[") at = address.length;
+    // A key that is not closed runs to the end.
+    while (address[at] === "[") at += take(KEY, address, at).length || address.length - at;
     segments.push({ name, key: address.slice(start, at) });
   }
   return segments;
@@ -30,6 +30,13 @@ export function splitAddress(address: string): Segment[] {
 
 export function joinAddress(segments: readonly Segment[]): string {
   return segments.map(({ name, key }) => name + key).join(".");
+}
+
+/** The address with each of its keys replaced. */
+export function withKeys(address: string, replace: (key: string) => string): string {
+  return splitAddress(address)
+    .map(({ name, key }) => name + replace(key))
+    .join(".");
 }
 
 /** An instance's `index` as its address writes it. */

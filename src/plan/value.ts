@@ -57,8 +57,13 @@ export function entries(value: Maybe): [Step, Value][] {
 
 /** The attributes that either of two objects has. */
 export function namesIn(a: Maybe, b: Maybe): string[] {
-  const [own, other] = [isObject(a) ? a : {}, isObject(b) ? b : {}];
-  return [...Object.keys(own), ...Object.keys(other).filter((name) => !Object.hasOwn(own, name))];
+  const own = isObject(a) ? a : {};
+  const names = Object.keys(own);
+  // The two sides of a change mostly have the same names in the same order.
+  const others = isObject(b)
+    ? Object.keys(b).filter((name, at) => name !== names[at] && !Object.hasOwn(own, name))
+    : [];
+  return others.length === 0 ? names : names.concat(others);
 }
 
 /** An unknown value equals nothing, not even another one. */

@@ -1,6 +1,7 @@
 import { localDisk, type Disk } from "./disk.ts";
 
 const GLOB = /[*?[{(]/;
+const PLAIN_NAME = /^\.?\w[\w.-]*$/;
 
 export function isGlob(pattern: string): boolean {
   return GLOB.test(pattern);
@@ -29,7 +30,11 @@ export async function expand(pattern: string, cwd: string, disk: Disk): Promise<
   let taken = 0;
   for (const step of steps.slice(0, -1)) {
     const inner = disk.path.join(folder, step);
-    if (step.includes("*") || !disk.exists(inner)) break;
+    if (step.includes("*")) break;
+    if (!disk.exists(inner)) {
+      if (PLAIN_NAME.test(step)) return [];
+      break;
+    }
     folder = inner;
     taken++;
   }

@@ -60,6 +60,7 @@ function providerAt({ plan, source: { locked: releases } }: Lookup, source: stri
 
 function releaseOf(finding: Finding, kind: "fixed-in" | "introduced-in"): string | undefined {
   const { site, rule } = finding;
+  if (!site.subject.catalog.knows(site.subject.type, kind)) return undefined;
   const facts = [site, ...placesAbove(site)].flatMap((place) => place.facts.all(kind));
   const fact = facts.find(
     (one) => child(one, 0) === rule || (child(one, 0) === "attribute-migration" && leavesDeprecated(finding)),
@@ -112,10 +113,13 @@ export const providerVersion: FindRemedies = (judged, candidates) => {
     .flatMap(({ all }) => all)
     .filter(({ causes }) => causes.every((one) => isProvenReal(one) && releaseOf(one, "fixed-in") !== undefined));
   return [...candidates.flatMap(({ all }) => all), ...edited].flatMap(({ resource, causes }) => {
+    const releases = causes
+      .map((cause) => [releaseOf(cause, "fixed-in"), releaseOf(cause, "introduced-in")] as const)
+      .filter(([fixed, introduced]) => (fixed ?? introduced) !== undefined);
+    if (releases.length === 0) return [];
     const source = sourceOf(resource);
     const provider = cached(providers, source, () => providerAt(lookup, source));
-    const [remedy] = causes
-      .map((cause) => [releaseOf(cause, "fixed-in"), releaseOf(cause, "introduced-in")] as const)
+    const [remedy] = releases
       .sort(([a], [b]) => rcompare(complete(a), complete(b)))
       .flatMap(
         ([fixed, introduced]) =>

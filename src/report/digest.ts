@@ -5,10 +5,11 @@ import { MAX_DOCUMENTS } from "../diff/diff.ts";
 import type { JudgedChange, Knowledge } from "../judge/judge.ts";
 import { switchesOf } from "../judge/risk/safeguards.ts";
 import { storedSettings } from "../judge/risk/settings.ts";
-import { joinAddress, splitAddress } from "../plan/address.ts";
+import { withKeys } from "../plan/address.ts";
+import { changedNames } from "../plan/changed.ts";
 import { decodeBase64Text } from "../plan/encoding.ts";
 import type { Invocation, ResourceChange } from "../plan/plan.ts";
-import { child, equal, isEmpty, isList, isObject, keyOf, textOf, UNKNOWN, type Maybe, namesIn } from "../plan/value.ts";
+import { child, isEmpty, isList, isObject, keyOf, textOf, UNKNOWN, type Maybe } from "../plan/value.ts";
 import { isSecretByPlace, PLAIN, within, type Secrecy, type Secrets } from "../secrets/secrets.ts";
 import { scryptHash } from "../common/scrypt.ts";
 import { shownLines } from "./hidden-lines.ts";
@@ -75,7 +76,7 @@ export class Digests {
     if (!address.includes('["')) return address;
     const hashed = (key: string): string =>
       this.secrets.inKey(key) ? cached(this.#keys, key, () => scryptHash(key, "key")) : key;
-    return joinAddress(splitAddress(address).map(({ name, key }) => ({ name, key: hashed(key) })));
+    return withKeys(address, hashed);
   }
 
   #values({ resource, outcome }: JudgedChange, isExact: boolean): [values: string[], policies: string[]] {
@@ -84,10 +85,7 @@ export class Digests {
     const serialize = (value: Maybe, secrecy: Secrecy): string =>
       isExact ? serializeExactly(secrets, value, secrecy) : this.#serializeCoarsely(value, secrecy);
     const masks: Secrecy = { masks: [resource.beforeSensitive, resource.afterSensitive], named: false };
-    const names = after === null ? [] : namesIn(before, after);
-    const changed = names.filter(
-      (name) => name !== "id" && !equal(child(before, name) ?? null, child(after, name) ?? null),
-    );
+    const changed = after === null ? [] : changedNames(resource).filter((name) => name !== "id");
     const values = ["id", ...changed].map((name) => {
       const [old, fresh] = [child(before, name), child(after, name)];
       // What is computed anew, such as a time, may have moved at each refresh.
@@ -115,8 +113,8 @@ export class Digests {
     const { resource } = change;
     const { address, previousAddress = "", deposed, action, reason, importing, forgetsOld } = resource;
     const how = [action, action === "replace" ? reason : "", importing === true, forgetsOld === true];
-    const over = (parts: string[][]): string =>
-      hash([this.#address(address), this.#address(previousAddress), deposed, how, ...parts]).slice(0, 32);
+    const start = [this.#address(address), this.#address(previousAddress), deposed, how];
+    const over = (parts: string[][]): string => hash([...start, ...parts]).slice(0, 32);
     const coarse = this.#values(change, false);
     const second = over(coarse);
     const values = coarse.flat().some((one) => one.includes(HIDDEN)) ? over(this.#values(change, true)) : second;

@@ -6,10 +6,11 @@ import { lacksPaths } from "../judge/replace-paths.ts";
 import { safeguardsInForce } from "../judge/risk/safeguards.ts";
 import { weakenedSettings } from "../judge/risk/weakenings.ts";
 import { joinAddress, splitAddress } from "../plan/address.ts";
+import { changedNames } from "../plan/changed.ts";
 import { names } from "../plan/path.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { isStandIn, withoutSerials } from "../plan/unshown.ts";
-import { child, equal, isList, isNull, isObject, keyOf, textOf, UNKNOWN, namesIn } from "../plan/value.ts";
+import { child, isList, isNull, isObject, keyOf, textOf, UNKNOWN } from "../plan/value.ts";
 import type { Maybe, Path, Step } from "../plan/value.ts";
 import type { SplitText } from "../secrets/parts.ts";
 import { isSecretByPlace, PLAIN, within, type Secrecy, type Secrets } from "../secrets/secrets.ts";
@@ -33,14 +34,13 @@ const stable = (text: string): string => (isStandIn(text) ? withoutSerials(text)
 
 /** What forces a replacement. Where Terraform names no path, and in any other change, all that is set or changed. */
 function causingPaths(resource: ResourceChange): readonly Path[] {
-  const { action, before, after, replacePaths } = resource;
+  const { action, after, replacePaths } = resource;
   if (action === "delete" || action === "forget") return [];
   if (action === "replace" && !lacksPaths(resource)) return replacePaths;
-  const changed = namesIn(before, after).filter(
-    (name) => !equal(child(before, name) ?? null, child(after, name) ?? null),
-  );
   // Every computed attribute of a new object is unknown.
-  return changed.filter((name) => action === "update" || child(after, name) !== UNKNOWN).map((name) => [name]);
+  return changedNames(resource)
+    .filter((name) => action === "update" || child(after, name) !== UNKNOWN)
+    .map((name) => [name]);
 }
 
 /** A value in full, in one form, less its secret parts. */

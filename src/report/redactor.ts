@@ -1,7 +1,7 @@
 import { cached } from "../common/collections.ts";
 import type { Cursor, Document } from "../diff/diff.ts";
 import { format, idsOf, type Display, type Message } from "../messages/message.ts";
-import { joinAddress, splitAddress } from "../plan/address.ts";
+import { withKeys } from "../plan/address.ts";
 import { formatPath } from "../plan/path.ts";
 import { isStandIn, UNCHANGED } from "../plan/unshown.ts";
 import { entries, isEmpty, isList, isNull, isObject, textOf, UNKNOWN, type Maybe, type Path } from "../plan/value.ts";
@@ -86,9 +86,7 @@ export class Redactor implements Display {
       return next(this.#hiddenKeys);
     };
     const shown = (key: string): string => (this.display.inKey(key) ? cached(this.#hiddenKeys, key, hide) : key);
-    return cached(this.#addresses, address, () =>
-      joinAddress(splitAddress(address).map(({ name, key }) => ({ name, key: shown(key) }))),
-    );
+    return cached(this.#addresses, address, () => withKeys(address, shown));
   }
 
   /** The first step of a resource's path is an attribute, which the schema names. */

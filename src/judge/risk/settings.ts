@@ -2,12 +2,12 @@ import type { Catalog, Facts } from "../../catalog/catalog.ts";
 import type { FactKind } from "../../catalog/fact.ts";
 import { cached } from "../../common/collections.ts";
 import { pair, type Key } from "../../diff/pair.ts";
+import { changedNames } from "../../plan/changed.ts";
 import { dotted } from "../../plan/path.ts";
 import { markedDepth, type ResourceChange } from "../../plan/plan.ts";
 import {
   child,
   children,
-  entries,
   equal,
   isList,
   isNull,
@@ -17,7 +17,7 @@ import {
   UNKNOWN,
   namesIn,
 } from "../../plan/value.ts";
-import type { Maybe, Path, Value } from "../../plan/value.ts";
+import type { Maybe, Path, Step, Value } from "../../plan/value.ts";
 
 /** One scalar of a resource that bears on the safety of its data, on both sides of its change. */
 export interface Setting {
@@ -59,16 +59,19 @@ function settingAt(catalog: Catalog, resource: ResourceChange, path: Path, befor
   return facts.first(GUARDING) && !isMarked(resource, path) ? [{ path, before, after, facts }] : [];
 }
 
+const hasMembers = (value: Maybe): boolean => typeof value === "object" && children(value).length > 0;
+
 function findStored(catalog: Catalog, resource: ResourceChange): Setting[] {
   const mayGuard = catalog.mayHave(resource.type, GUARDING);
   const visit = (before: Maybe, after: Maybe, path: Path): Setting[] => {
     if (isScalar(before)) return settingAt(catalog, resource, path, before, after);
     if (path.length >= MAX_DEPTH || [before, after].some((side) => isList(side) && side.length > 1)) return [];
-    return entries(before).flatMap(([step, inner]) => {
-      const isIdle = path.length === 0 && !isList(inner) && !isObject(inner) && !mayGuard(String(step));
-      if (isIdle || FREE_FORM.test(String(step))) return [];
-      return visit(inner, after === UNKNOWN ? after : child(after, step), [...path, step]);
-    });
+    const steps = isList(before) ? [...before.keys()] : namesIn(before, undefined);
+    const isLive = (step: Step): boolean =>
+      (path.length > 0 || mayGuard(String(step)) || hasMembers(child(before, step))) && !FREE_FORM.test(String(step));
+    return steps
+      .filter(isLive)
+      .flatMap((step) => visit(child(before, step), after === UNKNOWN ? after : child(after, step), [...path, step]));
   };
   return visit(resource.before, resource.after, []);
 }
@@ -92,7 +95,7 @@ export function changedSettings(catalog: Catalog, resource: ResourceChange): Set
     }
     if (!isObject(before) && !isObject(after))
       return isNull(before) && isNull(after) ? [] : settingAt(catalog, resource, path, before, after);
-    const names = namesIn(before, after);
+    const names = path.length === 0 ? changedNames(resource) : namesIn(before, after);
     return names.flatMap((name) =>
       FREE_FORM.test(name) ? [] : visit(child(before, name), child(after, name), [...path, name]),
     );

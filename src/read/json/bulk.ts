@@ -69,12 +69,12 @@ function count(texts: readonly string[]): typeof HEAP_BYTES {
 }
 
 /** Throws an InputError if parsing these texts together could exhaust the heap. */
-export function checkBulk(texts: readonly string[], heapLimit = getHeapStatistics().heap_size_limit): void {
+export function checkBulk(texts: readonly string[], heapLimit?: number): void {
   const sum = (of: (text: string) => number): number => texts.reduce((total, text) => total + of(text), 0);
   if (sum(estimateValues) <= HARMLESS_VALUES) return;
   const { values, containers } = count(texts);
   const needed = sum((text) => text.length) + values * HEAP_BYTES.values + containers * HEAP_BYTES.containers;
-  if (needed <= heapLimit) return;
+  if (needed <= (heapLimit ?? getHeapStatistics().heap_size_limit)) return;
   const size = 1024 * Math.ceil((2 * needed) / 2 ** 30);
   throw new InputError(INPUT.memory({ option: `--max-old-space-size=${size}` }));
 }
