@@ -49,6 +49,8 @@ const SELDOM_USED = [
   /\/saved\/saved\.ts$/,
 ];
 
+const isSeldomUsed = (request) => SELDOM_USED.some((pattern) => pattern.test(request));
+
 /**
  * Turns each use of such a module into a `require`, which rolldown runs the first time that it is reached.
  * The source cannot say so itself: it is made of ES modules, and most stages cannot wait for an `import()`.
@@ -59,8 +61,7 @@ const loadOnUse = {
     filter: { id: /\.ts$/ },
     handler(code, id) {
       const imports = parseSync(id, code).module.staticImports.filter(
-        ({ moduleRequest, entries }) =>
-          SELDOM_USED.some((name) => name.test(moduleRequest.value)) && entries.some(({ isType }) => !isType),
+        ({ moduleRequest, entries }) => isSeldomUsed(moduleRequest.value) && entries.some(({ isType }) => !isType),
       );
       if (imports.length === 0) return null;
       // Those with a default export are CommonJS, where it is the whole module.
