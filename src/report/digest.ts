@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { SECOND_CATALOG } from "../judge/risk/released.ts";
 import { cached } from "../common/collections.ts";
 import { MAX_DOCUMENTS } from "../diff/diff.ts";
@@ -12,14 +11,13 @@ import type { Invocation, ResourceChange } from "../plan/plan.ts";
 import { child, isEmpty, isList, isObject, keyOf, textOf, UNKNOWN, type Maybe } from "../plan/value.ts";
 import { isSecretByPlace, PLAIN, within, type Secrecy, type Secrets } from "../secrets/secrets.ts";
 import { scryptHash } from "../common/scrypt.ts";
+import { hash } from "./hash.ts";
 import { shownLines } from "./hidden-lines.ts";
 import { HIDDEN, isLong } from "./redactor.ts";
 import type { ChangeReport } from "./schema.ts";
 import { serializeExactly } from "./secret-parts.ts";
 import { openDocument } from "./values.ts";
 import { serializeMembers } from "./serialize.ts";
-
-export const hash = (parts: unknown): string => createHash("sha256").update(JSON.stringify(parts)).digest("hex");
 
 export interface Digest {
   /** As the second release made it, which left out all of a line or a short value that holds a secret. */
