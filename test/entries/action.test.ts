@@ -6,12 +6,13 @@ import { pullRequestEvent } from "../support/github-data.ts";
 import { CREATE, PR, REPO, startGitHub, TOKENS, UPDATE } from "../support/github.ts";
 import { folderWith, freshBundles, recorded } from "../support/process.ts";
 
-const step = actionStep(freshBundles());
+const step = actionStep();
+const spawned = actionStep(freshBundles());
 const EXAMPLE = "examples/plans/separator.json";
 
 test("a risky plan fails the step, with every output, the summary and a comment", async () => {
   const github = await startGitHub();
-  const { code, log, outputs, summary } = await step(github, { "plan-file": EXAMPLE, "plan-name": "prod" });
+  const { code, log, outputs, summary } = await spawned(github, { "plan-file": EXAMPLE, "plan-name": "prod" });
   expect(code).toBe(1);
   expect(Object.keys(outputs).sort()).toEqual(Object.keys(METADATA.outputs).sort());
   expect(outputs).toMatchObject({
@@ -40,7 +41,7 @@ test("a plan without changes passes and starts no comment", async () => {
 test("a missing plan fails the step and replaces an all-clear", async () => {
   const github = await startGitHub();
   await step(github, { "plan-file": recorded("core-no-changes"), comment: "always" });
-  const { code, log, outputs } = await step(github, { "plan-file": "gone.json", "fail-on": "never" });
+  const { code, log, outputs } = await spawned(github, { "plan-file": "gone.json", "fail-on": "never" });
   expect({ code, blocked: outputs.blocked }).toEqual({ code: 2, blocked: "true" });
   expect(log).toMatch(/^::error::.*gone\.json.*no such file/m);
   expect(github.writes()).toEqual([CREATE, UPDATE]);

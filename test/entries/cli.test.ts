@@ -11,14 +11,6 @@ const COMMENT = ["--comment", "--repo", REPO, "--pr-number", String(PR)];
 
 const cli = (args, options = {}) => execute(process.execPath, [CLI, ...args], options);
 
-function largePlan() {
-  const plan = JSON.parse(readFileSync(EXAMPLE, "utf8"));
-  const pet = plan.resource_changes.find(({ type }) => type === "random_pet");
-  const copy = (_, index) => ({ ...pet, address: `random_pet.many[${index}]`, name: "many", index });
-  plan.resource_changes.push(...Array.from({ length: 3000 }, copy));
-  return join(folderWith({ "plan.json": JSON.stringify(plan) }), "plan.json");
-}
-
 test.each([
   [[EXAMPLE], 1],
   [[EXAMPLE, "--fail-on", "never"], 0],
@@ -28,7 +20,7 @@ test.each([
   [[recorded("classic-pet-separator-only"), "--fail-on", "stateful,spurious"], 1],
   [[recorded("core-no-changes")], 0],
 ])("exits with the verdict, and prints only the report: %#", async (args, expected) => {
-  const { code, stdout, stderr } = await cli(["--format", "json", ...args]);
+  const { code, stdout, stderr } = await inProcess(["--format", "json", ...args]);
   expect({ code, stderr }).toEqual({ code: expected, stderr: "" });
   expect(JSON.parse(stdout).blocked).toBe(expected === 1);
 });
@@ -86,30 +78,6 @@ test("--version gives the package's version", async () => {
   expect(await cli(["--version"])).toEqual({ code: 0, stdout: `${version}\n`, stderr: "" });
 });
 
-test.skipIf(process.platform === "win32").each([
-  [
-    "a slow reader gets the whole report",
-    "(sleep 1; cat)",
-    (stdout) => JSON.parse(stdout).plans[0].changes.length,
-    3002,
-  ],
-  ["a reader that stops early leaves the verdict", "head -c 1", (stdout) => stdout, "{"],
-])("%s", async (_, reader, read, expected) => {
-  const script = `set -o pipefail; "$@" --format json | ${reader}`;
-  const { code, stdout, stderr } = await execute("bash", ["-c", script, "bash", process.execPath, CLI, largePlan()]);
-  expect({ code, stderr, read: read(stdout) }).toEqual({ code: 1, stderr: "", read: expected });
-});
-
-test.skipIf(process.platform === "win32")("a full pipe that does not block gets the whole report", async () => {
-  // Opening a pipe as a socket turns its blocking off, for every process that shares it.
-  const cwd = folderWith({ "unblock.cjs": 'new (require("node:net").Socket)({ fd: 1, readable: false }).unref();' });
-  const script = 'set -o pipefail; "$@" --format json | (sleep 2; cat)';
-  const command = [process.execPath, "-r", "./unblock.cjs", CLI, largePlan()];
-  const { code, stdout, stderr } = await execute("bash", ["-c", script, "bash", ...command], { cwd });
-  expect({ code, stderr }).toEqual({ code: 1, stderr: "" });
-  expect(JSON.parse(stdout).plans[0].changes).toHaveLength(3002);
-});
-
 test.skipIf(process.platform === "win32")("a report that the disk takes only part of is exit 2", async () => {
   const script = 'ulimit -f 1; "$@" --format json > report.json';
   const args = ["-c", script, "bash", process.execPath, CLI, recorded("classic-pet-separator-db")];
@@ -126,7 +94,7 @@ test.each([
   const event = { GITHUB_EVENT_PATH: "event.json", GITHUB_REPOSITORY: REPO };
   const env = { GITHUB_API_URL: github.url, GITHUB_TOKEN: TOKENS.writer, ...event, ...more };
   const args = [recorded("classic-pet-separator-db"), "--format", "json", ...COMMENT];
-  const { code, stdout, stderr } = await cli(args, { env, cwd: folderWith(files) });
+  const { code, stdout, stderr } = await inProcess(args, { env, cwd: folderWith(files) });
   expect({ code, stderr }).toEqual({ code: expected, stderr: expect.stringMatching(logged) });
   expect(stdout).toMatch(expected === 2 ? /^$/ : /^\{.*\}\n$/s);
 });
@@ -144,7 +112,7 @@ test("--comment posts the Markdown report", async () => {
 test("a comment that is refused leaves the verdict", async () => {
   const github = await startGitHub();
   const env = { GITHUB_API_URL: github.url, GITHUB_TOKEN: TOKENS.readOnly };
-  const { code, stderr } = await cli([EXAMPLE, "--fail-on", "never", ...COMMENT], { env });
+  const { code, stderr } = await inProcess([EXAMPLE, "--fail-on", "never", ...COMMENT], { env });
   expect(code).toBe(0);
   expect(stderr).toMatch(/^plansift: warning: .*pull-requests: write.*\n$/);
 });

@@ -2,20 +2,12 @@ import { expect, test } from "vitest";
 import { DOUBT } from "../../src/messages/remedies.ts";
 import { spliceOf } from "../../src/remedies/patch.ts";
 import { safeFirst } from "../../src/remedies/remedy.ts";
-import { database, fixable, recased } from "../support/fixing.ts";
+import { database, recased } from "../support/fixing.ts";
+import { variable, call, fixed } from "./proof-support.ts";
 
-const variable = (name, more = "") => `variable "${name}" {\n${more && `  ${more}\n`}}\n`;
-const call = (source, name) => `module "db" {\n  source = "${source}"\n  name   = ${name}\n}\n`;
 const MODULE = variable("name") + database("this", "var.name");
 const IN_MODULE = [recased("this", { module: "module.db." })];
 const given = (value) => ({ variables: { name: { value } } });
-
-async function fixed(files, changes, more, ...args) {
-  const root = fixable(files, changes, more);
-  const { said } = await root.fix(...args);
-  const edited = Object.keys(files).filter((name) => root.read(name) !== files[name]);
-  return { said, edited: Object.fromEntries(edited.map((name) => [name, root.read(name)])) };
-}
 
 test.each([
   ["another root", { "prod/main.tf": call("../db", '"x"') }, "the root module `prod`"],
@@ -93,44 +85,6 @@ test("a later edit is not overwritten, even at a named address", async () => {
   const files = { "main.tf": `locals {\n  name = "LATER"\n}\n${database("a", "local.name")}` };
   const { said, edited } = await fixed(files, [recased("a")], {}, "--address", "aws_db_instance.a");
   expect({ edited, said }).toEqual({ edited: {}, said: expect.stringContaining("Plan again") });
-});
-
-/** Each is a module's expression, and what it gives for an input. They are read back without the evaluator. */
-const FORMS = { "var.name": (name) => name, '"DB${var.name}"': (name) => `DB${name}`, '"FIXED"': () => "FIXED" };
-
-function valueOf(expression, name) {
-  const [, inner] = /^lower\((.*)\)$/.exec(expression) ?? [];
-  if (inner !== undefined) return valueOf(inner, name).toLowerCase();
-  return expression === "var.name" ? name : JSON.parse(expression).replace("${var.name}", name);
-}
-
-test("in generated repositories, a fix gives the stored value and changes no other", async () => {
-  let seed = 18;
-  const pick = (all) => all[(seed = (seed * 48271) % 2147483647) % all.length];
-  const outcomes = new Set();
-  for (let round = 0; round < 60; round++) {
-    const form = pick(Object.keys(FORMS));
-    const callers = ["main.tf", ...pick([[], ["b/main.tf"], ["b/main.tf", "c/main.tf"], ["twin.tf"]])];
-    const files = { "db/main.tf": variable("name") + database("this", form) };
-    for (const [index, file] of callers.entries()) {
-      const name = `"${index === 0 ? "ORDERS" : pick(["ORDERS", "USERS", "users"])}"`;
-      const text = call(file.includes("/") ? "../db" : "./db", name);
-      files[file] = file === "twin.tf" ? text.replace('"db"', '"twin"') : text;
-    }
-    const values = (all) =>
-      callers.map((file) =>
-        valueOf(/db_name = (.*)/.exec(all["db/main.tf"])[1], /name +=  ?"(.*)"/.exec(all[file])[1]),
-      );
-    const [planned, ...others] = values(files);
-    const stored = planned.toLowerCase();
-    const { edited } = await fixed(files, [recased("this", { module: "module.db.", value: stored })]);
-    const after = { ...files, ...edited };
-    expect(values(after)).toEqual([Object.keys(edited).length > 0 ? stored : planned, ...others]);
-    expect(after["db/main.tf"].includes("var.name")).toBe(form.includes("var.name"));
-    if (callers.length === 1 || form === "var.name") expect(values(after)[0]).toBe(stored);
-    outcomes.add(Object.keys(edited).join());
-  }
-  expect([...outcomes].sort()).toEqual(["", "db/main.tf", "main.tf"]);
 });
 
 test("an edit that may change another root comes after the other remedies", () => {

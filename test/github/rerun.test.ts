@@ -4,9 +4,8 @@ import { startGitHubWithPeople } from "../support/github-approvals.ts";
 import { commentBody } from "../support/github-data.ts";
 import { BOT, NOT_FOUND, PR, refusal, REPO } from "../support/github.ts";
 import { bodyOf } from "../support/openapi.ts";
-import { freshBundles } from "../support/process.ts";
 
-const action = actionStep(freshBundles());
+const action = actionStep();
 const APPROVAL = "/plansift approve 0123456789abcdef planned";
 const RUNS = "GET /repos/{owner}/{repo}/actions/runs";
 const JOBS = "GET /repos/{owner}/{repo}/actions/runs/{run_id}/jobs";

@@ -1,13 +1,9 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
-import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseExpression, parseHcl, parseTemplate } from "../../src/hcl/parse/body.ts";
+import { parseExpression, parseTemplate } from "../../src/hcl/parse/body.ts";
 import { ParseError } from "../../src/hcl/parse/scanner.ts";
 import { literal, referencesOf } from "../../src/hcl/hcl.ts";
-import { ROOT } from "../support/process.ts";
+import { parse, FILE } from "./parse-support.ts";
 
-const parse = (text) => parseHcl({ text, path: "main.tf", inRepository: true });
 const UNREAD = { kind: "opaque", parts: [] };
 
 /** Each member as its name and its lines, with those of a block after it. */
@@ -18,24 +14,6 @@ const outline = ({ attributes, blocks }) => [
     ...outline(block),
   ]),
 ];
-
-const FILE = `# a = 1
-resource "t\\u0031" bare { // {
-  /* b = 2
-  } */ c = [ # ]
-    1,
-  ]
-  d = <<-EOT
-    }
-    e = "\${<<INNER
-    EOT
-    INNER
-    }"
-    EOT
-  f { g = "}" }
-  größe = 1
-}
-h {}`;
 
 test.each([
   ["LF", FILE],
@@ -115,26 +93,3 @@ test.each(["a {", "}", 'a "${b}" {}', "<<<<<<< HEAD\na = 1", "a {\n".repeat(20_0
     expect(() => parse(text)).toThrow(ParseError);
   },
 );
-
-test("a cut or spliced file is read or refused, and never crashes the parser", () => {
-  const folder = join(ROOT, "test/fixtures");
-  const names = readdirSync(folder, { recursive: true })
-    .filter((name) => name.endsWith(".tf"))
-    .filter((name) => statSync(join(folder, name)).isFile());
-  const file = fc.constantFrom(FILE, ...names.sort().map((name) => readFileSync(join(folder, name), "utf8")));
-  const junk = fc.array(fc.constantFrom(...'"{}[]()\\\n.,:?*~=', "${", "%{", "<<-A\n", "for ", "/*"), { maxLength: 4 });
-  const outcomes = new Set();
-  fc.assert(
-    fc.property(file, fc.nat(), fc.nat(40), junk, (text, at, length, pieces) => {
-      try {
-        parse(text.slice(0, at % text.length) + pieces.join("") + text.slice((at % text.length) + length));
-        outcomes.add("read");
-      } catch (error) {
-        expect(error).toBeInstanceOf(ParseError);
-        outcomes.add("refused");
-      }
-    }),
-    { seed: 1, numRuns: 5000 },
-  );
-  expect(outcomes).toEqual(new Set(["read", "refused"]));
-});

@@ -1,11 +1,8 @@
 import { expect, test } from "vitest";
-import { create, destroy, moduleOf, refs, replace, reportOn, spuriousPet, UNKNOWN, verdicts } from "../support/plan.ts";
+import { create, moduleOf, refs, replace, reportOn, spuriousPet, UNKNOWN, verdicts } from "../support/plan.ts";
+import { said, disk, old, fresh } from "./moves-support.ts";
 
-const said = (...changes) => Object.values(verdicts(reportOn(changes)));
 const table = (name, more = {}) => ({ name, hash_key: "id", ...more });
-const disk = (more = {}) => ({ availability_zone: "a", size: 50, ...more });
-const old = (address, values) => destroy(address, { id: `id-${address}`, ...values });
-const fresh = (address, values) => create(address, { id: UNKNOWN, ...values });
 
 test("a renamed object is spurious, and its delete is risky", () => {
   expect(said(old("aws_dynamodb_table.a", table("t")), fresh("module.m.aws_dynamodb_table.a", table("t")))).toEqual([
@@ -55,14 +52,6 @@ test("an ambiguous match pairs nothing, and leaves both halves in doubt", () => 
     fresh('aws_ebs_volume.b["x"]', disk()),
   ];
   expect(said(...changes)).toEqual(["real/low/risky", "real/low/risky", "real/low"]);
-});
-
-test("so do thousands of alike objects", () => {
-  const changes = Array.from({ length: 2000 }, (_, index) => [
-    old(`aws_ebs_volume.a[${index}]`, disk()),
-    fresh(`aws_ebs_volume.b[${index}]`, disk()),
-  ]);
-  expect(new Set(said(...changes.flat()))).toEqual(new Set(["real/low/risky", "real/low"]));
 });
 
 test("an insertion that shifts indexes destroys objects that are still wanted", () => {

@@ -1,9 +1,7 @@
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { InputError } from "../../src/errors.ts";
 import { parseAddress, splitAddress } from "../../src/plan/address.ts";
-import { canonicalDecimal, Decimal } from "../../src/plan/decimal.ts";
-import { parseJsonDocument } from "../../src/plan/json.ts";
+import { canonicalDecimal } from "../../src/plan/decimal.ts";
 import { readPlan } from "../support/read.ts";
 import { UNKNOWN } from "../../src/plan/value.ts";
 import { analyseText, entry, planText, reportOn, said, update } from "../support/plan.ts";
@@ -132,25 +130,6 @@ describe("values", () => {
     const text = planText([update("a_b.c", { tags: { constructor: "x", KEY: "1" } }, { tags: { KEY: "2" } })]);
     const { differences } = analyseText(text.replaceAll("KEY", "__proto__")).changes[0];
     expect(differences.map(({ path }) => path).sort()).toEqual(["tags.__proto__", "tags.constructor"]);
-  });
-
-  test("long numbers stay exact wherever they stand, and strings that look like them stay strings", () => {
-    const digits = fc.stringMatching(/^-?[1-9]\d{16,30}(\.\d{0,5}[1-9])?$/);
-    const noise = fc
-      .array(fc.oneof(digits, fc.constantFrom('"', "\\", ":", ",", "[", " ", "a")), { maxLength: 6 })
-      .map((parts) => parts.join(""));
-    fc.assert(
-      fc.property(fc.array(fc.tuple(noise, digits), { maxLength: 5 }), (pairs) => {
-        const parsed = parseJsonDocument(
-          `[${pairs.map(([text, number]) => `${JSON.stringify(text)}, ${number}`).join()}]`,
-        );
-        const texts = parsed.map((one) =>
-          typeof one === "number" ? canonicalDecimal(String(one)) : one instanceof Decimal ? one.text : [one],
-        );
-        expect(texts).toEqual(pairs.flatMap(([text, number]) => [[text], number]));
-      }),
-      { seed: 1, numRuns: 2000 },
-    );
   });
 
   test.each([

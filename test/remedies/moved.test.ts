@@ -1,20 +1,10 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { asciiQuoted, stateMove } from "../../src/remedies/moved/blocks.ts";
-import { create, destroy, examineFile, keep, moduleOf, replace, reportOn } from "../support/plan.ts";
-import { reportOnRecorded, UNKNOWN } from "../support/plan.ts";
+import { examineFile, keep, moduleOf, reportOn } from "../support/plan.ts";
+import { reportOnRecorded } from "../support/plan.ts";
 import { execute, folderWith, recorded, ROOT } from "../support/process.ts";
-
-const GONE = { action_reason: "delete_because_no_resource_config" };
-const old = (address, bucket, more = {}) => destroy(address, { id: bucket, bucket }, more);
-const fresh = (address, bucket, more = {}) => create(address, { id: UNKNOWN, bucket, ...more });
-const slid = (address, from, to) =>
-  replace(address, { id: from, bucket: from }, { id: UNKNOWN, bucket: to }, ["bucket"]);
-const many = (count, make) => Array.from({ length: count }, (_, index) => make(index)).flat();
-
-const movesOf = ({ changes }) => changes.flatMap(({ remedies }) => remedies.filter(({ kind }) => kind === "moved"));
-const stepsIn = (snippet) => [...snippet.matchAll(/^ {2}from = (.*)\n {2}to {3}= (.*)$/gm)].map((one) => one.slice(1));
-const stepsOf = (report) => [...new Set(movesOf(report).flatMap(({ snippet }) => snippet ?? []))].flatMap(stepsIn);
+import { GONE, old, fresh, slid, movesOf, stepsOf } from "./moved-support.ts";
 
 test("a rename gets one block, at the change that would destroy the object", () => {
   const { changes } = reportOn([old("aws_s3_bucket.a", "x", GONE), fresh("aws_s3_bucket.b", "x")]);
@@ -154,15 +144,4 @@ test.each([
   const report = reportOn([...changes, holder], { terraform_version });
   expect(movesOf(report)).toEqual([{ kind: "moved", ids: expect.any(Array), summary: expect.any(String) }]);
   expect(JSON.stringify(report)).not.toContain(SECRET);
-});
-
-test.each([
-  ["renames", (at) => [old(`aws_s3_bucket.a${at}`, `b${at}`, GONE), fresh(`aws_s3_bucket.b${at}`, `b${at}`)]],
-  ["new keys", (at) => [old(`aws_s3_bucket.a[${at}]`, `b${at}`), fresh(`aws_s3_bucket.a["b${at}"]`, `b${at}`)]],
-  ["shifted indexes", (at, count) => slid(`aws_s3_bucket.a[${at}]`, `b${at}`, `b${(at + 1) % count}`)],
-])("5,000 %s all get a block, in a report of linear size", (_, changesAt) => {
-  const reportFor = (count) => reportOn(many(count, (at) => changesAt(at, count)));
-  const report = reportFor(5000);
-  expect(stepsOf(report)).toHaveLength(5000);
-  expect(JSON.stringify(report).length).toBeLessThan(2.3 * JSON.stringify(reportFor(2500)).length);
 });

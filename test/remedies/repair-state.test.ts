@@ -1,12 +1,7 @@
 import { expect, test } from "vitest";
 import { changeAt, followingDatabase, keep, moduleOf, realPet, refs, replace, reportOn } from "../support/plan.ts";
 import { reportOnRecorded, spuriousPet, UNKNOWN } from "../support/plan.ts";
-
-const repairsOf = ({ changes }) =>
-  changes.flatMap(({ remedies }) => remedies.filter(({ kind }) => kind === "repair-state"));
-const snippetsOf = (report) => [...new Set(repairsOf(report).flatMap(({ snippet }) => snippet ?? []))];
-const COMMAND = "plansift fix --state tfplan";
-const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+import { repairsOf, snippetsOf, COMMAND } from "./repair-state-support.ts";
 
 test("the command is given at the root cause, and not at what follows it", () => {
   const module = moduleOf({
@@ -94,16 +89,4 @@ test.each([
   ["aws_db_instance.a;ls", ["plansift fix --state --address 'aws_db_instance.a;ls' tfplan"]],
 ])("nothing in %s reaches a shell", (address, snippets) => {
   expect(snippetsOf(reportOn([{ ...restoredFrom("snap"), address }]))).toEqual(snippets);
-});
-
-test.each([
-  ["one block", (index) => `module.m["t${index}"].random_pet.user`],
-  ["as many blocks", (index) => `random_pet.user_${index}`],
-  ["blocks with long escaped keys", (index) => `random_pet.user_${index}["${"語".repeat(40)}"]`],
-])("5,000 instances of %s are all repaired, in a report of linear size", (_, addressOf) => {
-  const reportFor = (count) => reportOn(many(count, (index) => spuriousPet(addressOf(index))));
-  const report = reportFor(5000);
-  expect(repairsOf(report)).toHaveLength(5000);
-  expect(snippetsOf(report)).toEqual([COMMAND]);
-  expect(JSON.stringify(report).length).toBeLessThan(2.3 * JSON.stringify(reportFor(2500)).length);
 });

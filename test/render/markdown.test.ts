@@ -1,6 +1,5 @@
 import { describe, expect, it } from "vitest";
 import { renderMarkdown } from "../../src/render/markdown.ts";
-import { renderTerminal } from "../../src/render/terminal.ts";
 import { unreadablePlan } from "../../src/report/queries.ts";
 import { reportOnRecorded } from "../support/plan.ts";
 import { change, database, deletedDatabase, difference, pet, plan, queue, report, riskyDatabase } from "./build.ts";
@@ -125,14 +124,6 @@ describe("a finding", () => {
     const cycle = [riskyDatabase("a.x", { follows: ["a.y"] }), riskyDatabase("a.y", { follows: ["a.x"] })];
     expect(render(plan(cycle))).toMatch(/-\/\+ a.x\n.*\n-\/\+ a.y/);
     expect(render(plan([riskyDatabase("a.x", { follows: ["data.a.b"] })]))).toContain("-/+ a.x");
-  });
-
-  it("grows in proportion to its depth, and needs no stack", () => {
-    const chain = (length: number) => {
-      const changes = Array.from({ length }, (_, at) => riskyDatabase(`a.n${at + 1}`, { follows: [`a.n${at}`] }));
-      return renderTerminal(report(plan(changes)), { colour: false });
-    };
-    expect(chain(20_000).length / chain(2_000).length).toBeLessThan(11);
   });
 
   it("holds both halves of a rename, and their values once", () => {

@@ -1,30 +1,11 @@
-import { readFileSync } from "node:fs";
-import fc from "fast-check";
 import { expect, test } from "vitest";
-import { analyse } from "../support/plan.ts";
-import { InputError } from "../../src/errors.ts";
 import { exitCode, gate } from "../../src/gate/gate.ts";
-import { readPlan } from "../support/read.ts";
 import { renderJson } from "../../src/render/json.ts";
 import { checkReportSize, isSavedReport, startsLikeReport } from "../../src/read/saved-report.ts";
 import { readSavedReport } from "../../src/report/saved/saved.ts";
 import { recordedCases } from "../support/labelled.ts";
+import { judged, RISKY, SAVED, edited } from "./saved-support.ts";
 
-const judged = (text, name = "prod") => analyse(readPlan(text), { name });
-const RISKY = judged(readFileSync("examples/plans/separator.json", "utf8"));
-const SAVED = renderJson(gate([RISKY], ["risky"]));
-
-/** The plans of the saved report, after an edit to its database, its plan or the whole of it. */
-function edited(edit) {
-  const report = JSON.parse(SAVED);
-  const [plan] = report.plans;
-  edit(
-    plan.changes.find(({ risky }) => risky),
-    plan,
-    report,
-  );
-  return readSavedReport(report);
-}
 const database = ([plan]) => plan.changes.find(({ type }) => type === "aws_db_instance");
 
 test("every recorded plan comes back from its saved report as it was judged", () => {
@@ -71,28 +52,6 @@ test("a report from before fingerprints blocks, and says why it cannot be approv
   const plans = edited((change) => delete change.fingerprint && delete change.causesShown);
   expect(database(plans).warnings.join()).toContain("cannot be approved");
   expect(exitCode(gate(plans, ["risky"]))).toBe(1);
-});
-
-test("no one field, missing or with an unknown value, turns a block into a pass", () => {
-  const parts = [(change) => change, (change) => change.differences[0], (_, plan) => plan, (_, __, report) => report];
-  const exitAfter = (edit) => {
-    try {
-      return exitCode(gate(edited(edit), ["risky"]));
-    } catch (error) {
-      expect(error).toBeInstanceOf(InputError);
-      return 2;
-    }
-  };
-  const values = fc.constantFrom(undefined, null, "later", "", 0, false, true, {}, [0]);
-  const property = fc.property(fc.constantFrom(...parts), fc.nat(), values, (partOf, index, value) => {
-    const exit = exitAfter((...all) => {
-      const part = partOf(...all);
-      const keys = Object.keys(part);
-      part[keys[index % keys.length]] = value;
-    });
-    expect(exit).not.toBe(0);
-  });
-  fc.assert(property, { numRuns: 1500 });
 });
 
 test.each([

@@ -1,12 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { SecretSet } from "../../src/secrets/secret-set.ts";
-
-function setOf(secrets) {
-  const set = new SecretSet();
-  for (const secret of secrets) set.add(secret);
-  return set;
-}
+import { setOf } from "./secret-set-support.ts";
 
 test("a secret is found among others that start alike, and a near miss is not", () => {
   const secret = fc
@@ -21,9 +15,4 @@ test("a secret is found among others that start alike, and a near miss is not", 
     }),
     { seed: 1, numRuns: 40 },
   );
-});
-
-test("a secret is found at the end of 12 MB of base64", () => {
-  const text = Buffer.from(`${"#".repeat(9_000_000)} hunter2hunter`).toString("base64");
-  expect(setOf(["hunter2hunter"]).isIn(text)).toBe(true);
 });

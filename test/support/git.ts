@@ -13,8 +13,10 @@ export const COMPARE = "GET /repos/{owner}/{repo}/compare/{basehead}";
 /** A git repository on `main`, with these files in its first commit. */
 export function repositoryWith(files, cwd = folderWith()) {
   const author = ["-c", "user.name=writer", "-c", "user.email=writer@example.com"];
+  // Each commit would start a second process.
+  const settings = [...author, "-c", "maintenance.auto=false"];
   const raw = (...args) =>
-    execFileSync("git", [...author, ...args], { cwd, env: { PATH: process.env.PATH }, stdio: "pipe" });
+    execFileSync("git", [...settings, ...args], { cwd, env: { PATH: process.env.PATH }, stdio: "pipe" });
   const git = (...args) => String(raw(...args)).trim();
   /** A text of null deletes the file. */
   function write(changed) {
