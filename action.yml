@@ -23,6 +23,8 @@ inputs:
     description: The files that the plan was given with `-var-file`, one a line and in the same order.
   workspace:
     description: The workspace in which the plan was made. By default, from `TF_WORKSPACE`.
+  approve:
+    description: The codes of findings to let pass, one a line or with commas. Whoever can set this can approve.
   baseline:
     description: Earlier plans or saved reports to compare with. Paths or globs, one a line.
   plan-name:
@@ -34,7 +36,7 @@ inputs:
   terraform-command:
     description: The name or path of the program that reads a binary plan. By default, terraform or tofu, whichever wrote it.
   config-file:
-    description: The config file. By default, .github/plansift.yml if it is present.
+    description: The config file. By default, .plansift.yml or .github/plansift.yml if it is present.
   comment:
     description: When to start a comment. One of on-changes, on-risk, always and never.
     default: on-changes

@@ -1,4 +1,5 @@
 import * as core from "@actions/core";
+import { hasPullRequest } from "./ci/actions/event.ts";
 import { withEvent } from "./ci/actions/context.ts";
 import type { JobLog } from "./ci/actions/log.ts";
 import { publishToJob } from "./ci/actions/outputs.ts";
@@ -27,10 +28,11 @@ async function main(jobLog: JobLog): Promise<number> {
   }
   const settings = withEvent(readInputs(core.getInput, process.env), process.env);
   const show: Host["show"] = async (report, sourceUrl) => {
-    jobLog.report(report, settings.prNumber !== undefined);
+    const inPullRequest = hasPullRequest(settings);
+    jobLog.report(report, inPullRequest);
     // Such a run belongs to the default branch's commit, whose lines are not the ones that were planned.
     if (settings.eventName !== "workflow_run") jobLog.annotate(report);
-    await publishToJob(report, { sourceUrl, reportUrl: settings.reportUrl }, process.env);
+    await publishToJob(report, { sourceUrl, inPullRequest, reportUrl: settings.reportUrl }, process.env);
   };
   const { exitCode, commentUrl } = await run(settings, {
     cwd: process.cwd(),

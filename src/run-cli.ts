@@ -1,6 +1,7 @@
 import type { Readable, Writable } from "node:stream";
 import { promisify } from "node:util";
 import { InputError } from "./errors.ts";
+import { hasPullRequest } from "./ci/actions/event.ts";
 import { withEvent } from "./ci/actions/context.ts";
 import type { Host } from "./host.ts";
 import { RUN } from "./messages/run.ts";
@@ -47,7 +48,7 @@ async function main(args: readonly string[], own: Process): Promise<number> {
     return runFix(settings, { ...host, print, say: (line) => void stdout.write(`${line}\n`) });
   const colour = !env.NO_COLOR && env.TERM !== "dumb" && stdout.isTTY === true;
   const whole = withEvent(settings, env);
-  const look = { colour, inPullRequest: whole.prNumber !== undefined };
+  const look = { colour, inPullRequest: hasPullRequest(whole) };
   const show: Host["show"] = (report, sourceUrl) => print(render(report, settings.format, { ...look, sourceUrl }));
   return (await run(whole, { ...host, show })).exitCode;
 }

@@ -2,6 +2,7 @@ import { Bases } from "./base/base.ts";
 import { describeFailure } from "./errors.ts";
 import { withEvidence } from "./gate/evidence.ts";
 import { exitCode, gate } from "./gate/gate.ts";
+import { givenApprovals } from "./gate/given.ts";
 import { wantedBy } from "./gate/wanted.ts";
 import type { Scope } from "./forge/scope.ts";
 import { targetOfJob } from "./ci/actions/target.ts";
@@ -62,10 +63,15 @@ async function check(settings: Settings, scope: Scope | undefined, host: Host): 
   // The gate runs twice: first to learn what needs an approval, so that a passing plan asks the forge nothing.
   const allowances = { entries: config?.allow ?? [], today: new Date().toISOString().slice(0, "YYYY-MM-DD".length) };
   let report = gate(plans, settings.failOn, allowances);
+  const given = settings.approve?.length ? givenApprovals(settings.approve, wantedBy(report)) : undefined;
+  if (given) {
+    report = gate(plans, settings.failOn, allowances, given.granted);
+    notes.push(...given.notes.map((note) => format(note)));
+  }
   if (scope) {
     const approvals = await scope.approvals(wantedBy(report), config?.approvals ?? {});
     for (const error of approvals.errors) host.log("warning", plainProse(format(error)));
-    report = gate(plans, settings.failOn, allowances, approvals.granted);
+    report = gate(plans, settings.failOn, allowances, new Map([...(given?.granted ?? []), ...approvals.granted]));
     notes.push(...approvals.notes.map((note) => format(note)));
   }
   if (notes.length > 0) report = { ...report, notes: [...(report.notes ?? []), ...notes] };

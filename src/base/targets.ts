@@ -9,7 +9,10 @@ const SYSTEMS: readonly { branch: string; commits?: readonly string[]; tip?: str
     commits: ["CI_MERGE_REQUEST_TARGET_BRANCH_SHA", "CI_MERGE_REQUEST_DIFF_BASE_SHA"],
   },
   { branch: "SYSTEM_PULLREQUEST_TARGETBRANCH", tip: "BUILD_SOURCEVERSION", ref: "BUILD_SOURCEBRANCH" },
-  { branch: "BITBUCKET_PR_DESTINATION_BRANCH" },
+  { branch: "BITBUCKET_PR_DESTINATION_BRANCH", commits: ["BITBUCKET_PR_DESTINATION_COMMIT"] },
+  // Jenkins and Atlantis
+  { branch: "CHANGE_TARGET" },
+  { branch: "BASE_BRANCH_NAME" },
 ];
 
 export const branchName = (ref: string): string => ref.replace(/^refs\/heads\//, "");

@@ -111,6 +111,7 @@ export const FINDING = defineMessages("finding", {
   notInBaseline: { one: "This change differs from the baseline.", other: "These changes differ from the baseline." },
   needsApproval: { one: "This change needs an approval.", other: "These changes need an approval." },
   approved: "{{by}} approved {{addresses:codes}}.",
+  approvedByJob: "Whoever ran the job approved {{addresses:codes}} with `--approve`.",
   approvedThroughApp: "{{by}} approved {{addresses:codes}} through the app {{app}}.",
   reason: "Reason:",
   source: "Source:",
@@ -129,7 +130,10 @@ export const FINDING = defineMessages("finding", {
     one: "Comment {{command}} and re-run this job.",
     other: "Comment {{command}} and re-run this job. The code covers {{count:number}} changes.",
   },
-  code: { one: "The approval code is {{code}}.", other: "The approval code for {{count:number}} changes is {{code}}." },
+  code: {
+    one: "Whoever runs this job can run it again with {{flag}}.",
+    other: "Whoever runs this job can run it again with {{flag}}. The code covers {{count:number}} changes.",
+  },
   inBrief: "There is no room to explain these findings. Each has its approval code, if it needs one.",
 });
 

@@ -45,5 +45,7 @@ export const APPROVAL = defineMessages("approval", {
   },
   unreadOn: "Approvals on {{pull}} could not be read, so what they may cover stays blocked.",
   unread: "Approvals could not be read, so what they may cover stays blocked.",
+  codeRefused: "The approval code {{code}} does not count.",
+  matchesNothing: "The approval code {{code}} matches nothing that blocks.",
   refused: "The approval does not count.",
 });

@@ -28,7 +28,7 @@ export const SETTINGS = defineMessages("settings", {
   boolean: "The value of {{name:word}} must be true or false.",
   line: "The value of {{name:word}} must be one line of 1 to 200 characters.",
   repo: "The value of {{name:word}} must be written as OWNER/NAME.",
-  url: "The value of {{name:word}} must be an address that starts with https:// or http://.",
+  apiUrl: "The value of `api-url` must be an address that starts with https:// or http://.",
   pullNumber: "The value of {{name:word}} must be a pull request's number.",
   hash: "The value of {{name:word}} must be a commit's hash.",
 });

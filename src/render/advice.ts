@@ -2,6 +2,7 @@ import { groupBy, unique, uniqueBy } from "../common/collections.ts";
 import { FINDING, TITLE } from "../messages/comment.ts";
 import type { Message } from "../messages/message.ts";
 import { fixCommandFor } from "../report/fix-command.ts";
+import { BY_JOB } from "../report/queries.ts";
 import type { ActionReport, ChangeReport, PlanReport, RemedyReport } from "../report/schema.ts";
 import { fold, join, list, paragraph, prose, strong, text, type Block } from "./blocks.ts";
 import { escapePreformatted } from "./escape.ts";
@@ -78,14 +79,16 @@ export function approvals(changes: readonly Approvable[], { inPullRequest }: Vie
   const given = [...groupBy(approved, (one) => JSON.stringify(one.approved)).values()].map((group) => {
     const { by = "", reason, app } = group[0]?.approved ?? {};
     const who = { by, addresses: group.map(nameOf) };
-    const said = prose(app === undefined ? FINDING.approved(who) : FINDING.approvedThroughApp({ ...who, app }));
+    const byPerson = app === undefined ? FINDING.approved(who) : FINDING.approvedThroughApp({ ...who, app });
+    const said = prose(by === BY_JOB ? FINDING.approvedByJob(who) : byPerson);
     return join([said, ...(reason ? [prose(FINDING.reason), text(reason)] : [])]);
   });
-  const code = codesOf(changes).join(" ");
+  const codes = codesOf(changes);
+  const code = codes.join(" ");
   const gated = changes.filter((one) => one.fingerprint && (one.blocking === true || one.approved));
   const count = uniqueBy(gated, ({ fingerprint = "" }) => fingerprint).length;
   const how = inPullRequest
     ? FINDING.comment({ count, command: `/plansift approve ${code}` })
-    : FINDING.code({ count, code });
+    : FINDING.code({ count, flag: `--approve ${codes.join(",")}` });
   return [...list(given), ...(code === "" ? [] : paragraph(strong(FINDING.accept), prose(how)))];
 }

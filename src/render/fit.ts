@@ -15,6 +15,8 @@ export interface Limit {
 
 export interface FitOptions {
   readonly limit?: Limit;
+  /** A reader can approve with a comment. */
+  readonly inPullRequest?: boolean | undefined;
   /** How to get the whole report: from the action's output, or by default from the CLI. */
   readonly wholeReport?: "report-file" | "--format json";
   /** The page of the workflow run, where the job summary is. */

@@ -62,7 +62,12 @@ export const writeMarkdown = (blocks: readonly Block[]): string => `${writeAll(b
 
 /** The report without the hidden marker. It fits a pull request comment, unless another limit is given. */
 export function renderMarkdown(report: Report, options: FitOptions = {}): string {
-  return fit(report, writeMarkdown, { limit: COMMENT_LIMIT, ...options, hasFolds: true, inPullRequest: true });
+  return fit(report, writeMarkdown, {
+    limit: COMMENT_LIMIT,
+    ...options,
+    hasFolds: true,
+    inPullRequest: options.inPullRequest ?? true,
+  });
 }
 
 /** The text of a review comment. Undefined if a line would have to be escaped, since a click writes it as it stands. */

@@ -21,7 +21,7 @@ export function render(
     case "text":
       return renderTerminal(report, { colour, inPullRequest });
     case "markdown":
-      return renderMarkdown(report, { sourceUrl });
+      return renderMarkdown(report, { inPullRequest, sourceUrl });
     case "json":
       return renderJson(report);
     case "gitlab":

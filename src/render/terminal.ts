@@ -74,11 +74,7 @@ const writeAll = (blocks: readonly Block[], paint: Paint): string[] =>
 /** The report for a terminal or a CI log. */
 export function renderTerminal(
   report: Report,
-  {
-    colour,
-    inPullRequest = false,
-    ...options
-  }: FitOptions & { readonly colour: boolean; readonly inPullRequest?: boolean },
+  { colour, inPullRequest = false, ...options }: FitOptions & { readonly colour: boolean },
 ): string {
   const text = (blocks: readonly Block[]): string =>
     `${writeAll(blocks, colour ? coloured : uncoloured)

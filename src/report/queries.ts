@@ -40,3 +40,6 @@ export function blockAround(lines: readonly string[], index: number): string {
       : lines.slice(0, index + 1).findLast(opens)) ?? ""
   );
 }
+
+/** Stands for the approver of what `--approve` let pass. It is no login. */
+export const BY_JOB = "--approve";

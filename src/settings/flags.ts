@@ -45,7 +45,11 @@ export function command(): Command {
     .option("--expected-plans <names>", 'the plans that must be there, with commas, or "none" if there may be none')
     .option("--working-directory <dir>", "where the .tf files are (default: the plan file's folder)")
     .option("--terraform-command <program>", "reads a binary plan (default: terraform or tofu, whichever wrote it)")
-    .option("--config-file <file>", "the config file (default: .github/plansift.yml in the repository, if present)")
+    .option(
+      "--config-file <file>",
+      "the config file (default: .plansift.yml or .github/plansift.yml in the repository, if present)",
+    )
+    .option("--approve <code>", "let the finding with this code pass; repeatable", more)
     .option("--base-ref <ref>", "the commit to compare the source with, to tell who asked for each change")
     .option(...VAR_FILE, more)
     .option(...WORKSPACE)
@@ -115,7 +119,10 @@ function fixCommand(): Command {
     .option(...VAR_FILE, more)
     .option(...WORKSPACE)
     .option("--terraform-command <program>", "the program to run (default: the one that made the plan)")
-    .option("--config-file <file>", "the config file (default: .github/plansift.yml in the repository, if present)")
+    .option(
+      "--config-file <file>",
+      "the config file (default: .plansift.yml or .github/plansift.yml in the repository, if present)",
+    )
     .helpOption("-h, --help", "print this help");
 }
 

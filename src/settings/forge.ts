@@ -11,6 +11,7 @@ const originOf = (url = ""): string | undefined => (URL.canParse(url) ? new URL(
  * forge's. `jobToken` is the one that goes by GitHub's name, which under Gitea's Actions is Gitea's.
  */
 export function forgeAccess(given: Where, env: Environment, jobToken: string | undefined): Where {
+  if (given.apiUrl !== undefined && !originOf(given.apiUrl)?.startsWith("http")) throw new InputError(SETTINGS.apiUrl);
   const ci = ciOf(env);
   const forge = given.forge ?? forgeAt(given.apiUrl) ?? ci.forge ?? "github";
   const own = ci.forge === forge ? ci : {};

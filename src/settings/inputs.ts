@@ -32,6 +32,7 @@ export function readInputs(getInput: (name: string) => string, env: Environment)
     varFiles: input("var-file") === undefined ? undefined : lines("var-file"),
     workspace: input("workspace") ?? unlessBlank(env.TF_WORKSPACE),
     baseline: input("baseline") === undefined ? undefined : lines("baseline"),
+    approve: lines("approve"),
     failOn: input("fail-on"),
     comment: input("comment"),
     suggestions: input("suggestions"),

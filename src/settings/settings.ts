@@ -32,7 +32,13 @@ const levels = z.pipe(
   z.transform((given: string) => unique(given.split(",").map((level) => level.trim()))),
   z.array(z.enum(FAIL_ON)),
 );
-const isHttp = (url: string): boolean => /^https?:\/\//i.test(url) && URL.canParse(url);
+const codesIn = (given: readonly string[]): readonly string[] =>
+  unique(
+    given
+      .join()
+      .toLowerCase()
+      .match(/[^\s,]+/g) ?? [],
+  );
 const seconds = matching(/^[1-9]\d{0,3}$/, "seconds");
 
 const withoutPlans = z.object({
@@ -53,6 +59,8 @@ const withoutPlans = z.object({
     ),
   ),
   baseline: z.optional(z.readonly(z.array(notEmpty))),
+  /** A CI passes a parameter as one text, which may be empty or hold several codes. */
+  approve: z.optional(z.pipe(z.readonly(z.array(z.string())), z.transform(codesIn))),
   format: z._default(z.enum(FORMATS), "text"),
   failOn: z._default(z.pipe(z.string(), levels), ["unasked"]),
   comment: z._default(z.enum(COMMENT_MODES), "on-changes"),
@@ -70,7 +78,7 @@ const withoutPlans = z.object({
   eventName: text,
   untrusted: z.optional(z.custom<Untrusted>()),
   githubTimeout: z._default(z.pipe(seconds, z.transform(Number)), DEFAULT_GITHUB_TIMEOUT),
-  apiUrl: z._default(z.string().check(z.refine(isHttp, check("url"))), "https://api.github.com"),
+  apiUrl: z._default(z.string(), "https://api.github.com"),
 });
 const schema = z.object({ planFiles, ...withoutPlans.shape });
 
@@ -94,7 +102,7 @@ export interface Settings extends z.output<typeof schema> {
 export type Access = Pick<Settings, "repo" | "token" | "apiUrl" | "githubTimeout">;
 /** What a forge needs, and all that a step has which answers a comment and reads no plan. */
 export type ForgeSettings = Omit<Settings, "planFiles">;
-type Lists = "planFiles" | "varFiles" | "baseline";
+type Lists = "planFiles" | "varFiles" | "baseline" | "approve";
 type Given = Partial<Record<Exclude<keyof typeof schema.shape, Lists>, string>>;
 
 /** What both entries take from the environment. */

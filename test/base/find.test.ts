@@ -69,6 +69,8 @@ test("a CI's target comes before the default branch, and is never swapped for it
     { CI_MERGE_REQUEST_TARGET_BRANCH_NAME: "unfetched", CI_MERGE_REQUEST_DIFF_BASE_SHA: earlier },
     { SYSTEM_PULLREQUEST_TARGETBRANCH: "refs/heads/release" },
     { BITBUCKET_PR_DESTINATION_BRANCH: "release" },
+    { CHANGE_TARGET: "release" },
+    { BASE_BRANCH_NAME: "release" },
   ])
     expect([env, await commitIn(checkout, { env })]).toEqual([env, earlier]);
   expect(await whyNone(checkout, { env: { GITHUB_BASE_REF: "unfetched" } })).toContain("`unfetched`");
@@ -80,6 +82,29 @@ test("a test merge of depth 2 is compared with its first parent", async () => {
   const env = { GITHUB_BASE_REF: "main", GITHUB_SHA: merge, GITHUB_REF: "refs/pull/7/merge" };
   expect(await commitIn(clone("--depth", "2"), { env })).toBe(base);
   expect(await whyNone(clone("--depth", "1"), { env })).toContain("fetch-depth");
+});
+
+test("Azure Pipelines' test merge gives the base at depth 2, without any branch", async () => {
+  const { shallowMerge, clone, git } = branched();
+  const { base, merge } = shallowMerge("change");
+  const checkout = clone("--depth", "2");
+  git("-C", checkout, "checkout", "--detach");
+  git("-C", checkout, "remote", "remove", "origin");
+  const env = {
+    SYSTEM_PULLREQUEST_TARGETBRANCH: "refs/heads/main",
+    BUILD_SOURCEVERSION: merge,
+    BUILD_SOURCEBRANCH: "refs/pull/7/merge",
+  };
+  expect(await commitIn(checkout, { env })).toBe(base);
+});
+
+test("Bitbucket Pipelines merges the destination in, and names it by 12 digits", async () => {
+  const { clone, git } = branched();
+  const base = git("rev-parse", "main");
+  git("checkout", "change");
+  git("merge", "--no-ff", "--message", "Merge", "main");
+  const env = { BITBUCKET_PR_DESTINATION_BRANCH: "main", BITBUCKET_PR_DESTINATION_COMMIT: base.slice(0, 12) };
+  expect(await commitIn(clone("--single-branch", "--branch", "change"), { env })).toBe(base);
 });
 
 test("a shallow history gives no base, even where it shows an older shared commit", async () => {

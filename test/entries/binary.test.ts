@@ -247,6 +247,15 @@ console.error("::error::${SECRET} ##[error]");`;
     expect([step.code, cli.code, calls().length]).toEqual(runs ? [1, 1, 2] : [2, 2, 0]);
     if (!runs) for (const log of [step.log, cli.stderr]) expect(log).toContain(event);
   });
+
+  test("in a fork's merge request on GitLab, a program runs only if the job names it", async () => {
+    const repository = setUp();
+    const calls = repository.install("terraform");
+    const env = { GITLAB_CI: "true", CI_MERGE_REQUEST_PROJECT_ID: "1", CI_MERGE_REQUEST_SOURCE_PROJECT_ID: "2" };
+    expect(await repository.cli(["tfplan"], env)).toMatchObject({ code: 2, stderr: expect.stringContaining("fork") });
+    expect(calls()).toEqual([]);
+    expect((await repository.cli(["--terraform-command", "terraform", "tfplan"], env)).code).toBe(1);
+  });
 });
 
 test("an encrypted plan is not shown under workflow_run either", async () => {

@@ -114,7 +114,7 @@ describe.each(FORGES)("on $name", ({ start }) => {
       ["approvers: [writer]", /not among the config file's approvers/],
     ])("follows %s", async (policy, why) => {
       const { forge, line } = await blocked();
-      const config = withConfig(`approvals:\n  ${policy}\n`);
+      const config = withConfig(`version: 1\napprovals:\n  ${policy}\n`);
       forge.addComment("author", line);
       expect((await run(forge, config)).code).toBe(1);
       expect(ownComments(forge)[0].body).toMatch(why);

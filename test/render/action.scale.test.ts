@@ -27,7 +27,7 @@ test("a plan too large for a comment, a summary and a log is told in each", asyn
   expect(log.length).toBeLessThan(260_000);
   for (const text of [body, summary, log]) {
     expect(text).toMatch(
-      /Shortened to fit.*report-file[^]*aws_db_instance\.orders[^]*(\/plansift approve|approval code is) \w{16}/,
+      /Shortened to fit.*report-file[^]*aws_db_instance\.orders[^]*(\/plansift approve|--approve) \w{16}/,
     );
   }
   expect(body).toContain(`(<${github.url}/${REPO}/actions/runs/42>)`);

@@ -37,7 +37,8 @@ describe("reading", () => {
   });
 
   test.each(["", "# Nothing yet.\n", "---\n"])("takes %j as no settings", async (content) => {
-    expect(await load({ ".github/plansift.yaml": content })).toEqual({ version: 1 });
+    for (const name of [".github/plansift.yaml", ".plansift.yml"])
+      expect(await load({ [name]: content })).toEqual({ version: 1 });
   });
 
   test("takes an entry that many others merge, and their own keys win", async () => {
@@ -59,6 +60,7 @@ describe("reading", () => {
 
   test("does not choose between two default files", async () => {
     await expect(load({ ".github/plansift.yml": "", ".github/plansift.yaml": "" })).rejects.toThrow(/Keep one/);
+    await expect(load({ ".github/plansift.yml": "", ".plansift.yml": "" })).rejects.toThrow(/Keep one/);
   });
 });
 

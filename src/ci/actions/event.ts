@@ -60,3 +60,8 @@ export function withPullRequest<T extends { prNumber?: number; headSha?: string 
   if (trigger?.kind !== "pull" || (settings.prNumber ?? trigger.number) !== trigger.number) return settings;
   return { ...settings, prNumber: trigger.number, headSha: settings.headSha ?? trigger.headSha };
 }
+
+/** Whether the run leads to a pull request, whose comments can approve. */
+export function hasPullRequest({ prNumber, event }: { prNumber?: number; event?: unknown }): boolean {
+  return prNumber !== undefined || triggerOf(event) !== undefined;
+}

@@ -16,10 +16,10 @@ export const IN_OUTPUT = { wholeReport: "report-file" } as const;
 /** Sets the outputs that describe the report, saves it for later steps, and adds it to the job summary. */
 export async function publishToJob(
   report: Report,
-  { sourceUrl, reportUrl }: FitOptions,
+  { sourceUrl, inPullRequest, reportUrl }: FitOptions,
   env: Environment,
 ): Promise<void> {
-  const markdown = renderMarkdown(report, { ...IN_OUTPUT, sourceUrl, reportUrl });
+  const markdown = renderMarkdown(report, { ...IN_OUTPUT, sourceUrl, inPullRequest, reportUrl });
   const json = renderJson(report);
   core.setOutput(
     "has-changes",
@@ -34,7 +34,9 @@ export async function publishToJob(
     saveAsOutput("markdown-file", join(folder, "report.md"), markdown);
   });
   await orWarn(RUN.summaryNotWritten, () =>
-    core.summary.addRaw(renderMarkdown(report, { ...IN_OUTPUT, sourceUrl, limit: SUMMARY_LIMIT }), true).write(),
+    core.summary
+      .addRaw(renderMarkdown(report, { ...IN_OUTPUT, sourceUrl, inPullRequest, limit: SUMMARY_LIMIT }), true)
+      .write(),
   );
 }
 

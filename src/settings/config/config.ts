@@ -6,7 +6,7 @@ import { parseConfig } from "./parse.ts";
 import type { ConfigFile } from "./schema.ts";
 import { CONFIG } from "../../messages/settings.ts";
 
-export const DEFAULT_FILES = [".github/plansift.yml", ".github/plansift.yaml"];
+export const DEFAULT_FILES = [".github/plansift.yml", ".github/plansift.yaml", ".plansift.yml", ".plansift.yaml"];
 
 const MAX_BYTES = 2 ** 20;
 
