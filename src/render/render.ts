@@ -15,7 +15,7 @@ export interface Look {
 export function render(
   report: Report,
   format: "text" | "markdown" | "json" | "gitlab",
-  { colour, sourceUrl, inPullRequest }: Look,
+  { colour, sourceUrl, inPullRequest = false }: Look,
 ): string {
   switch (format) {
     case "text":
