@@ -79,6 +79,25 @@ const loadOnUse = {
   },
 };
 
+const DOCUMENTED = /^(\/\*\*(?:(?!\*\/)[^])*\*\/)\n(?:export )?(?:const|let|class) (\w+)/gm;
+
+/** In a module that is loaded on first use, rolldown turns declarations into assignments, and drops their comments. */
+function withLostComments(code) {
+  const restore = (part) => {
+    const path = /^\/\/ (src\/\S+\.ts)\n/.exec(part)?.[1];
+    const start = part.indexOf("__esmMin(");
+    if (path === undefined || start < 0) return part;
+    const found = readFileSync(join(ROOT, path), "utf8").matchAll(DOCUMENTED);
+    const comments = new Map([...found].map(([, comment, name]) => [name, `${comment.replace(/^/gm, "\t")}\n`]));
+    const commented = (line, name) => (comments.get(name) ?? "") + line;
+    return part.slice(0, start) + part.slice(start).replace(/^\t(\w+)(?:\$\d+)? = /gm, commented);
+  };
+  return code
+    .split(/^(?=\/\/ (?:src|node_modules)\/)/m)
+    .map(restore)
+    .join("");
+}
+
 /** Node reads a file in ASCII sooner, and no character in it can hide from a reader. */
 const inAscii = (code) =>
   code.replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
@@ -120,5 +139,8 @@ export async function compile(input, { isLibrary = false } = {}) {
   });
   await bundler.close();
   const [{ code, modules }] = output;
-  return { text: inAscii(code), inputs: Object.keys(modules).flatMap((id) => (modules[id].code ? fromRoot(id) : [])) };
+  return {
+    text: inAscii(withLostComments(code)),
+    inputs: Object.keys(modules).flatMap((id) => (modules[id].code ? fromRoot(id) : [])),
+  };
 }

@@ -67,8 +67,9 @@ function findStored(catalog: Catalog, resource: ResourceChange): Setting[] {
     if (isScalar(before)) return settingAt(catalog, resource, path, before, after);
     if (path.length >= MAX_DEPTH || [before, after].some((side) => isList(side) && side.length > 1)) return [];
     const steps = isList(before) ? [...before.keys()] : namesIn(before, undefined);
-    const isLive = (step: Step): boolean =>
-      (path.length > 0 || mayGuard(String(step)) || hasMembers(child(before, step))) && !FREE_FORM.test(String(step));
+    const members = children(before);
+    const isLive = (step: Step, at: number): boolean =>
+      (path.length > 0 || mayGuard(String(step)) || hasMembers(members[at])) && !FREE_FORM.test(String(step));
     return steps
       .filter(isLive)
       .flatMap((step) => visit(child(before, step), after === UNKNOWN ? after : child(after, step), [...path, step]));
