@@ -8,6 +8,7 @@ import { scopeOf, type Scope } from "./scope.ts";
 /** A run loads only the forge that it asks. */
 const FORGES: Partial<Record<ForgeName, () => Promise<ForgeFactory>>> = {
   github: async () => (await import("./github/github.ts")).githubForge,
+  gitea: async () => (await import("./gitea/gitea.ts")).giteaForge,
 };
 
 async function factoryOf({ forge }: ForgeSettings): Promise<ForgeFactory> {

@@ -28,10 +28,13 @@ async function action(job, cwd, inputs = {}) {
   return { code, log: stdout + stderr, outputs: runner.outputs() };
 }
 
-async function cli({ repo }, number, cwd) {
-  const where = ["--forge", "gitea", "--api-url", `${gitea.url}/api/v1`, "--repo", repo, "--pr", String(number)];
-  const args = [join(dist, "cli.js"), "plan.json", "--comment", ...where];
-  const { code, stdout, stderr } = await execute(process.execPath, args, { cwd, env: { GITEA_TOKEN: gitea.tokens.bot } });
+async function cli({ repo }, number, cwd, ...flags) {
+  const where = ["--forge", "gitea", "--api-url", `${gitea.url}/api/v1`, "--repo", repo, "--pr-number", String(number)];
+  const args = [join(dist, "cli.js"), "plan.json", "--comment", ...where, ...flags];
+  const { code, stdout, stderr } = await execute(process.execPath, args, {
+    cwd,
+    env: { GITEA_TOKEN: gitea.tokens.bot },
+  });
   return { code, log: stdout + stderr };
 }
 
@@ -49,33 +52,34 @@ async function onlyReport(repository, number) {
   return reports[0];
 }
 
-test.each(["action", "cli"])("the %s blocks, refuses a reader and passes for a writer, in one comment", async (entry) => {
-  const { repository, number, cwd } = await pullWith(entry, WORKFLOW, DATABASE);
-  const job = await repository.nextJob();
-  const check = () =>
-    entry === "cli" ? cli(repository, number, cwd) : action(job, cwd, { "github-token": gitea.tokens.bot });
+test.each(["action", "cli"])(
+  "the %s blocks, refuses a reader and passes for a writer, in one comment",
+  async (entry) => {
+    const { repository, number, cwd } = await pullWith(entry, WORKFLOW, DATABASE);
+    const job = await repository.nextJob();
+    const check = () =>
+      entry === "cli" ? cli(repository, number, cwd) : action(job, cwd, { "github-token": gitea.tokens.bot });
 
-  const blocked = await check();
-  expect(blocked.code, blocked.log).toBe(1);
-  const first = await onlyReport(repository, number);
-  expect(first.body).toContain("aws_db_instance.orders");
-  expect(first.body + blocked.log).not.toContain(PASSWORD);
-  const link = /\]\((http[^)#]+main\.tf)|href="(http[^"#]+main\.tf)/.exec(first.body);
-  if (link) expect(link[1] ?? link[2]).toContain(`${gitea.url}/${repository.repo}/src/commit/`);
+    const blocked = await check();
+    expect(blocked.code, blocked.log).toBe(1);
+    const first = await onlyReport(repository, number);
+    expect(first.body).toContain("aws_db_instance.orders");
+    expect(first.body + blocked.log).not.toContain(PASSWORD);
 
-  await repository.comment("reader", number, approvalLine(first));
-  expect((await check()).code).toBe(1);
-  expect((await onlyReport(repository, number)).body).toMatch(/reader.* does not count\. They have no write access/);
+    await repository.comment("reader", number, approvalLine(first));
+    expect((await check()).code).toBe(1);
+    expect((await onlyReport(repository, number)).body).toMatch(/reader.* does not count\. They have no write access/);
 
-  await repository.comment("writer", number, `${approvalLine(first)} Restored from the dump.`);
-  const passed = await check();
-  expect(passed.code, passed.log).toBe(0);
-  expect(await onlyReport(repository, number)).toMatchObject({
-    id: first.id,
-    user: { login: "bot" },
-    body: expect.stringContaining("Restored from the dump."),
-  });
-});
+    await repository.comment("writer", number, `${approvalLine(first)} Restored from the dump.`);
+    const passed = await check();
+    expect(passed.code, passed.log).toBe(0);
+    expect(await onlyReport(repository, number)).toMatchObject({
+      id: first.id,
+      user: { login: "bot" },
+      body: expect.stringContaining("Restored from the dump."),
+    });
+  },
+);
 
 test("the job's own token comments, and only the config's approvers can approve, with an unedited comment", async () => {
   const { repository, number, cwd } = await pullWith("job-token", WORKFLOW, DATABASE);
@@ -83,6 +87,7 @@ test("the job's own token comments, and only the config's approvers can approve,
   const { outputs } = await action(job, cwd);
   const first = await onlyReport(repository, number);
   expect(first.user.login).toBe("gitea-actions");
+  expect(first.body).toContain(`${gitea.url}/${repository.repo}/src/commit/${job.env.GITHUB_SHA}/main.tf#L`);
   expect(outputs).toMatchObject({ blocked: "true", "comment-url": first.html_url });
 
   const approval = await repository.comment("writer", number, approvalLine(first));
@@ -137,6 +142,15 @@ test("a deliberate removal passes in a shallow clone, and one that main made doe
     "aws_s3_bucket.logs": "edit",
     "aws_s3_bucket.orders": "pending",
   });
+});
+
+test("a run for an earlier commit leaves a later one's comment alone", async () => {
+  const repository = await gitea.repository("order", { "README.md": "" });
+  repository.git("checkout", "-b", "change");
+  const [earlier, later] = [DATABASE, {}, {}].map((files) => repository.commit(files));
+  const number = await repository.openPull("change");
+  for (const sha of [later, earlier]) await cli(repository, number, repository.cwd, "--head-sha", sha);
+  expect((await onlyReport(repository, number)).body).toContain(`sha=${later} -->`);
 });
 
 test("a team's write access counts, and an approval still counts after the merge", async () => {
@@ -195,7 +209,14 @@ test("a plan's text stays text in Gitea's renderer", async () => {
   expect((await cli(repository, number, cwd)).code).toBe(0);
   const approved = await repository.html((await onlyReport(repository, number)).body);
 
-  const ACTIVE = [/language-math/, /href="[^"]*\/writer"/, /ref-issue/, /aria-label="grinning/, /<strong>d</, /href="http:\/\/[ei]\.test/];
+  const ACTIVE = [
+    /language-math/,
+    /href="[^"]*\/writer"/,
+    /ref-issue/,
+    /aria-label="grinning/,
+    /<strong>d</,
+    /href="http:\/\/[ei]\.test/,
+  ];
   const unescaped = await repository.html(text);
   for (const pattern of ACTIVE) expect(unescaped).toMatch(pattern);
   for (const html of [blocked, approved]) {

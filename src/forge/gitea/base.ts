@@ -51,7 +51,9 @@ async function mergeBaseOf(client: Client, ref: string, own: string): Promise<st
 async function treeOf(client: Client, sha: string): Promise<Tree> {
   const path = `${client.repo}/git/trees/${sha}?recursive=true`;
   const entries = await allPages(async (page) => (await client.get(treePage, `${path}&page=${page}`)).tree ?? []);
-  return new Map(entries.filter(({ type }) => type !== "tree").map((file) => [file.path, entryOf(file.mode, file.sha)]));
+  return new Map(
+    entries.filter(({ type }) => type !== "tree").map((file) => [file.path, entryOf(file.mode, file.sha)]),
+  );
 }
 
 async function blobOf(client: Client, sha: string): Promise<Buffer> {

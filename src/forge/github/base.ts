@@ -2,6 +2,7 @@ import type { Remote, Target } from "../../base/remote.ts";
 import { entryOf } from "../../base/tree.ts";
 import { once } from "../../common/collections.ts";
 import { InputError } from "../../errors.ts";
+import { blobReader } from "../blobs.ts";
 import { statusOf } from "../http/status.ts";
 import { whyUnread } from "./api/errors.ts";
 import type { Repository } from "./api/repository.ts";
@@ -10,10 +11,6 @@ import { BASE } from "../../messages/base.ts";
 import { sentences } from "../../messages/message.ts";
 
 type Open = () => Promise<Repository>;
-
-/** Each costs a request, and a workflow's token has 1,000 an hour. */
-const MAX_FILES = 300;
-const AT_ONCE = 8;
 
 async function asking<T>(
   open: Open,
@@ -44,11 +41,10 @@ export function remoteOf(
     return asking(open, get, "pull-requests: read");
   }
 
-  let fetched = 0;
-  const blob = (sha: string): Promise<[string, Buffer]> =>
+  const blob = (sha: string): Promise<Buffer> =>
     asking(open, async ({ client, at }) => {
       const { data } = await client.git.getBlob({ ...at, file_sha: sha });
-      return [sha, Buffer.from(data.content, "base64")];
+      return Buffer.from(data.content, "base64");
     });
 
   return {
@@ -70,13 +66,6 @@ export function remoteOf(
       const files = data.tree.filter(({ type }) => type !== "tree");
       return new Map(files.map((file) => [file.path, entryOf(file.mode, file.sha)]));
     },
-    async blobs(shas) {
-      if ((fetched += shas.length) > MAX_FILES)
-        throw new InputError(sentences(BASE.tooManyChanges({ max: MAX_FILES }), BASE.fetch));
-      const blobs: [string, Buffer][] = [];
-      for (let at = 0; at < shas.length; at += AT_ONCE)
-        blobs.push(...(await Promise.all(shas.slice(at, at + AT_ONCE).map(blob))));
-      return new Map(blobs);
-    },
+    blobs: blobReader(blob),
   };
 }
