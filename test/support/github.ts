@@ -89,7 +89,7 @@ const ROUTES = {
 };
 
 /** The faults that have no status, each as what it does to the connection. */
-const BREAKS = {
+export const BREAKS = {
   drop: (outgoing) => outgoing.destroy(),
   silence: () => undefined,
   stall: (outgoing) => outgoing.writeHead(200, { "content-type": "application/json" }).write("["),

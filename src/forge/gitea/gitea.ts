@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { triggerOf } from "../../ci/actions/event.ts";
 import { APPROVAL } from "../../messages/forge.ts";
-import { COMMENT_LIMIT } from "../../render/markdown.ts";
+import { GITEA_DIALECT } from "../../render/dialects.ts";
 import { unlessBlank, type Environment, type ForgeSettings } from "../../settings/settings.ts";
 import type { Forge } from "../forge.ts";
 import { approversOf } from "./approvers.ts";
@@ -34,7 +34,7 @@ export function giteaForge(settings: ForgeSettings, env: Environment): Forge {
     pulls: pullsOf(client),
     approvers: approversOf(client),
     remote: remoteOf(client, settings, tip),
-    dialect: { limit: COMMENT_LIMIT },
+    dialect: GITEA_DIALECT,
     sourceUrl: sourceUrlOf(settings, tip),
     whyUnread,
     whyNotPosted: (error, pull) => whyNotPosted(error, `${settings.repo ?? ""}#${pull}`),
