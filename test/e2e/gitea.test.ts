@@ -164,19 +164,24 @@ test("a team's write access counts, and an approval still counts after the merge
     const { id } = await asOwner("POST", "/orgs/acme/teams", { name, includes_all_repositories: true, ...units });
     await asOwner("PUT", `/teams/${id}/members/${login}`);
     await asOwner("DELETE", `/repos/${repo}/collaborators/${login}`);
+    return id;
   }
   await team("readers", "read", "reader");
-  await team("writers", "write", "writer");
-  const [owners] = (await asOwner("GET", "/orgs/acme/teams/search?q=Owners")).data;
-  await asOwner("PUT", `/teams/${owners.id}/members/bot`);
+  const writers = await team("writers", "write", "writer");
   const comments = `/repos/${repo}/issues/${number}/comments`;
 
   await cli({ repo }, number, cwd);
   const body = approvalLine((await asOwner("GET", comments))[0]);
   await gitea.api("reader", "POST", comments, { body });
+  expect(await cli({ repo }, number, cwd)).toMatchObject({
+    code: 1,
+    log: expect.stringContaining("read:organization"),
+  });
+  await asOwner("PUT", `/teams/${writers}/members/bot`);
   expect(await cli({ repo }, number, cwd)).toMatchObject({ code: 1, log: expect.stringContaining("no write access") });
   await gitea.api("writer", "POST", comments, { body });
-  const passed = await cli({ repo }, number, cwd);
+  const config = folderWith({ "config.yml": "version: 1\napprovals:\n  approvers: [acme/writers]\n" });
+  const passed = await cli({ repo }, number, cwd, "--config-file", join(config, "config.yml"));
   expect(passed.code, passed.log).toBe(0);
 
   await vi.waitFor(() => asOwner("POST", `/repos/${repo}/pulls/${number}/merge`, { Do: "squash" }), 60_000);

@@ -42,9 +42,9 @@ async function canWrite(client: Client, login: string): Promise<Answer> {
   try {
     const path = `${client.repo}/collaborators/${encodeURIComponent(login)}/permission`;
     if (WRITES.includes((await client.get(access, path)).permission)) return true;
-    // That answer leaves out what a team may do with the code. A person's repository has no teams, and gives 405.
+    // That answer leaves out teams below admin. A person's repository has no teams, and gives 405.
     const teams = (await client.get(z.array(team), `${client.repo}/teams`).catch(noneIf(405))) ?? [];
-    const writers = teams.filter(({ units_map: units }) => WRITES.includes(units?.["repo.code"] ?? ""));
+    const writers = teams.filter(({ units_map: units }) => units?.["repo.code"] === "write");
     return await anyOf(writers, ({ id }) => isInTeam(client, id, login));
   } catch (error) {
     return statusOf(error) === 404 ? false : unanswered(GITEA.needsAdmin)(error);
