@@ -8,8 +8,8 @@ export const RUN = defineMessages("run", {
   filesNotSaved: "The report files could not be saved. Check that RUNNER_TEMP is a writable folder.",
   summaryNotWritten: "The job summary could not be written. Check that GITHUB_STEP_SUMMARY is a writable file.",
   blockedByMany:
-    "Blocked by fail-on: {{levels}}: {{changes}}, and {{more:number}} more. The job summary has the cause and the fix.",
-  blocked: "Blocked by fail-on: {{levels}}: {{changes}}. The job summary has the cause and the fix.",
+    "Blocked by fail-on: {{levels}}: {{changes}}, and {{more:number}} more. The report has the cause and the fix.",
+  blocked: "Blocked by fail-on: {{levels}}: {{changes}}. The report has the cause and the fix.",
 });
 
 export const LIBRARY = defineMessages("library", {

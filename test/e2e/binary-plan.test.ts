@@ -69,7 +69,7 @@ describe.each(BOTH)("a binary plan of %s", (program, release) => {
     const { cwd, run, plansift } = await aged(program, release);
     const expected = await plansift(["infra/plan.json"]);
     expect(follower(expected)).toMatchObject({ verdict: "spurious", confidence: "high" });
-    expect(JSON.stringify(expected.plan)).toContain(`execFileSync(\\"${program}\\"`);
+    expect(JSON.stringify(expected.plan)).toContain(`${program} init -upgrade`);
     const bytes = readFileSync(join(cwd, "infra/tfplan"));
     writeFileSync(join(cwd, "infra/tfplan.gz"), gzipSync(bytes));
     await run("infra", "plan", "-out=../above");

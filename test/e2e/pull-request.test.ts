@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { repositoryWith } from "../support/git.ts";
@@ -48,10 +48,11 @@ function check(github, planJson, sha) {
 
 test("a spurious database replacement fails the step with a comment, and the fix updates it and passes", async () => {
   const github = await startGitHubWithPeople();
-  const { terraform, paste } = await initialisedRoot();
+  const { terraform, paste, cwd } = await initialisedRoot();
   const url = `${github.url}/${REPO}/pull/${PR}#issuecomment-1000`;
 
-  const blocked = await check(github, await plan(terraform), "a".repeat(40));
+  const planned = await plan(terraform);
+  const blocked = await check(github, planned, "a".repeat(40));
   expect(blocked.log).toContain(`outcome=failure blocked=true risky=1 url=${url}`);
   expect(blocked.code).toBe(1);
   expect(github.comments).toMatchObject([{ id: 1000, author: BOT }]);
@@ -61,6 +62,9 @@ test("a spurious database replacement fails the step with a comment, and the fix
   }
   expect(warning + blocked.log).not.toContain(PASSWORD);
 
+  // The command names the plan as the workflow did.
+  mkdirSync(join(cwd, "infra"));
+  writeFileSync(join(cwd, "infra/plan.json"), planned);
   await paste(/^```sh\n(.*?)\n```$/ms.exec(warning)[1]);
 
   const passed = await check(github, await plan(terraform), "b".repeat(40));
