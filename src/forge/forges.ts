@@ -9,6 +9,7 @@ import { scopeOf, type Scope } from "./scope.ts";
 const FORGES: Partial<Record<ForgeName, () => Promise<ForgeFactory>>> = {
   github: async () => (await import("./github/github.ts")).githubForge,
   gitea: async () => (await import("./gitea/gitea.ts")).giteaForge,
+  gitlab: async () => (await import("./gitlab/gitlab.ts")).gitlabForge,
 };
 
 async function factoryOf({ forge }: ForgeSettings): Promise<ForgeFactory> {

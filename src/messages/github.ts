@@ -29,9 +29,6 @@ export const GITHUB = defineMessages("github", {
   badEvent: "{{path}}: The event could not be read as JSON. Check `GITHUB_EVENT_PATH`.",
   queueWithoutPull: "The merge group's branch names no pull request. Set `pr-number`.",
   queueNotListed: "The merge queue's branches could not be listed.",
-  suggestionNotRemoved: "An old suggestion was not removed.",
-  suggestionNotPosted: "The suggestion for {{file}} was not posted; the comment has the fix.",
-  noSuggestions: "No suggestions were posted; the verdict stands.",
 });
 
 export const RERUN = defineMessages("rerun", {

@@ -71,9 +71,12 @@ export function renderMarkdown(report: Report, options: FitOptions = {}): string
 }
 
 /** The text of a review comment. Undefined if a line would have to be escaped, since a click writes it as it stands. */
-export function renderSuggestion({ summary, new: lines }: SuggestionReport): string | undefined {
+export function renderSuggestion(
+  { summary, new: lines }: SuggestionReport,
+  language = "suggestion",
+): string | undefined {
   if (lines.some((text) => escapePreformatted(text) !== text)) return undefined;
-  const fence = fenced("suggestion", lines.join("\n"));
+  const fence = fenced(language, lines.join("\n"));
   return `${inline(prose(summary))}\n\n${lines.length > 0 ? fence : fence.replace("\n\n", "\n")}`;
 }
 

@@ -39,9 +39,9 @@ async function isNotNamed(
   const teams = names.filter((name) => name.includes("/"));
   let failure: Message | undefined;
   for (const team of teams) {
-    const [org = "", slug = ""] = team.split("/");
+    const [org = "", ...rest] = team.split("/");
     try {
-      const { data } = await client.teams.getMembershipForUserInOrg({ org, team_slug: slug, username });
+      const { data } = await client.teams.getMembershipForUserInOrg({ org, team_slug: rest.join("/"), username });
       if (data.state === "active") return undefined;
     } catch (error) {
       if (statusOf(error) === 404) continue;

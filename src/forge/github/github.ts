@@ -5,6 +5,7 @@ import type { Message } from "../../messages/message.ts";
 import { COMMENT_LIMIT } from "../../render/markdown.ts";
 import { unlessBlank, type Environment, type ForgeSettings } from "../../settings/settings.ts";
 import type { Forge } from "../forge.ts";
+import { suggest } from "../suggestions.ts";
 import { whyNotPosted, whyUnread } from "./api/errors.ts";
 import { openRepository } from "./api/repository.ts";
 import { approversOf } from "./approvers.ts";
@@ -13,7 +14,7 @@ import { commentsOf } from "./comments.ts";
 import { pullOfHead, pullsOf, pullsOfPush, pullsOfQueue } from "./pulls.ts";
 import { ageCheck } from "./rerun/outdated.ts";
 import { sourceUrlOf, testMergeOf } from "./source-url.ts";
-import { suggest } from "./suggestions.ts";
+import { reviewOf } from "./suggestions.ts";
 
 /** Where to approve, for a run that writes no comment to reply to. */
 function directions(trigger: Trigger | undefined, pulls: readonly number[]): Message[] {
@@ -46,7 +47,13 @@ export function githubForge(settings: ForgeSettings, env: Environment): Forge {
       if (trigger?.kind === "push") yield* pullsOfPush(await open(), trigger);
     },
     directions: (pulls) => directions(trigger, pulls),
-    suggest: (report) => suggest(open, report, settings),
+    suggest: (report) =>
+      suggest(
+        async (pull) => reviewOf(await open(), pull),
+        (error, pull) => whyNotPosted(error, `#${pull}`),
+        report,
+        settings,
+      ),
     checkAge: ageCheck(open, settings.event, env),
     answerComment: async (log) => (await import("./rerun/rerun.ts")).answerComment(forge, open, settings, log),
   };

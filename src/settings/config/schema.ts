@@ -151,7 +151,7 @@ const approvals = entry({
   approvers: z.optional(
     described(
       "The logins and teams (org/team) that may approve. They need write access too. By default, all who have it.",
-      listOf(matching(/^@?\w[\w-]*(\/\w[\w.-]*)?$/, check("approver")), 1),
+      listOf(matching(/^@?\w[\w.-]*(\/\w[\w.-]*)*$/, check("approver")), 1),
     ),
   ),
   "self-approval": z.optional(
