@@ -1,3 +1,4 @@
+import type * as z from "zod/mini";
 import { persistentFetch } from "./retry.ts";
 import { TimeBudget } from "./time-budget.ts";
 
@@ -40,4 +41,10 @@ export function createApi(apiUrl: string, headers: Readonly<Record<string, strin
       return pages.flat();
     },
   };
+}
+
+export function shaped<T>(shape: z.ZodMiniType<T>, answer: unknown): T {
+  const result = shape.safeParse(answer);
+  if (!result.success) throw new SyntaxError("The answer has another shape.");
+  return result.data;
 }
