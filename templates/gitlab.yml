@@ -38,7 +38,6 @@ spec:
     - npm install --prefix "$tools" --ignore-scripts --no-audit --no-fund "$PLANSIFT_PACKAGE"
     # plansift runs after a failed plan too, so that an earlier all-clear does not stay. Providers get no token.
     - |
-      cd "$CI_PROJECT_DIR"
       rm -f "$PLANSIFT_ROOT/tfplan"
       planned=0
       (

@@ -1,30 +1,23 @@
 import type { ForgeName } from "../ci/ci.ts";
-import { InputError } from "../errors.ts";
 import { FORGE } from "../messages/forge.ts";
 import type { Environment, ForgeSettings } from "../settings/settings.ts";
 import type { ForgeFactory, Log } from "./forge.ts";
 import { scopeOf, type Scope } from "./scope.ts";
 
 /** A run loads only the forge that it asks. */
-const FORGES: Partial<Record<ForgeName, () => Promise<ForgeFactory>>> = {
+const FORGES: Record<ForgeName, () => Promise<ForgeFactory>> = {
   github: async () => (await import("./github/github.ts")).githubForge,
   gitea: async () => (await import("./gitea/gitea.ts")).giteaForge,
   gitlab: async () => (await import("./gitlab/gitlab.ts")).gitlabForge,
 };
 
-async function factoryOf({ forge }: ForgeSettings): Promise<ForgeFactory> {
-  const load = FORGES[forge];
-  if (!load) throw new InputError(FORGE.unsupported({ forge }));
-  return load();
-}
-
 export async function openScope(settings: ForgeSettings, env: Environment): Promise<Scope> {
-  return scopeOf(await factoryOf(settings), settings, env);
+  return scopeOf(await FORGES[settings.forge](), settings, env);
 }
 
 /** For a step that a comment started, and that reads no plan. */
 export async function answerComment(settings: ForgeSettings, env: Environment, log: Log): Promise<void> {
-  const forge = (await factoryOf(settings))(settings, env);
+  const forge = (await FORGES[settings.forge]())(settings, env);
   if (forge.answerComment) await forge.answerComment(log);
   else log("warning", FORGE.noRerun);
 }

@@ -1,7 +1,6 @@
 import { defineMessages } from "./message.ts";
 
 export const FORGE = defineMessages("forge", {
-  unsupported: "This build of plansift cannot talk to {{forge}}.",
   otherAddress:
     "The forge's answer points to another server, {{origin}}, and the token is not sent there. If that is the forge's own address, name it in `api-url`.",
   noRerun: "This forge cannot run a job again from a comment. Run the blocked job again by hand.",

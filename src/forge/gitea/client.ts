@@ -2,16 +2,10 @@ import * as z from "zod/mini";
 import { InputError } from "../../errors.ts";
 import { GITEA } from "../../messages/gitea.ts";
 import type { ForgeSettings } from "../../settings/settings.ts";
-import { createApi, type Api } from "../http/api.ts";
+import { createApi, shaped, type Api } from "../http/api.ts";
 import { statusOf } from "../http/status.ts";
 
 const MAX_PAGES = 100;
-
-export function shaped<T>(shape: z.ZodMiniType<T>, answer: unknown): T {
-  const result = shape.safeParse(answer);
-  if (!result.success) throw new SyntaxError("The answer has another shape.");
-  return result.data;
-}
 
 /** For a `catch`, where this status means that there is no such thing. */
 export const noneIf =

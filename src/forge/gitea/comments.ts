@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import type { Comment, Comments } from "../forge.ts";
-import { shaped, type Client } from "./client.ts";
+import { shaped } from "../http/api.ts";
+import { type Client } from "./client.ts";
 
 const user = z.object({ id: z.int(), login: z.string() });
 const comment = z.object({
