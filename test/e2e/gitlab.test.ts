@@ -76,5 +76,5 @@ test("a deliberate removal passes in a shallow clone, and a failed plan then rep
   gitlab.commits.push(repository.commit({ "infra/main.tf": "resource {\n" }));
   const failed = await job();
   expect([failed.code, failed.widget]).toEqual([1, {}]);
-  expect(gitlab.notes).toMatchObject([{ id: 1000, body: expect.stringMatching(/could not be read/) }]);
+  expect(gitlab.notes).toMatchObject([{ id: 1000, body: expect.stringMatching(/could not be checked/) }]);
 });

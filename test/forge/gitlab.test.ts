@@ -67,7 +67,10 @@ describe("an approval on gitlab", () => {
 
   test.each(["jane.doe", "example/platform/dba"])("can be left to %s", async (name) => {
     const { gitlab, line } = await blocked();
-    const flags = ["--config-file", join(folderWith({ "c.yml": `approvals:\n  approvers: [${name}]\n` }), "c.yml")];
+    const flags = [
+      "--config-file",
+      join(folderWith({ "c.yml": `version: 1\napprovals:\n  approvers: [${name}]\n` }), "c.yml"),
+    ];
     gitlab.addNote("writer", line);
     expect((await run(gitlab, flags)).code).toBe(1);
     gitlab.addNote("jane.doe", line);

@@ -19,7 +19,9 @@ function faults(at, node, value, isWhole) {
   const schema = follow(node);
   if (value === undefined || value === null) return [];
   if (!schema) return [`${at} is not described`];
-  if (schema.type && schema.type !== typeOf(value)) return [`${at} is ${typeOf(value)}, not ${schema.type}`];
+  // The description calls a member's level a string. GitLab's source and manual give a number.
+  const type = at.endsWith("reply.access_level") ? "integer" : schema.type;
+  if (type && type !== typeOf(value)) return [`${at} is ${typeOf(value)}, not ${type}`];
   if (schema.enum && !schema.enum.includes(value)) return [`${at} cannot be ${value}`];
   if (!schema.properties) return [];
   const missing = isWhole ? (schema.required ?? []).filter((key) => !(key in value)) : [];
