@@ -38,7 +38,10 @@ function repository(program, release, files, variables = {}) {
     async plansift(args, more = {}, input = undefined) {
       const cli = [join(dist, "cli.js"), "--format", "json", "--plan-name", "infra", ...args];
       const { code, stdout, stderr } = await execute(process.execPath, cli, { cwd, env: { ...env, ...more }, input });
-      return { code, stderr, plan: JSON.parse(stdout).plans[0] };
+      // The command to paste names the plan as it was given.
+      const withoutCommand = (key, value) => (/^plansift fix\b/.test(key === "snippet" ? value : "") ? "" : value);
+      const plan = { ...JSON.parse(stdout, withoutCommand).plans[0], file: undefined, fixCommand: undefined };
+      return { code, stderr, plan };
     },
   };
 }
