@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { Ajv } from "ajv";
 import { globSync } from "tinyglobby";
 import { expect, onTestFinished, test, vi } from "vitest";

@@ -25,7 +25,7 @@ test("each change is new, the same or changed, against a plan or its saved repor
   expect((await run(files, "--fail-on=new", "--baseline=saved.json", "old.json")).code).toBe(0);
   const { stdout } = await cli(["--fail-on=new", "--baseline=old.json", "new.json"], { cwd: folderWith(files) });
   expect(stdout).toMatch(
-    /^Blocked: 2 changes differ from the baseline[^]*code for 2 changes is \w{16}[^]*this plan does not:\s+acme_lb.gone/,
+    /^Blocked: 2 changes differ from the baseline[^]*--approve \w{16}. The code covers 2 changes[^]*this plan does not:\s+acme_lb.gone/,
   );
 });
 

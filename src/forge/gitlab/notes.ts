@@ -38,8 +38,12 @@ export function commentsOf(client: Client, page: string | undefined): Comments {
     list: async (pull) => (await notesOf(client, pull)).map((one) => commentOf(pull, one)),
     create: async (pull, body) =>
       commentOf(pull, shaped(note, await client.api.request("POST", notes(pull), { body }))),
-    update: async (pull, id, body) => void (await client.api.request("PUT", `${notes(pull)}/${id}`, { body })),
-    delete: async (pull, id) => void (await client.api.request("DELETE", `${notes(pull)}/${id}`)),
+    async update(pull, id, body) {
+      await client.api.request("PUT", `${notes(pull)}/${id}`, { body });
+    },
+    async delete(pull, id) {
+      await client.api.request("DELETE", `${notes(pull)}/${id}`);
+    },
     ownLogin: once(async () => (await client.get(user, "/user")).username),
   };
 }
