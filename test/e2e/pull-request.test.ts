@@ -19,7 +19,8 @@ async function initialisedRoot() {
   const env = { PATH: pathWith("tf115"), HOME: cwd, ...terraformEnvironment({ random: "3.4.3", aws: "6.46.0" }) };
   const terraform = (args) => succeed("terraform", args, { cwd, env });
   await terraform(["init"]);
-  const installed = `plansift() { node ${join(dist, "cli.js")} "$@"; }`;
+  // The command gets the CLI from where the action came, which is not there to fetch.
+  const installed = `npx() { [ "$1" = "github:OWNER/plansift#v1" ] && shift && node ${join(dist, "cli.js")} "$@"; }`;
   return { terraform, cwd, paste: (command) => succeed("sh", ["-c", `${installed}; ${command}`], { cwd, env }) };
 }
 
