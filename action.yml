@@ -27,6 +27,10 @@ inputs:
     description: The codes of findings to let pass, one a line or with commas. Whoever can set this can approve.
   baseline:
     description: Earlier plans or saved reports to compare with. Paths or globs, one a line.
+  history:
+    description: What was recorded after the last apply, so that a difference which came back is known as noise. Paths or globs, one a line.
+  applied-plan:
+    description: The plan that was just applied. With it, the step judges nothing, and records what `plan-file`, a plan made right after, still shows.
   plan-name:
     description: The name of a single plan in the report. By default, its path from the repository root.
   expected-plans:
@@ -66,6 +70,8 @@ outputs:
     description: The path of the report as JSON.
   markdown-file:
     description: The path of the report as Markdown.
+  history-file:
+    description: With `applied-plan`, the path of the history.
   comment-url:
     description: The comment's address. Empty if there is no comment.
 

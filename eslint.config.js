@@ -24,6 +24,7 @@ const MAY_IMPORT = {
   remedies: ["hcl", "catalog", "diff", "rules", "configuration", "secrets", "judge", "origin"],
   report: ["hcl", "diff", "read", "rules", "configuration", "secrets", "judge", "origin", "remedies"],
   fix: ["hcl", "terraform-cli", "read", "configuration", "secrets", "judge", "remedies"],
+  history: ["catalog", "diff", "read", "rules", "configuration", "secrets", "judge", "origin", "remedies", "report"],
   render: ["report"],
   ci: ["base", "report", "render"],
   settings: ["catalog", "rules", "read", "ci"],

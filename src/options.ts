@@ -29,6 +29,8 @@ export interface Options {
   varFile?: string | readonly string[];
   workspace?: string;
   baseline?: string | readonly string[];
+  /** What `plansift record` wrote: paths or globs. */
+  history?: string | readonly string[];
   /** The codes of findings to let pass. */
   approve?: string | readonly string[];
   /** Read approvals, and post the report on a pull request. */

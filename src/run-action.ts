@@ -2,10 +2,11 @@ import * as core from "@actions/core";
 import { hasPullRequest } from "./ci/actions/event.ts";
 import { withEvent } from "./ci/actions/context.ts";
 import type { JobLog } from "./ci/actions/log.ts";
-import { publishToJob } from "./ci/actions/outputs.ts";
+import { publishToJob, saveHistory } from "./ci/actions/outputs.ts";
 import { answerComment } from "./forge/forges.ts";
 import { plainProse } from "./render/escape.ts";
 import type { Host } from "./host.ts";
+import { runRecord } from "./run-record.ts";
 import { failureLine, run } from "./run.ts";
 import { readInputs, readRerunInputs } from "./settings/inputs.ts";
 import { cliOfAction } from "./settings/fix-command.ts";
@@ -27,6 +28,12 @@ async function main(jobLog: JobLog): Promise<number> {
     return 0;
   }
   const settings = withEvent(readInputs(core.getInput, process.env), process.env);
+  if (settings.appliedPlan !== undefined) {
+    saveHistory(await runRecord(settings, { cwd: process.cwd(), env: process.env, log }), process.env);
+    // No plan was judged, so this is no all-clear.
+    core.setOutput("blocked", "");
+    return 0;
+  }
   const show: Host["show"] = async (report, sourceUrl) => {
     const inPullRequest = hasPullRequest(settings);
     jobLog.report(report, inPullRequest);

@@ -7,6 +7,7 @@ import type { Host } from "./host.ts";
 import { RUN } from "./messages/run.ts";
 import { render } from "./render/render.ts";
 import { runFix } from "./run-fix.ts";
+import { runRecord } from "./run-record.ts";
 import { failureLine, run } from "./run.ts";
 import { readFlags } from "./settings/flags.ts";
 import type { Environment } from "./settings/settings.ts";
@@ -46,6 +47,7 @@ async function main(args: readonly string[], own: Process): Promise<number> {
   const host = { cwd: own.cwd(), env, stdin: () => own.stdin, log: logTo(own.stderr) };
   if ("planArguments" in settings)
     return runFix(settings, { ...host, print, say: (line) => void stdout.write(`${line}\n`) });
+  if (settings.appliedPlan !== undefined) return print(await runRecord(settings, host)).then(() => 0);
   const colour = !env.NO_COLOR && env.TERM !== "dumb" && stdout.isTTY === true;
   const whole = withEvent(settings, env);
   const look = { colour, inPullRequest: hasPullRequest(whole) };

@@ -6,6 +6,8 @@ import { asPlanned } from "./configuration/load/var-files.ts";
 import { describeFailure, InputError } from "./errors.ts";
 import { explain, judgePlan } from "./examine.ts";
 import { checkExpectedPlans, type PlanEntry } from "./gate/expected-plans.ts";
+import type { History } from "./history/format.ts";
+import { withHistory } from "./history/history.ts";
 import type { Host } from "./host.ts";
 import { BASE } from "./messages/base.ts";
 import { format, sentences } from "./messages/message.ts";
@@ -28,7 +30,15 @@ type AgeCheck = (plan: PlanReport, folders: readonly string[]) => Promise<void>;
 
 /** Without its base, a plan is judged all the same. */
 async function reportOn(
-  { name, plan, surroundings, file, fixCommand }: Found & PlanInput & { fixCommand: string },
+  {
+    name,
+    plan,
+    surroundings,
+    file,
+    ownName,
+    fixCommand,
+    histories,
+  }: Found & PlanInput & { fixCommand: string; histories: readonly History[] },
   settings: Settings,
   team: TeamFacts,
   bases: Bases | undefined,
@@ -40,12 +50,15 @@ async function reportOn(
   const source = asPlanned(loaded, settings, surroundings.cwd);
   const { varFiles } = source;
   const judgement = judgePlan(plan, source, team);
-  const report = (comparison?: Comparison): PlanReport =>
-    reportPlan(name, explain(judgement, comparison), {
+  const report = (comparison?: Comparison): PlanReport => {
+    const findings = explain(judgement, comparison);
+    const plain = reportPlan(name, findings, {
       suggests: settings.suggestions,
       fixCommand,
       ...(file !== "stdin" && { file: withoutCheckout(file, surroundings.repositoryRoot) }),
     });
+    return withHistory(plain, findings, histories, ownName);
+  };
   if (wanted === undefined) return report();
   let made: PlanReport;
   try {
@@ -70,6 +83,7 @@ export async function reportPlans(
   host: Host,
   bases?: Bases,
   checkAge?: AgeCheck,
+  histories: readonly History[] = [],
 ): Promise<PlanReport[]> {
   const logError = (prose: string): void => {
     host.log("error", plainProse(prose));
@@ -84,7 +98,7 @@ export async function reportPlans(
       plans =
         "report" in input
           ? hideAttributes(team.hide, reloadReport(input.report, settings)).map((plan) => ({ ...plan, fixCommand }))
-          : [await reportOn({ ...input, fixCommand }, settings, team, bases, checkAge)];
+          : [await reportOn({ ...input, fixCommand, histories }, settings, team, bases, checkAge)];
       for (const { errored, error, name: own } of plans)
         if (errored) logError(input.inLog(error ?? format(RUN.errored), own));
     } catch (error) {

@@ -6,6 +6,7 @@ import { givenApprovals } from "./gate/given.ts";
 import { wantedBy } from "./gate/wanted.ts";
 import type { Scope } from "./forge/scope.ts";
 import { targetOfJob } from "./ci/actions/target.ts";
+import { readHistories } from "./history/read.ts";
 import type { Host } from "./host.ts";
 import { format } from "./messages/message.ts";
 import { repositoryRoot } from "./read/paths.ts";
@@ -55,9 +56,11 @@ export async function run(settings: Settings, host: Host): Promise<Ending> {
 async function check(settings: Settings, scope: Scope | undefined, host: Host): Promise<Report> {
   const config = await loadConfig(settings.configFile, host.cwd, repositoryRoot(host.cwd) ?? host.cwd);
   const team = teamFacts(config ?? {});
-  const own = await reportPlans(settings, team, host, basesFor(settings, scope, host), scope?.checkAge);
+  const { histories, notes: unused } = await readHistories(settings.history ?? [], host);
+  const own = await reportPlans(settings, team, host, basesFor(settings, scope, host), scope?.checkAge, histories);
   const baselines = settings.baseline && (await readBaselines(settings, settings.baseline, team, host));
   const { plans, notes, errors } = withEvidence(own, baselines, settings.failOn);
+  notes.push(...unused.map((note) => format(note)));
   for (const error of errors) host.log("error", plainProse(error));
 
   // The gate runs twice: first to learn what needs an approval, so that a passing plan asks the forge nothing.

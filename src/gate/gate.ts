@@ -1,4 +1,4 @@
-import { approvalCodes } from "../report/findings.ts";
+import { approvalCodes, withoutHistory } from "../report/findings.ts";
 import { allChanges } from "../report/queries.ts";
 import type { ActionReport, ChangeReport, FailOn, PlanReport, Report } from "../report/schema.ts";
 import { withAllowances, type Allowances } from "./allow.ts";
@@ -22,15 +22,16 @@ export function gate(
     return approved ? { ...coded, blocking: false, approved } : coded;
   };
   const plans = withStateMoves(analysed).map((plan) => {
-    const changes = withAllowances(plan, allowances).map((one) => ({
-      ...one,
-      blocking: !one.allowed && blocks(failOn, one),
-    }));
+    const weighed = (one: ChangeReport): ChangeReport => ({ ...one, blocking: !one.allowed && blocks(failOn, one) });
+    const changes = withAllowances(plan, allowances).map(weighed);
     // The codes are made before any approval is applied, so that approving one change alters none of them.
-    const codes = approvalCodes({ ...plan, changes });
+    // Nor does a history: a change that blocks only because it came back is approved by its own fingerprint.
+    const plain = changes.map((one) => (one.recurs ? weighed(withoutHistory(one)) : one));
+    const byChange = approvalCodes({ ...plan, changes: plain });
+    const codes = plain.map((one) => byChange.get(one));
     const actions =
       failOn.includes("new") && plan.actions?.map((one) => decided({ ...one, blocking: one.baseline !== "same" }));
-    return { ...plan, changes: changes.map((one) => decided(one, codes.get(one))), ...(actions && { actions }) };
+    return { ...plan, changes: changes.map((one, index) => decided(one, codes[index])), ...(actions && { actions }) };
   });
   const notes = notesOnBase(plans, failOn);
   const changes = allChanges({ plans });

@@ -14,6 +14,7 @@ export const SETTINGS = defineMessages("settings", {
     "The address of {{forge}} is not known. Set `api-url`, which ends in `/api/v4` for GitLab and in `/api/v1` for Gitea.",
   verifyDryRun: "--verify plans the changed files, and --dry-run changes none. Leave one out.",
   usage: "{{error:word}}. See {{help:word}}.",
+  recordFirst: "Put `record` before its options, as in `plansift record --workspace prod tfplan after.tfplan`.",
   fixFirst: "Put fix before its options. To judge a plan that is named fix, write ./fix.",
   someOf: "The value of {{name:word}} must be one of {{values:word}}, or several of them with commas.",
   oneOf: "The value of {{name:word}} must be one of {{values:word}}.",

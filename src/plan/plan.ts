@@ -97,6 +97,8 @@ export interface Plan {
   readonly marksCauses?: boolean;
   /** The version of Terraform or OpenTofu, or "". */
   readonly version: string;
+  /** When it was made. JSON has it from Terraform 1.5 on. */
+  readonly timestamp?: string | undefined;
   /** False also where the plan does not show which tool made it. */
   readonly isTofu: boolean;
   readonly errored: boolean;

@@ -22,6 +22,8 @@ export interface ReadRequest extends Workspace, Omit<ShowRequest, "planPath"> {
 export interface Found {
   readonly name: string;
   readonly isNamedAfterFile?: boolean;
+  /** Its name if the user had given none. */
+  readonly ownName: string;
   /** Its Terragrunt unit. */
   readonly label?: string | undefined;
   /** What the user calls its file. */
@@ -55,6 +57,7 @@ async function inputsIn(file: PlanFile, request: ReadRequest): Promise<Input[]> 
   const inFile = (why: string): string => `${code(file.label)}: ${why}`;
   const found = (name: string): Found => ({
     name,
+    ownName: request.planName === undefined ? name : file.name,
     file: file.label,
     inLog: (why, own) => inFile(own === fileName ? why : `${code(own)}: ${why}`),
     // The report shows the plan's name beside its error, which is enough unless the user chose that name.

@@ -7,6 +7,10 @@ export const losesData = ({ risky, loss }: ChangeReport): boolean => risky || lo
 /** It blocks, or would block without its approval. */
 export const needsApproval = ({ blocking, approved }: ChangeReport): boolean => blocking || approved !== undefined;
 
+/** Findings and their codes go by this, so that an approval counts with a history and without one. */
+export const withoutHistory = (change: ChangeReport): ChangeReport =>
+  change.recurs?.otherwise ? { ...change, ...change.recurs.otherwise, verdict: "real" } : change;
+
 const RESTORES = /(?<!final_)snapshot_id|restore|^(replicate_)?source_(db|database)/;
 
 /** The stateful resources that were deleted outside Terraform, and that the plan creates again from nothing. */
@@ -33,7 +37,7 @@ function substitution({ before = "", after = "", forcesReplacement, unknown }: D
 
 /** Root causes that share one of these keys are one cause. */
 function causeKeys(root: ChangeReport, isRenamed: boolean): unknown[] {
-  const { verdict, risky, type, reason, remedies, origin, weakens = [], differences } = root;
+  const { verdict, risky, type, reason, remedies, origin, weakens = [], differences } = withoutHistory(root);
   if (verdict === "spurious" && isRenamed) return ["rename"];
   if (verdict === "spurious" || risky) {
     return [[verdict, type, reason], ...remedies.slice(0, 1).map(({ summary, snippet }) => [summary, snippet])];

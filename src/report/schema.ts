@@ -181,6 +181,13 @@ const change = z.object({
   digest: z.optional(z.string()),
   /** Its digest in the second release, which left out the safeguards. With `needsValues`, its fingerprint lacked some too. */
   formerDigest: z.optional(z.object({ digest: z.string(), needsValues: z.optional(z.boolean()) })),
+  /**
+   * The same difference came back after the apply that was recorded at this time, or it follows one that did.
+   * `otherwise` is there if only that makes it spurious, and has what it was as a real change.
+   */
+  recurs: z.optional(
+    z.object({ recordedAt: z.string(), otherwise: z.optional(z.object({ risky: z.boolean(), reason: z.string() })) }),
+  ),
   /** Set by this run's `--baseline`. */
   baseline: z.optional(z.enum(["new", "same", "changed"])),
   /** The changes at the top of its cascade. Empty if it is its own cause. */

@@ -34,7 +34,9 @@ export function command(): Command {
     .description(
       "Tells real changes in a Terraform plan from spurious ones, and fails if data would be lost that nobody asked to lose.",
     )
-    .usage("[options] <plan-file>...\n       plansift fix [options] <plan-file>...")
+    .usage(
+      "[options] <plan-file>...\n       plansift fix [options] <plan-file>...\n       plansift record [options] <applied> <after>",
+    )
     .argument(
       "[plan-file...]",
       'a plan (binary, JSON or text) or a saved report: a path, a glob, or "-" for standard input',
@@ -56,6 +58,11 @@ export function command(): Command {
     .option(
       "--baseline <file>",
       "an earlier plan or saved report to compare with: a path or a glob, and repeatable",
+      more,
+    )
+    .option(
+      "--history <file>",
+      "what `plansift record` wrote after the last apply: a path or a glob, and repeatable",
       more,
     )
     .option(
@@ -126,6 +133,22 @@ function fixCommand(): Command {
     .helpOption("-h, --help", "print this help");
 }
 
+function recordCommand(): Command {
+  return new Command("record")
+    .description("Prints the history for --history: the differences that an apply did not settle.")
+    .argument("<applied>", "the plan that was applied, binary or JSON")
+    .argument("<after>", "a plan that was made right after the apply, with a refresh")
+    .option("--plan-name <name>", "the only plan that the history is for (default: any of this folder and workspace)")
+    .option("--working-directory <dir>", "where the .tf files are (default: the plan file's folder)")
+    .option(...WORKSPACE)
+    .option("--terraform-command <program>", "reads a binary plan (default: terraform or tofu, whichever wrote it)")
+    .option(
+      "--config-file <file>",
+      "the config file (default: .plansift.yml or .github/plansift.yml in the repository, if present)",
+    )
+    .helpOption("-h, --help", "print this help");
+}
+
 export interface FixSettings extends Settings {
   readonly dryRun: boolean;
   readonly verify: boolean;
@@ -159,25 +182,32 @@ function fixSettingsOf(program: Command, args: readonly string[], env: Environme
   };
 }
 
-/** The settings that the arguments give, for judging or for `fix`, or the text that `--help` or `--version` asks for. */
+/** The settings that the arguments give, for any command, or the text that `--help` or `--version` asks for. */
 export function readFlags(args: readonly string[], env: Environment): Settings | FixSettings | string {
-  const [program, fix] = [command(), fixCommand()];
+  const [program, fix, record] = [command(), fixCommand(), recordCommand()];
   let [answer, chosen] = ["", program];
-  for (const one of [program, fix])
+  for (const one of [program, fix, record])
     one
       .exitOverride()
       .configureOutput({ writeOut: (text) => (answer += text), outputError: () => undefined })
       .action(() => undefined);
-  program.addCommand(fix).hook("preSubcommand", () => void (chosen = fix));
+  program
+    .addCommand(fix)
+    .addCommand(record)
+    .hook("preSubcommand", (_, subcommand) => void (chosen = subcommand));
   try {
     program.parse(args, { from: "user" });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     if (error.exitCode === 0) return answer;
-    const help = chosen === fix ? "plansift fix --help" : "plansift --help";
+    const help = chosen === program ? "plansift --help" : `plansift ${chosen.name()} --help`;
     throw new InputError(SETTINGS.usage({ error: error.message.replace(/^error: /, "").replace("\n", " "), help }));
   }
   if (chosen === program) return settingsOf(program.args, program.opts<Flags>(), env);
+  if (chosen === record) {
+    if (args[0] !== "record") throw new InputError(SETTINGS.recordFirst);
+    return { ...settingsOf(record.args.slice(1), record.opts<Flags>(), env), appliedPlan: record.args[0] };
+  }
   if (args[0] !== "fix") throw new InputError(SETTINGS.fixFirst);
   return fixSettingsOf(fix, args, env);
 }

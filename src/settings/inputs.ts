@@ -32,6 +32,7 @@ export function readInputs(getInput: (name: string) => string, env: Environment)
     varFiles: input("var-file") === undefined ? undefined : lines("var-file"),
     workspace: input("workspace") ?? unlessBlank(env.TF_WORKSPACE),
     baseline: input("baseline") === undefined ? undefined : lines("baseline"),
+    history: input("history") === undefined ? undefined : lines("history"),
     approve: lines("approve"),
     failOn: input("fail-on"),
     comment: input("comment"),
@@ -42,7 +43,7 @@ export function readInputs(getInput: (name: string) => string, env: Environment)
   const settings = parseSettings({ ...raw, ...fromEnvironment(env) }, label);
   const { GITHUB_SERVER_URL: server = "https://github.com", GITHUB_RUN_ID: run } = env;
   const reportUrl = run && raw.repo ? `${server}/${raw.repo}/actions/runs/${run}` : undefined;
-  return { ...settings, wholeReport: "report-file", reportUrl };
+  return { ...settings, appliedPlan: input("applied-plan"), wholeReport: "report-file", reportUrl };
 }
 
 /** Any of these shows that the step is meant to read a plan, so a `plan-file` that came out empty must fail. */
@@ -55,6 +56,8 @@ const OF_PLANS = [
   "var-file",
   "workspace",
   "baseline",
+  "history",
+  "applied-plan",
 ];
 
 /** The settings of a step that answers a comment. Undefined for one that reads plans. */

@@ -58,6 +58,7 @@ const withoutPlans = z.object({
       z.transform((name: string) => name.trim()),
     ),
   ),
+  history: z.optional(z.readonly(z.array(notEmpty))),
   baseline: z.optional(z.readonly(z.array(notEmpty))),
   /** A CI passes a parameter as one text, which may be empty or hold several codes. */
   approve: z.optional(z.pipe(z.readonly(z.array(z.string())), z.transform(codesIn))),
@@ -95,6 +96,8 @@ const namesRepository = z.refine<{ forge: string; repo?: string }>(
 export interface Settings extends z.output<typeof schema> {
   /** The payload of the workflow's event, not checked yet. */
   event?: unknown;
+  /** With it, the run records a history and judges nothing. `planFiles` then has the plan after the apply. */
+  appliedPlan?: string | undefined;
   /** Where a shortened comment sends its reader. Only the action sets these. */
   wholeReport?: "report-file" | undefined;
   reportUrl?: string | undefined;
@@ -102,7 +105,7 @@ export interface Settings extends z.output<typeof schema> {
 export type Access = Pick<Settings, "repo" | "token" | "apiUrl" | "githubTimeout">;
 /** What a forge needs, and all that a step has which answers a comment and reads no plan. */
 export type ForgeSettings = Omit<Settings, "planFiles">;
-type Lists = "planFiles" | "varFiles" | "baseline" | "approve";
+type Lists = "planFiles" | "varFiles" | "baseline" | "history" | "approve";
 type Given = Partial<Record<Exclude<keyof typeof schema.shape, Lists>, string>>;
 
 /** What both entries take from the environment. */

@@ -14,7 +14,8 @@ test("a risky plan fails the step, with every output, the summary and a comment"
   const github = await startGitHub();
   const { code, log, outputs, summary } = await spawned(github, { "plan-file": EXAMPLE, "plan-name": "prod" });
   expect(code).toBe(1);
-  expect(Object.keys(outputs).sort()).toEqual(Object.keys(METADATA.outputs).sort());
+  // Only a step that records gives a history.
+  expect([...Object.keys(outputs), "history-file"].sort()).toEqual(Object.keys(METADATA.outputs).sort());
   expect(outputs).toMatchObject({
     blocked: "true",
     "has-changes": "true",

@@ -79,6 +79,7 @@ test("every input has a flag, but those that the CLI takes another way", () => {
   expect(Object.keys(inputs).filter((name) => !flags.includes(`--${name}`))).toEqual([
     "plan-file",
     "github-token",
+    "applied-plan",
     "job-name",
   ]);
 });

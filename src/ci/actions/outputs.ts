@@ -8,6 +8,8 @@ import type { FitOptions } from "../../render/fit.ts";
 import { renderJson } from "../../render/json.ts";
 import { renderMarkdown, SUMMARY_LIMIT } from "../../render/markdown.ts";
 import type { Report } from "../../report/schema.ts";
+import { InputError } from "../../errors.ts";
+import { RECORD } from "../../messages/history.ts";
 import { RUN } from "../../messages/run.ts";
 import { format, type Message } from "../../messages/message.ts";
 
@@ -28,8 +30,7 @@ export async function publishToJob(
   for (const [kind, count] of Object.entries(report.summary)) core.setOutput(`${kind}-count`, count);
 
   await orWarn(RUN.filesNotSaved, () => {
-    // A folder for each run, so that two steps of one job keep their own reports.
-    const folder = mkdtempSync(join(unlessBlank(env.RUNNER_TEMP) ?? tmpdir(), "plansift-"));
+    const folder = newFolder(env);
     saveAsOutput("report-file", join(folder, "report.json"), json);
     saveAsOutput("markdown-file", join(folder, "report.md"), markdown);
   });
@@ -38,6 +39,20 @@ export async function publishToJob(
       .addRaw(renderMarkdown(report, { ...IN_OUTPUT, sourceUrl, inPullRequest, limit: SUMMARY_LIMIT }), true)
       .write(),
   );
+}
+
+/** A folder for each run, so that two steps of one job keep their own files. */
+function newFolder(env: Environment): string {
+  return mkdtempSync(join(unlessBlank(env.RUNNER_TEMP) ?? tmpdir(), "plansift-"));
+}
+
+/** The history is all that its step is for, so a failure to save it is an error. */
+export function saveHistory(text: string, env: Environment): void {
+  try {
+    saveAsOutput("history-file", join(newFolder(env), "history.json"), text);
+  } catch {
+    throw new InputError(RECORD.notSaved);
+  }
 }
 
 function saveAsOutput(output: string, path: string, text: string): void {

@@ -42,6 +42,7 @@ export function readJsonPlan(json: PlanJson): Plan {
   const plan: Plan = {
     format: "json",
     version: fields.terraform_version ?? "",
+    timestamp: stringAt(root, "timestamp"),
     isTofu: madeByTofu(root),
     errored,
     complete: (fields.complete ?? !errored) && deferred === 0,
