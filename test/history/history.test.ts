@@ -118,7 +118,7 @@ test.each(["unasked", "stateful", "safeguards", "risky", "spurious", "new"])(
     const [plain, known] = [await reportIn(root, "app/plan.json", ...args), await withHistory(root, ...args)];
     writeFileSync(join(root, "saved.json"), JSON.stringify(known.report));
     const saved = await reportIn(root, "saved.json", ...args);
-    expect(known.changes.map(said)).toEqual([...Array(2).fill("spurious/low/risky"), ...Array(3).fill("spurious/low")]);
+    expect(known.changes.map(said)).toEqual([...Array(3).fill("spurious/low"), ...Array(2).fill("spurious/low/risky")]);
     const codes = ({ changes }) => changes.map(({ fingerprint, approvalCode }) => [fingerprint, approvalCode]);
     for (const run of [known, saved]) {
       expect(run.code).toBe(1);
