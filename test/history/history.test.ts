@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { actionStep } from "../support/action.ts";
+import { repositoryWith } from "../support/git.ts";
 import { startGitHub } from "../support/github.ts";
 import { create, destroy, moduleOf, planText, refs, replace, said, UNKNOWN, update } from "../support/plan.ts";
 import { cli, quirk, recordedIn, reportIn, withHistory } from "./support.ts";
@@ -196,4 +197,27 @@ test("the action records a history, posts nothing, and reads it later", async ()
   expect([code, outputs.blocked, github.writes()]).toEqual([0, "", []]);
   const later = await step(github, { ...plan, history: outputs["history-file"] });
   expect(later.outputs).toMatchObject({ "real-count": "0", "spurious-count": "1" });
+});
+
+test("an edit of the source is never taken for a difference that came back", async () => {
+  const source = (mode) => ({ "app/main.tf": `resource "acme_cache" "a" {\n  mode = "${mode}"\n}\n` });
+  const module = moduleOf({ "acme_cache.a": { mode: { constant_value: "fast" } } });
+  const plan = planText([quirk()], { module });
+  const { cwd, first, commit } = repositoryWith(source("turbo"));
+  commit({ ...source("fast"), "app/applied.json": plan, "app/plan.json": plan });
+  writeFileSync(join(cwd, "history.json"), (await cli(cwd, "record", "app/applied.json", "app/plan.json")).stdout);
+  const against = async (ref) =>
+    (await withHistory(cwd, "--base-ref", ref)).changes.map((one) => [said(one), one.origin.kind]);
+  expect(await against(first)).toEqual([["real/high", "edit"]]);
+  expect(await against("HEAD")).toEqual([["spurious/low", "pending"]]);
+});
+
+test("an allowance covers the same changes with a history as without one", async () => {
+  const files = {
+    ".plansift.yml": "version: 1\nallow: { address: aws_db_instance.a, attributes: engine, reason: A test. }\n",
+  };
+  const plan = [database("a"), database("b")];
+  const { root } = await recordedIn(plan, plan, { files });
+  for (const { changes } of [await reportIn(root, "app/plan.json"), await withHistory(root)])
+    expect(changes.map(({ blocking }) => blocking)).toEqual([false, true]);
 });
