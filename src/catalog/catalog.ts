@@ -1,7 +1,7 @@
 import { cached, groupBy, unique } from "../common/collections.ts";
 import { textOf, valueAt, type Maybe, type Path, type Value } from "../plan/value.ts";
 import { factLines, parseFact, type Fact, type FactKind } from "./fact.ts";
-import { CURATED, DEPRECATED, GENERATED } from "./files.ts";
+import { CURATED, DEPRECATED, GENERATED, RELEASES } from "./files.ts";
 import { alternatives, indexBy, matches } from "./pattern.ts";
 
 /** The facts about one attribute of one resource, most specific first. */
@@ -47,7 +47,9 @@ const CURATED_LINES = CURATED.flatMap(factLines).map((line) => {
 /** Reading the whole catalog would take as long as a small plan does, so only a type's own lines are parsed. */
 function builtInFacts(type: string): Fact[] {
   const curated = CURATED_LINES.filter(({ start, types }) => type.startsWith(start) && matches(types, type));
-  const generated = [GENERATED.get(type.split("_")[0] ?? "") ?? "", DEPRECATED].flatMap((file) => linesIn(file, type));
+  const generated = [GENERATED.get(type.split("_")[0] ?? "") ?? "", DEPRECATED, RELEASES].flatMap((file) =>
+    linesIn(file, type),
+  );
   return [...curated.map(({ line }) => line), ...generated].map(parseFact);
 }
 

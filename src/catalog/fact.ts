@@ -51,6 +51,8 @@ export const FACT_KINDS = {
   "access-policy": "It is a policy, whose principals may be everyone. With `false`, that opens nothing.",
   "fixed-in": "The value is a rule's id and the provider release from which that difference no longer appears.",
   "introduced-in": "The value is a rule's id and the provider release from which that difference appears.",
+  "in-place-from": "By the changelog, the release in the value updates it in place. Only a remedy reads this.",
+  "diff-fixed-in": "By the changelog, the release in the value fixed some difference in it. Only a remedy reads this.",
   "text-indexed": "The provider sorts its indexes as text, so from eleven elements on no order matches the state.",
   set: "The schema makes it a set.",
   forces: "Any change of it replaces the resource.",

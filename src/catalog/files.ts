@@ -7,6 +7,7 @@ import deprecated from "./data/generated/deprecated.tsv?raw";
 import generatedGoogle from "./data/generated/google.tsv?raw";
 import generatedKubernetes from "./data/generated/kubernetes.tsv?raw";
 import generatedRandom from "./data/generated/random.tsv?raw";
+import releases from "./data/generated/releases.tsv?raw";
 import google from "./data/google.tsv?raw";
 import others from "./data/others.tsv?raw";
 import relations from "./data/relations.tsv?raw";
@@ -26,3 +27,6 @@ export const GENERATED: ReadonlyMap<string, string> = new Map([
 
 /** Generated too, for all of those providers. */
 export const DEPRECATED: string = deprecated;
+
+/** Generated from changelogs. */
+export const RELEASES: string = releases;

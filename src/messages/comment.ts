@@ -117,6 +117,7 @@ export const FINDING = defineMessages("finding", {
   source: "Source:",
   fix: "Fix:",
   otherFix: "Or:",
+  releaseNotes: "Release notes",
   run: "Run {{command}}.",
   orRun: "{{command}} does this for you.",
   needsPlan: "It needs a plan that you have saved with `-out=tfplan`.",

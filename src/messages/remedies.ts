@@ -107,6 +107,10 @@ export const REMEDY = defineMessages("remedy", {
     "{{block}} is in a downloaded module, where {{init}} can undo an edit. If the module offers neither, ask its authors or use your own copy.",
   upgradeInPlace: "Upgrade the {{name}} provider, which makes this change in place from {{version:word}} on.",
   upgrade: "Upgrade the {{name}} provider, which no longer plans this change from {{version:word}} on.",
+  mayUpdateInPlace:
+    "Upgrading the {{name}} provider from {{locked:word}} to {{version:word}} may avoid this replacement. Its changelog says that {{type}} can then update {{names:codes}} in place.",
+  mayBeFixed:
+    "Upgrading the {{name}} provider from {{locked:word}} to {{version:word}} may avoid this change. Its changelog has a fix for {{names:codes}} of {{type}}.",
   requireVersion: "Require that version, and run {{init}}.",
   requireIfOlder: "If yours is older, require that version and run {{init}}.",
   majorVersion: "It is a new major version, so read its upgrade guide first.",

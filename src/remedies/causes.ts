@@ -68,6 +68,17 @@ export function findReplaced({ changes }: JudgedPlan): CandidateBlock[] {
   return byBlock(replaced);
 }
 
+/** The updates with differences of their own that are spurious or in doubt. */
+export function findDoubted({ changes }: JudgedPlan): FixCandidate[] {
+  return changes.flatMap(({ resource, outcome }) => {
+    if (resource.action !== "update") return [];
+    const causes = outcome.findings.filter(
+      (one) => one.roots.length === 0 && !one.doubtOnly && !isProvenReal(one) && !isNoise(one) && !isDerived(one),
+    );
+    return causes.length > 0 ? [{ resource, outcome, causes }] : [];
+  });
+}
+
 function byBlock(candidates: readonly FixCandidate[]): CandidateBlock[] {
   return [...groupBy(candidates, ({ resource }) => withoutKeys(resource.address))].flatMap(([address, all]) =>
     all[0] ? [{ address, first: all[0], all }] : [],

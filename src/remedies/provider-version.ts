@@ -10,7 +10,8 @@ import { child, textOf } from "../plan/value.ts";
 import { sentences, type Message } from "../messages/message.ts";
 import { DOUBT, REMEDY } from "../messages/remedies.ts";
 import { placesAbove } from "../rules/site.ts";
-import { findReplaced } from "./causes.ts";
+import { findDoubted, findReplaced, type FixCandidate } from "./causes.ts";
+import { releaseFor, releaseUrlOf } from "./changelog.ts";
 import { leavesDeprecated } from "./misleading-state.ts";
 import type { FindRemedies, Remedy } from "./remedy.ts";
 
@@ -20,6 +21,8 @@ interface Provider {
   readonly source: string;
   /** The versions that may be in use, as a semver range. */
   readonly inUse: string;
+  /** The version in the lock file. */
+  readonly locked: string | undefined;
 }
 
 const complete = (version = "0"): string => coerce(version)?.version ?? "0.0.0";
@@ -55,6 +58,7 @@ function providerAt({ plan, source: { locked: releases } }: Lookup, source: stri
     name: configs.find(({ isRoot }) => isRoot)?.name ?? type,
     source,
     inUse: isPlanned ? complete(locked) : inUse,
+    locked: isPlanned ? complete(locked) : undefined,
   };
 }
 
@@ -81,6 +85,30 @@ function remedyWith({ name, source }: Provider, version: string, summary: Messag
   };
 }
 
+function upgradeTo(provider: Provider, version: string, init: string, why: Message): Advice {
+  const mayBe = (range: string): boolean => intersects(provider.inUse, range);
+  const summary = sentences(
+    why,
+    (mayBe(`>=${version}`) ? REMEDY.requireIfOlder : REMEDY.requireVersion)({ init }),
+    !mayBe(`>=${majorOf(version)}`) && REMEDY.majorVersion,
+  );
+  const releaseUrl = provider.locked && releaseUrlOf(provider.source, version);
+  const remedy = remedyWith(provider, `>= ${version}, < ${majorOf(version) + 1}.0.0`, summary);
+  return { ...remedy, ...(releaseUrl && { releaseUrl }) };
+}
+
+/** A changelog's line may hold only under a condition, so it is offered only where the release is known to be newer. */
+function fromChangelog(tool: string, provider: Provider, candidate: FixCandidate): Advice | undefined {
+  const { name, source, locked } = provider;
+  if (locked === undefined) return undefined;
+  const release = releaseFor(candidate, locked);
+  if (release === undefined || releaseUrlOf(source, release.version) === undefined) return undefined;
+  const why = release.isInPlace ? REMEDY.mayUpdateInPlace : REMEDY.mayBeFixed;
+  const { version, names } = release;
+  const data = { name, locked, version, names, type: candidate.resource.type };
+  return upgradeTo(provider, version, `${tool} init -upgrade`, why(data));
+}
+
 function remedyFor(
   tool: string,
   provider: Provider,
@@ -93,12 +121,12 @@ function remedyFor(
   if (introduced !== undefined && !mayBe(`>=${introduced}`)) return undefined;
   if (fixed !== undefined) {
     if (!mayBe(`<${fixed}`)) return undefined;
-    const summary = sentences(
+    return upgradeTo(
+      provider,
+      fixed,
+      init,
       (isEdit ? REMEDY.upgradeInPlace : REMEDY.upgrade)({ name, version: fixed }),
-      (mayBe(`>=${fixed}`) ? REMEDY.requireIfOlder : REMEDY.requireVersion)({ init }),
-      !mayBe(`>=${majorOf(fixed)}`) && REMEDY.majorVersion,
     );
-    return remedyWith(provider, `>= ${fixed}, < ${majorOf(fixed) + 1}.0.0`, summary);
   }
   // Going back a major version is no remedy.
   if (introduced === undefined || !mayBe(`<${majorOf(introduced) + 1}`)) return undefined;
@@ -109,22 +137,31 @@ function remedyFor(
 export const providerVersion: FindRemedies = (judged, candidates) => {
   const { lookup } = judged;
   const providers = new Map<string, Provider>();
-  const edited = findReplaced(judged)
-    .flatMap(({ all }) => all)
-    .filter(({ causes }) => causes.every((one) => isProvenReal(one) && releaseOf(one, "fixed-in") !== undefined));
-  return [...candidates.flatMap(({ all }) => all), ...edited].flatMap(({ resource, causes }) => {
-    const releases = causes
-      .map((cause) => [releaseOf(cause, "fixed-in"), releaseOf(cause, "introduced-in")] as const)
-      .filter(([fixed, introduced]) => (fixed ?? introduced) !== undefined);
-    if (releases.length === 0) return [];
+  const providerOf = (resource: ResourceChange): Provider => {
     const source = sourceOf(resource);
-    const provider = cached(providers, source, () => providerAt(lookup, source));
-    const [remedy] = releases
+    return cached(providers, source, () => providerAt(lookup, source));
+  };
+  const replaced = findReplaced(judged).flatMap(({ all }) => all);
+  const edited = replaced.filter(({ causes }) =>
+    causes.every((one) => isProvenReal(one) && releaseOf(one, "fixed-in") !== undefined),
+  );
+  const curated = [...candidates.flatMap(({ all }) => all), ...edited].flatMap(({ resource, causes }) => {
+    const [remedy] = causes
+      .map((cause) => [releaseOf(cause, "fixed-in"), releaseOf(cause, "introduced-in")] as const)
+      .filter(([fixed, introduced]) => (fixed ?? introduced) !== undefined)
       .sort(([a], [b]) => rcompare(complete(a), complete(b)))
       .flatMap(
         ([fixed, introduced]) =>
-          remedyFor(lookup.source.tool, provider, causes.every(isProvenReal), fixed, introduced) ?? [],
+          remedyFor(lookup.source.tool, providerOf(resource), causes.every(isProvenReal), fixed, introduced) ?? [],
       );
     return remedy ? [{ ...remedy, fixes: [resource] }] : [];
   });
+  if (!lookup.source.locked?.size) return curated;
+  const advised = new Set(curated.flatMap(({ fixes }) => fixes));
+  const generated = [...replaced, ...findDoubted(judged)].flatMap((candidate) => {
+    const { resource } = candidate;
+    const remedy = !advised.has(resource) && fromChangelog(lookup.source.tool, providerOf(resource), candidate);
+    return remedy ? [{ ...remedy, fixes: [resource] }] : [];
+  });
+  return [...curated, ...generated];
 };

@@ -47,6 +47,14 @@ const FOR_TEXT: readonly FindRemedies[] = [
   ignoreChanges,
 ];
 
+/** An upgrade ends a change at its cause, so only a proven `moved` block comes before it. */
+function upgradesFirst(remedies: readonly Remedy[]): Remedy[] {
+  const isMoved = new Set(remedies.flatMap(({ kind, doubt, fixes }) => (kind === "moved" && !doubt ? fixes : [])));
+  const leads = ({ releaseUrl, fixes }: Remedy): boolean =>
+    releaseUrl !== undefined && !fixes.some((one) => isMoved.has(one));
+  return [...remedies.filter(leads), ...remedies.filter((one) => !leads(one))];
+}
+
 /** Every remedy for a plan, best kind first. */
 export function findRemedies(
   judged: JudgedPlan,
@@ -56,9 +64,10 @@ export function findRemedies(
   // An update that the author wrote is not advised to be undone, unless it loses data.
   const isMeant = ({ resource, risk }: JudgedChange): boolean =>
     resource.action === "update" && !risk.loss && origins.get(resource)?.kind === "edit";
-  const candidates = findCandidates({ ...judged, changes: judged.changes.filter((change) => !isMeant(change)) });
+  const open = { ...judged, changes: judged.changes.filter((change) => !isMeant(change)) };
+  const candidates = findCandidates(open);
   const found = (judged.lookup.plan.format === "json" ? KINDS : FOR_TEXT).flatMap((find) =>
-    find(judged, candidates, secrets),
+    find(find === providerVersion ? open : judged, candidates, secrets),
   );
-  return outsideDownloaded(judged.lookup, candidates, found);
+  return upgradesFirst(outsideDownloaded(judged.lookup, candidates, found));
 }

@@ -55,6 +55,8 @@ export interface Remedy {
   /** Its only edit adds `moved` blocks to the root module. */
   readonly joins?: boolean;
   readonly command?: readonly StoredInstance[];
+  /** The notes of a release that is newer than the locked one. */
+  readonly releaseUrl?: string;
   /** Where to send a reader. */
   readonly span?: Span | undefined;
 }

@@ -4,7 +4,7 @@ import type { Message } from "../messages/message.ts";
 import { fixCommandFor } from "../report/fix-command.ts";
 import { BY_JOB } from "../report/queries.ts";
 import type { ActionReport, ChangeReport, PlanReport, RemedyReport } from "../report/schema.ts";
-import { fold, join, list, paragraph, prose, strong, text, type Block } from "./blocks.ts";
+import { fold, join, list, paragraph, plain, prose, strong, text, type Block, type Line } from "./blocks.ts";
 import { escapePreformatted } from "./escape.ts";
 import { firstTime, linkTo, nameOf, type View } from "./view.ts";
 
@@ -17,6 +17,12 @@ function snippetOf({ kind, snippet }: RemedyReport): Block[] {
   const isExact = lines.every((line) => escapePreformatted(line) === line);
   const block: Block = { kind: "snippet", language: kind === "repair-state" ? "sh" : "hcl", lines };
   return [block, ...paragraph(isExact ? [] : prose(FINDING.escaped))];
+}
+
+/** A saved report may hold anything as a link. */
+function releaseLink({ releaseUrl: href = "" }: RemedyReport): Line {
+  const isRelease = /^https:\/\/github\.com\/hashicorp\/terraform-provider-[a-z-]+\/releases\/tag\/v[\d.]+$/.test(href);
+  return isRelease ? [{ style: "text", text: plain(FINDING.releaseNotes), href }] : [];
 }
 
 function commandFor({ kind, fix }: RemedyReport, plan: PlanReport): string | undefined {
@@ -47,7 +53,7 @@ export function fixes(changes: readonly ChangeReport[], plan: PlanReport, view: 
   const [shown, folded]: [Block[][], Block[][]] = [[], []];
   for (const [at, remedy] of [...best, ...others].entries()) {
     const label = strong(at < best.length ? FINDING.fix : FINDING.otherFix);
-    const summary = join([prose(remedy.message ?? remedy.summary), linkTo(view, remedy.location)]);
+    const summary = join([prose(remedy.message ?? remedy.summary), releaseLink(remedy), linkTo(view, remedy.location)]);
     const [command, snippet] = [commandFor(remedy, plan), snippetOf(remedy)];
     const needs = command && plan.file === undefined ? prose(FINDING.needsPlan) : [];
     const orRun = command ? paragraph(prose(FINDING.orRun({ command })), needs) : [];

@@ -76,9 +76,10 @@ function changeBlocks(items: readonly Item[], view: View, room?: number): Block[
     origin?.kind === "edit" || origin?.kind === "pending" ? "" : origin?.summary,
   );
   // An update that only seems spurious may well be meant, so it gets no advice to undo it.
-  const advised = items.filter(
-    ({ change: one }) => one.verdict === "real" || one.action !== "update" || one.confidence === "high",
-  );
+  const advised = items.map(({ plan, change: one }) => {
+    const isSure = one.verdict === "real" || one.action !== "update" || one.confidence === "high";
+    return { plan, change: isSure ? one : { ...one, remedies: one.remedies.filter(({ releaseUrl }) => releaseUrl) } };
+  });
   return [
     ...diffOf(entriesOf(items), view, room),
     ...list(firstTime(view, origins).slice(0, FEW_CHANGES).map(prose)),

@@ -40,7 +40,9 @@ function causeKeys(root: ChangeReport, isRenamed: boolean): unknown[] {
   const { verdict, risky, type, reason, remedies, origin, weakens = [], differences } = withoutHistory(root);
   if (verdict === "spurious" && isRenamed) return ["rename"];
   if (verdict === "spurious" || risky) {
-    return [[verdict, type, reason], ...remedies.slice(0, 1).map(({ summary, snippet }) => [summary, snippet])];
+    // One release may fix unrelated things, and a lock file must not change what an approval covers.
+    const own = remedies.filter(({ releaseUrl }) => releaseUrl === undefined);
+    return [[verdict, type, reason], ...own.slice(0, 1).map(({ summary, snippet }) => [summary, snippet])];
   }
   const isGated = needsApproval(root);
   if (!losesData(root) && weakens.length > 0) {

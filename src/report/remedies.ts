@@ -20,7 +20,7 @@ export function reportRemedies(
 ): Map<ResourceChange, RemedyReport[]> {
   const given = new Map<ResourceChange, RemedyReport[]>();
   for (const remedy of safeFirst(remedies)) {
-    const { kind, fixes, span, joins } = remedy;
+    const { kind, fixes, span, joins, releaseUrl } = remedy;
     if (fixes[0] === undefined) continue;
     const { summary, ids } = redact.summary(remedy.summary);
     const fix = remedy.doubt === undefined ? {} : { address: withoutKeys(fixes[0].address) };
@@ -31,6 +31,7 @@ export function reportRemedies(
       summary,
       ids,
       ...(snippet && { snippet }),
+      ...(releaseUrl && { releaseUrl }),
       ...(joins && { joins }),
       ...(isApplicable(remedy) && { fix }),
       ...located(span),

@@ -76,6 +76,8 @@ const remedy = z.object({
   summary: z.string(),
   ids,
   snippet: z.optional(z.string()),
+  /** The notes of the provider release to upgrade to. */
+  releaseUrl: z.optional(z.string()),
   /** The snippet is only `moved` blocks for the root module, so it can be joined with others like it. */
   joins: z.optional(z.boolean()),
   /** `plansift fix` can apply it: by itself, or when it is given this `--address`. */

@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { DATA, readFacts } from "../../scripts/catalog/product.js";
 import { Catalog } from "../../src/catalog/catalog.ts";
 import { FACT_KINDS, factLines } from "../../src/catalog/fact.ts";
-import { CURATED, DEPRECATED, GENERATED } from "../../src/catalog/files.ts";
+import { CURATED, DEPRECATED, GENERATED, RELEASES } from "../../src/catalog/files.ts";
 import { GUARDS } from "../../src/judge/risk/guards.ts";
 import { LOSSES } from "../../src/catalog/losses.ts";
 import { alternatives } from "../../src/catalog/pattern.ts";
@@ -21,8 +21,8 @@ const name = (value) => typeof value === "string" && /^[\w.]+$/.test(value);
 const noun = (value) => LOSSES.has(value);
 const rule = (value) => RULES.some(({ id }) => id === value);
 const oneOf = (choices) => (value) => choices.includes(value);
-const release = (value) =>
-  value.length === 2 && (value[0] === "edit" || rule(value[0])) && /^\d+\.\d+\.\d+$/.test(value[1]);
+const version = (value) => /^\d+\.\d+\.\d+$/.test(value);
+const release = (value) => value.length === 2 && (value[0] === "edit" || rule(value[0])) && version(value[1]);
 
 const SHAPES = {
   stateful: noun,
@@ -58,11 +58,13 @@ const SHAPES = {
   "access-policy": oneOf([true, false]),
   "fixed-in": release,
   "introduced-in": release,
+  "in-place-from": version,
+  "diff-fixed-in": version,
 };
 
 describe("every line of the catalog", () => {
   it("is in a file that the product loads", () => {
-    const loaded = [...CURATED, ...GENERATED.values(), DEPRECATED];
+    const loaded = [...CURATED, ...GENERATED.values(), DEPRECATED, RELEASES];
     expect(files.filter((file) => !loaded.includes(file)).map((file) => file.split("\n")[0])).toEqual([]);
   });
 
