@@ -50,6 +50,9 @@ inputs:
   suggestions:
     description: Whether to offer each proven edit within the pull request's diff as a review suggestion.
     default: "false"
+  labels:
+    description: Whether to keep one label for the result on the pull request.
+    default: "false"
   job-name:
     description: On `issue_comment`, a part of the name of the job or step to run again. By default, plansift.
   pr-number:

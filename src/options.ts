@@ -42,6 +42,8 @@ export interface Options {
   commentWhen?: "on-changes" | "on-risk" | "always" | "never";
   commentKey?: string;
   suggestions?: boolean;
+  /** Keep one label for the result on the pull request. */
+  labels?: boolean;
   headSha?: string;
 }
 

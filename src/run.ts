@@ -4,6 +4,7 @@ import { withEvidence } from "./gate/evidence.ts";
 import { exitCode, gate } from "./gate/gate.ts";
 import { givenApprovals } from "./gate/given.ts";
 import { wantedBy } from "./gate/wanted.ts";
+import type { Published } from "./forge/comment/publish.ts";
 import type { Scope } from "./forge/scope.ts";
 import { targetOfJob } from "./ci/actions/target.ts";
 import { readHistories } from "./history/read.ts";
@@ -43,7 +44,8 @@ export async function run(settings: Settings, host: Host): Promise<Ending> {
       const name = settings.planName ?? settings.planFiles.join(", ");
       return gate([unreadablePlan(name, describeFailure(error))], settings.failOn);
     });
-    const commentUrl = scope && settings.comment !== "never" ? await publish(report, scope, host) : undefined;
+    const commentUrl = scope && settings.comment !== "never" ? tell(await scope.comment(report), host) : undefined;
+    if (scope && settings.labels) tell(await scope.label(report), host);
     for (const warning of scope && settings.suggestions ? await scope.suggest(report) : [])
       host.log("warning", plainProse(format(warning)));
     return { exitCode: exitCode(report), commentUrl, result: failure ?? { report } };
@@ -64,7 +66,11 @@ async function check(settings: Settings, scope: Scope | undefined, host: Host): 
   for (const error of errors) host.log("error", plainProse(error));
 
   // The gate runs twice: first to learn what needs an approval, so that a passing plan asks the forge nothing.
-  const allowances = { entries: config?.allow ?? [], today: new Date().toISOString().slice(0, "YYYY-MM-DD".length) };
+  const allowances = {
+    entries: config?.allow ?? [],
+    required: config?.["require-approval"],
+    today: new Date().toISOString().slice(0, "YYYY-MM-DD".length),
+  };
   let report = gate(plans, settings.failOn, allowances);
   const given = settings.approve?.length ? givenApprovals(settings.approve, wantedBy(report)) : undefined;
   if (given) {
@@ -102,8 +108,7 @@ function readBaselines(
   );
 }
 
-async function publish(report: Report, scope: Scope, host: Host): Promise<string | undefined> {
-  const { url, warning, note } = await scope.comment(report);
+function tell({ url, warning, note }: Published, host: Host): string | undefined {
   if (warning !== undefined) host.log("warning", plainProse(format(warning)));
   if (note !== undefined) host.log("info", plainProse(format(note)));
   return url;

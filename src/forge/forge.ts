@@ -38,6 +38,16 @@ export interface Comments {
   ownLogin(): Promise<string>;
 }
 
+/** A pull request's labels, by name. A failed request throws an error that `statusOf` can read. */
+export interface Labels {
+  list(pull: number): Promise<string[]>;
+  /** Creates the label if the repository lacks it. The colour is six hex digits. */
+  add(pull: number, name: string, colour: string): Promise<void>;
+  remove(pull: number, name: string): Promise<void>;
+  /** Names the permission that these need. */
+  readonly whyRefused: Message;
+}
+
 export interface Pull {
   readonly author: string;
   /** Its head, and its test merge if it has one. */
@@ -78,6 +88,7 @@ export interface Forge {
   readonly comments: Comments;
   readonly pulls: Pulls;
   readonly approvers: Approvers;
+  readonly labels: Labels;
   /** The base, and the files of a commit. */
   readonly remote: Remote;
   readonly dialect: Dialect;

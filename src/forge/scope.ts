@@ -12,6 +12,7 @@ import type { Environment, ForgeSettings } from "../settings/settings.ts";
 import { readApprovals } from "./approvals/approvals.ts";
 import { publish, type Published } from "./comment/publish.ts";
 import type { AgeCheck, ForgeFactory } from "./forge.ts";
+import { keepLabel } from "./labels.ts";
 
 /** The pull requests that a run is about. The forge is asked nothing until one of these is called. */
 export interface Scope {
@@ -23,6 +24,8 @@ export interface Scope {
   comment(report: Report): Promise<Published>;
   /** Says what the forge refused. It never throws. */
   suggest(report: Report): Promise<Message[]>;
+  /** It never throws. */
+  label(report: Report): Promise<Published>;
   /** The notes include the errors. It never throws. */
   approvals(
     wanted: Wanted,
@@ -57,6 +60,7 @@ export function scopeOf(factory: ForgeFactory, given: ForgeSettings, env: Enviro
         (error: unknown) => ({ warning: sentences(FORGE.pullNotFound, forge.whyUnread(error)) }),
       ),
     suggest: (report) => forge.suggest?.(report) ?? Promise.resolve([FORGE.noSuggestions]),
+    label: (report) => keepLabel(forge, report, settings, ownPull),
     async approvals(wanted, policy) {
       if (wanted.fingerprints.length === 0) return { granted: new Map(), notes: [], errors: [] };
       const { granted, refusals, errors, pulls } = await readApprovals(forge, pullRequests(), wanted, policy);

@@ -2,11 +2,13 @@ import { GATE } from "../messages/gate.ts";
 import type { Message } from "../messages/message.ts";
 import { withWarning } from "../report/queries.ts";
 import type { ChangeReport, DifferenceReport, PlanReport } from "../report/schema.ts";
-import type { Allowance } from "../settings/config/schema.ts";
+import type { Allowance, Requirement } from "../settings/config/schema.ts";
 import { coversPath, coversPlan, selects } from "../settings/config/select.ts";
 
 export interface Allowances {
   readonly entries: readonly Allowance[];
+  /** The entries of `require-approval`, which win over these. */
+  readonly required?: readonly Requirement[] | undefined;
   /** As YYYY-MM-DD, in UTC. */
   readonly today: string;
 }
@@ -96,7 +98,7 @@ export function withAllowances({ name, changes }: PlanReport, { entries, today }
   const inPlan = entries.filter(({ plan }) => plan?.some((pattern) => coversPlan(pattern, name)) ?? true);
   const matches = new Map<ChangeReport, Match>();
   for (const change of changes) {
-    const match = matchOf(change, inPlan, today);
+    const match = change.required ? undefined : matchOf(change, inPlan, today);
     if (match) matches.set(change, match);
   }
   withdrawFollowers(changes, matches);

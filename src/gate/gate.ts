@@ -4,6 +4,7 @@ import type { ActionReport, ChangeReport, FailOn, PlanReport, Report } from "../
 import { withAllowances, type Allowances } from "./allow.ts";
 import { blocks } from "./levels.ts";
 import { notesOnBase } from "./no-base.ts";
+import { withRequirements } from "./required.ts";
 import { withStateMoves } from "./state-moves.ts";
 
 export type Approval = NonNullable<ChangeReport["approved"]>;
@@ -21,8 +22,12 @@ export function gate(
       one.blocking && [one.fingerprint, approvalCode].map((code) => code && approvals.get(code)).find(Boolean);
     return approved ? { ...coded, blocking: false, approved } : coded;
   };
-  const plans = withStateMoves(analysed).map((plan) => {
-    const weighed = (one: ChangeReport): ChangeReport => ({ ...one, blocking: !one.allowed && blocks(failOn, one) });
+  const required = failOn.every((level) => level === "never") ? [] : (allowances.required ?? []);
+  const plans = withRequirements(withStateMoves(analysed), required, allowances.today).map((plan) => {
+    const weighed = (one: ChangeReport): ChangeReport => ({
+      ...one,
+      blocking: one.required !== undefined || (!one.allowed && blocks(failOn, one)),
+    });
     const changes = withAllowances(plan, allowances).map(weighed);
     // The codes are made before any approval is applied, so that approving one change alters none of them.
     // Nor does a history: a change that blocks only because it came back is approved by its own fingerprint.

@@ -16,7 +16,8 @@ function whyNoOrigins({ format: kind = "json", base, noBase }: PlanReport): stri
 
 /** Prose on the gated plans that have no origins, but only where an origin could let a blocked change pass. */
 export function notesOnBase(plans: readonly PlanReport[], failOn: readonly FailOn[]): string[] {
-  const needsOrigin = (change: ChangeReport): boolean => change.blocking && !blocks(failOn, asIfAsked(change));
+  const needsOrigin = (change: ChangeReport): boolean =>
+    change.blocking && !change.required && !blocks(failOn, asIfAsked(change));
   const affected = plans.filter(({ changes }) => changes.some(needsOrigin));
   return [...groupBy(affected, whyNoOrigins)].flatMap(([why, group]) => {
     if (why === undefined) return [];

@@ -14,6 +14,7 @@ export const HEADLINE = defineMessages("headline", {
     other: "{{count:number}} stateful resources were deleted outside Terraform and would come back empty",
   },
   weakened: { one: "A safeguard would be weakened", other: "{{count:number}} safeguards would be weakened" },
+  required: { one: "1 change needs an approval", other: "{{count:number}} changes need an approval" },
   notInBaseline: {
     one: "1 change differs from the baseline",
     other: "{{count:number}} changes differ from the baseline",
@@ -109,6 +110,8 @@ export const FINDING = defineMessages("finding", {
   notAsked: "This pull request does not ask for that.",
   notConfirmed: "plansift could not confirm that this pull request asks for that.",
   notInBaseline: { one: "This change differs from the baseline.", other: "These changes differ from the baseline." },
+  required: "The config file requires an approval:",
+  maybeRequired: "The plan does not show whether this rule of the config file applies, so it requires an approval:",
   needsApproval: { one: "This change needs an approval.", other: "These changes need an approval." },
   approved: "{{by}} approved {{addresses:codes}}.",
   approvedByJob: "Whoever ran the job approved {{addresses:codes}} with `--approve`.",

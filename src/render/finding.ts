@@ -4,7 +4,7 @@ import type { Message } from "../messages/message.ts";
 import { losesData, needsApproval } from "../report/findings.ts";
 import type { ChangeReport, LossReport, PlanReport } from "../report/schema.ts";
 import { approvals, fixes } from "./advice.ts";
-import { alert, join, paragraph, prose, strong, type Block, type Line, type Row } from "./blocks.ts";
+import { alert, join, paragraph, prose, strong, text, type Block, type Line, type Row } from "./blocks.ts";
 import { diffOf, entriesOf } from "./entries.ts";
 import { remark } from "./rows.ts";
 import { firstTime, isInRepository, linkTo, nameOf, placeOf, type View } from "./view.ts";
@@ -108,7 +108,11 @@ export function finding(changes: Changes, plan: PlanReport, empty: ReadonlySet<C
     .map((one) => linkTo(view, one));
 
   const why = causes(changes, roots);
-  const isExplained = lost.length + weakened.length > 0 || why.some(({ length }) => length > 0);
+  const rules = uniqueBy(
+    changes.flatMap(({ required = [] }) => required),
+    (one) => JSON.stringify(one),
+  );
+  const isExplained = lost.length + weakened.length + rules.length > 0 || why.some(({ length }) => length > 0);
   const gate =
     FINDING[gated.every(({ baseline }) => baseline && baseline !== "same") ? "notInBaseline" : "needsApproval"];
   const asked = whoAsked(changes, plan);
@@ -127,6 +131,7 @@ export function finding(changes: Changes, plan: PlanReport, empty: ReadonlySet<C
       ? some([isMixed ? FINDING.manyWeakened({ count: weakened.length }) : (weakened[0] ?? ""), !losses && asked])
       : [],
     some([!isExplained && gated.length > 0 && gate({ count: gated.length })]),
+    ...rules.map(({ reason, unsure }) => join([prose(FINDING[unsure ? "maybeRequired" : "required"]), text(reason)])),
     ...why,
     ...told.map(({ summary, detail }) => some([detail ?? false, summary])),
     some([emptied > 0 && FINDING.empty({ count: emptied })]),

@@ -100,7 +100,10 @@ function totals(changes: Changes): Line {
 function decision({ failOn, blocked }: Report, changes: Changes): Said {
   const setting = `fail-on: ${failOn.join(",")}`;
   if (blocked)
-    return changes.some((one) => one.blocking && !one.risky && !isUnasked(one)) && STATUS.failsUnder({ setting });
+    return (
+      changes.some((one) => one.blocking && !one.required && !one.risky && !isUnasked(one)) &&
+      STATUS.failsUnder({ setting })
+    );
   if (changes.some(({ approved }) => approved)) return STATUS.passesApproved;
   const grave = changes.filter((one) => losesData(one) || Boolean(one.weakens?.length));
   const open = grave.filter(({ allowed }) => !allowed);
@@ -123,6 +126,10 @@ export function headline(report: Report): Block[] {
     counting(
       HEADLINE.notInBaseline,
       all.filter((one) => isNew && one.blocking && one.baseline && one.baseline !== "same"),
+    ),
+    counting(
+      HEADLINE.required,
+      changes.filter((one) => one.blocking && one.required),
     ),
     failures(plans),
     naming(HEADLINE.empty, plans.flatMap(comingBackEmpty)),

@@ -53,7 +53,7 @@ export function reportChange(
       ...(kind && { origin: kind }),
     };
   });
-  const values = valuesOf(redact, lookup, resource);
+  const listing = valuesOf(redact, lookup, resource);
   const identity = identities.of(change);
   const isReplaced = resource.action === "replace";
   const isCause = (finding: Finding): boolean => {
@@ -87,6 +87,7 @@ export function reportChange(
     blocking: false,
     ...prints.of(change, digest),
     ...(digest && { digest: digest.whole }),
+    ...(!digest && isReplaced && { textDigest: prints.textDigest(resource) }),
     ...(digest && formerDigestOf(redact.secrets.catalog, resource, digest)),
     ...(origin && {
       origin: {
@@ -102,7 +103,7 @@ export function reportChange(
     rootCauses: outcome.roots.map(({ address }) => redact.address(address)),
     follows: outcome.follows.map(({ address }) => redact.address(address)),
     differences: reportDifferences(redact, shown, { isCause, supportsVerdict, origins: origin?.carried }),
-    ...(values && { values }),
+    ...listing,
     weakens,
     ...(change.touchesAccess && { access: true }),
     warnings: [],

@@ -49,6 +49,7 @@ function causeKeys(root: ChangeReport, isRenamed: boolean): unknown[] {
     const cause = origin && origin.kind !== "unknown" ? origin.summary : [type, weakens.map(({ path }) => path)];
     return [[isGated, unique(weakens.map((one) => one.origin)), cause]];
   }
+  if (!losesData(root) && root.required) return [["required", root.required.map((one) => one.reason)]];
   if (!losesData(root) && root.action !== "replace") return [[isGated, root.baseline ? "baseline" : origin?.kind]];
   if (origin?.kind === "edit") return [["edit", isGated && origin.summary]];
   return [["loss", origin?.kind, origin?.summary ?? reason], ...differences.flatMap(substitution)];

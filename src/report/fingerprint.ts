@@ -77,8 +77,8 @@ export class Fingerprints {
   of(change: JudgedChange, digest: Digest | undefined): Codes {
     const { resource, outcome, risk, weakenings } = change;
     if (risk.loss || outcome.verdict === "spurious" || weakenings.length > 0) return this.#inFull(change);
-    // Only `fail-on: new` can block it. All its values count, so this holds only what its digest does.
-    if (digest === undefined) return {};
+    // Only `fail-on: new` and `require-approval` can block it, and for those all its values count.
+    if (digest === undefined) return { fingerprint: this.ofDigest(this.textDigest(resource)) };
     const [fingerprint, second] = [this.ofDigest(digest.values), this.ofDigest(digest.second)];
     const wasWeakening = resource.action !== "delete" && weakenedSettings(SECOND_CATALOG, resource).length > 0;
     // Who gains access is what that release could take for a secret, and so hide from the approver.
@@ -87,6 +87,15 @@ export class Fingerprints {
       ...(wasWeakening ? [this.#inFull(change).fingerprint] : []),
     ];
     return { fingerprint, ...(earlier.length > 0 && { earlier }) };
+  }
+
+  /** Stands for all that a text plan shows of a change. Text leaves values out, so it cannot prove two changes the same. */
+  textDigest(resource: ResourceChange): string {
+    const split = this.#splitterFor([resource]);
+    const changed = resource.action === "replace" ? changedNames(resource) : [];
+    const values = changed.map((name) => JSON.stringify(this.#at(resource, [name], split)));
+    const from = this.#address({ ...resource, address: resource.previousAddress ?? "" }, split);
+    return hash([this.#change(resource, split), from, resource.importing === true, values.sort()]).slice(0, 32);
   }
 
   ofDigest(digest: string): string {

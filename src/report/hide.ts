@@ -8,7 +8,7 @@ import type { ChangeReport, DifferenceReport, PlanReport, Report, ValueReport } 
 const TEXTS = new Set(
   [
     "address previousAddress renamedFrom rootCauses follows upstream trigger path label context before after value kept",
-    "lines reason summary notes warnings messages values scope snippet id removed to detail addresses",
+    "lines reason summary notes warnings messages values scope snippet id removed to detail addresses unlisted",
   ].flatMap((names) => names.split(" ")),
 );
 

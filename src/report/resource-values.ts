@@ -2,7 +2,7 @@ import type { Lookup } from "../judge/lookup.ts";
 import type { Owner, ResourceChange } from "../plan/plan.ts";
 import { isZero, type Path, type Value } from "../plan/value.ts";
 import type { Redactor } from "./redactor.ts";
-import type { ValueReport } from "./schema.ts";
+import type { ChangeReport, ValueReport } from "./schema.ts";
 import { listValues, type Listing } from "./values.ts";
 
 /** What a service works out for any object, and no configuration sets. */
@@ -14,9 +14,14 @@ export function valuesOfOwner(redact: Redactor, owner: Owner, listing: Listing =
 }
 
 /** What a create sets, or what a delete was. Any value of a text plan may be a secret, so that has none. */
-export function valuesOf(redact: Redactor, lookup: Lookup, resource: ResourceChange): ValueReport[] | undefined {
+export function valuesOf(
+  redact: Redactor,
+  lookup: Lookup,
+  resource: ResourceChange,
+): Pick<ChangeReport, "values" | "unlisted"> {
   const { action, type, before } = resource;
-  if (redact.hidesValues || (action !== "create" && action !== "delete")) return undefined;
+  if (redact.hidesValues || (action !== "create" && action !== "delete")) return {};
+  const unlisted: string[] = [];
   const isLeftOut = (path: Path, value: Value): boolean => {
     const facts = path.length === 1 ? redact.display.catalog.at(type, String(path[0]), before) : undefined;
     if (facts?.first(["mirrors", "volatile"])) return true;
@@ -26,7 +31,10 @@ export function valuesOf(redact: Redactor, lookup: Lookup, resource: ResourceCha
   const unknown = (path: Path): string | undefined => {
     const references = lookup.setting(resource, path).expressions.flatMap((one) => one.references);
     const [only, rival] = references.filter((one) => !/^(var|local|each|count)\./.test(one));
-    return only !== undefined && rival === undefined ? `(from ${redact.address(only)})` : undefined;
+    if (only !== undefined && rival === undefined) return `(from ${redact.address(only)})`;
+    if (references.length > 0) unlisted.push(redact.path(path));
+    return undefined;
   };
-  return valuesOfOwner(redact, resource, { isLeftOut, unknown });
+  const values = valuesOfOwner(redact, resource, { isLeftOut, unknown });
+  return { values, ...(unlisted.length > 0 && { unlisted }) };
 }

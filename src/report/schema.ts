@@ -145,6 +145,8 @@ const change = z.object({
   blocking: z.boolean(),
   /** Set by the gate: the config file allows this change. The reason is plain text, and `expires` is its last day. */
   allowed: z.optional(z.object({ reason: z.string(), expires: z.optional(z.string()) })),
+  /** Set by the gate: the entries of `require-approval` that match it. With `unsure`, the plan cannot show whether one does. */
+  required: z.optional(z.array(z.object({ reason: z.string(), unsure: z.optional(z.boolean()) }))),
   /** On a replacement: its forcing differences are all that causes it. */
   causesShown: z.optional(z.boolean()),
   /** What an approval names. It is on each change that can block. */
@@ -181,6 +183,8 @@ const change = z.object({
   ),
   /** Stands for its action, its safeguards and its values, less their secrets. A text plan gives none. */
   digest: z.optional(z.string()),
+  /** On a replacement in a text plan: stands for all the values that the text shows. */
+  textDigest: z.optional(z.string()),
   /** Its digest in the second release, which left out the safeguards. With `needsValues`, its fingerprint lacked some too. */
   formerDigest: z.optional(z.object({ digest: z.string(), needsValues: z.optional(z.boolean()) })),
   /**
@@ -200,6 +204,8 @@ const change = z.object({
   differences: z.array(difference),
   /** On a create or a delete: what it sets, or what it was. A text plan gives none. */
   values: z.optional(z.array(value)),
+  /** On a create: the paths that the configuration sets to unknown values, and that `values` leaves out. */
+  unlisted: z.optional(z.array(z.string())),
   /** The safeguards that it turns off. Each summary is prose. One with no origin is not known to be asked for. */
   weakens: z.optional(
     z.array(z.object({ path: z.string(), summary: z.string(), ids, origin: z.optional(originKind) })),

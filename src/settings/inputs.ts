@@ -37,6 +37,7 @@ export function readInputs(getInput: (name: string) => string, env: Environment)
     failOn: input("fail-on"),
     comment: input("comment"),
     suggestions: input("suggestions"),
+    labels: input("labels"),
     commentKey: input("comment-key"),
     ...accessOf(input, env),
   };

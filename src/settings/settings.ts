@@ -66,6 +66,7 @@ const withoutPlans = z.object({
   failOn: z._default(z.pipe(z.string(), levels), ["unasked"]),
   comment: z._default(z.enum(COMMENT_MODES), "on-changes"),
   suggestions: z._default(z.stringbool({ error: check("boolean") }), false),
+  labels: z._default(z.stringbool({ error: check("boolean") }), false),
   commentKey: z._default(matching(/^.{1,200}$/, "line"), "default"),
   forge: z._default(z.enum(FORGE_NAMES), "github"),
   /** On GitLab it may have subgroups, or be the project's number. */

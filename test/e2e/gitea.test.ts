@@ -229,3 +229,11 @@ test("a plan's text stays text in Gitea's renderer", async () => {
     expect(html).toContain("$a$ $$b$$");
   }
 });
+
+test("the pull request has one label, which follows the result", async () => {
+  const { repository, number, cwd } = await pullWith("labels", { "README.md": "Infra\n" }, DATABASE);
+  await cli(repository, number, cwd, "--labels");
+  expect(await repository.labels(number)).toEqual(["plansift: blocked"]);
+  await cli(repository, number, cwd, "--labels", "--fail-on", "never");
+  expect(await repository.labels(number)).toEqual(["plansift: destroys"]);
+});

@@ -119,6 +119,7 @@ async function newRepository(gitea, name, files) {
     },
     comment: (login, number, body) => api(login, "POST", `/issues/${number}/comments`, { body }),
     comments: (number) => api("owner", "GET", `/issues/${number}/comments`),
+    labels: async (number) => (await api("owner", "GET", `/issues/${number}/labels`)).map(({ name }) => name),
     /** The HTML that Gitea shows for a comment. */
     html: (Text) => gitea.api("owner", "POST", "/markup", { Mode: "comment", Context: `/${repo}`, Text }),
     nextJob: () => nextJob(gitea, api),

@@ -1,4 +1,5 @@
 import type { repositoryWith } from "./git.ts";
+import type { labelState } from "./labels.ts";
 
 /** A status, or what happens to the connection: it is dropped, cut or stalled in the body, silent, or a login page. */
 export type Fault = number | "drop" | "cut" | "stall" | "silence" | "page";
@@ -20,6 +21,7 @@ export interface ForgeDouble {
   /** The flags and variables with which `--comment` reaches that pull request, for a job that planned `head`. */
   job(head: string): { args: string[]; env: Record<string, string> };
   token: string;
+  labels: ReturnType<typeof labelState>;
   /** The login under which the token writes. */
   bot: string;
   /** Oldest first. */

@@ -5,6 +5,7 @@ import { expect, onTestFinished } from "vitest";
 import type { Served } from "./forge.ts";
 import { BREAKS, page, refusal } from "./github.ts";
 import { exchangeFaults } from "./gitlab-openapi.ts";
+import { editGitLabLabels, labelState } from "./labels.ts";
 
 export const PROJECT = "example/platform/infra";
 export const TOKEN = "gitlab-access-token";
@@ -75,7 +76,15 @@ function routesOf(gitlab, served?: Served) {
       return { status: 201, body: { id: "d".repeat(40), individual_note: false } };
     },
     [`GET ${MERGE_REQUEST}`]: () =>
-      ok({ iid: 7, author: userBody("author"), sha: refs().head_sha, target_branch: "main", diff_refs: refs() }),
+      ok({
+        iid: 7,
+        author: userBody("author"),
+        sha: refs().head_sha,
+        target_branch: "main",
+        diff_refs: refs(),
+        labels: gitlab.labels.names,
+      }),
+    [`PUT ${MERGE_REQUEST}`]: ({ body }) => editGitLabLabels(gitlab.labels, body),
     [`GET ${MERGE_REQUEST}/commits`]: (request) => page(request, gitlab.commits.toReversed(), (id) => ({ id })),
     [`GET ${MERGE_REQUEST}/diffs`](request) {
       const range = [served.base, refs().head_sha];
@@ -119,6 +128,7 @@ export async function startGitLab(served?: Served) {
   const gitlab = {
     url: "",
     notes: [],
+    labels: labelState(),
     /** With the head last. */
     commits: [served?.head ?? "a".repeat(40)],
     /** The route of each request, in order. */

@@ -64,7 +64,8 @@ export function requestFaults(route, parameters, body) {
   const schema = jsonSchema(operation.requestBody);
   if (!schema) return body === undefined ? found : [...found, `${route} takes no body`];
   if (body === undefined && !follow(operation.requestBody).required) return found;
-  const extra = Object.keys(body ?? {}).filter((key) => !(key in follow(schema).properties));
+  const forms = [schema, ...(follow(schema).oneOf ?? [])];
+  const extra = Object.keys(body ?? {}).filter((key) => !forms.some((form) => follow(form).properties?.[key]));
   return [...found, ...faults(`${route} body`, schema, body), ...extra.map((key) => `${route} has no field ${key}`)];
 }
 

@@ -9,6 +9,7 @@ import { remoteOf } from "./base.ts";
 import { Client } from "./client.ts";
 import { commentsOf } from "./comments.ts";
 import { whyNotPosted, whyUnread } from "./errors.ts";
+import { labelsOf } from "./labels.ts";
 import { pullsOf, pullsOfPush } from "./pulls.ts";
 
 const withPage = z.object({ repository: z.object({ html_url: z.string() }) });
@@ -33,6 +34,7 @@ export function giteaForge(settings: ForgeSettings, env: Environment): Forge {
     comments: commentsOf(client),
     pulls: pullsOf(client),
     approvers: approversOf(client),
+    labels: labelsOf(client),
     remote: remoteOf(client, settings, tip),
     dialect: GITEA_DIALECT,
     sourceUrl: sourceUrlOf(settings, tip),

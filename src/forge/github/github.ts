@@ -11,6 +11,7 @@ import { openRepository } from "./api/repository.ts";
 import { approversOf } from "./approvers.ts";
 import { remoteOf } from "./base.ts";
 import { commentsOf } from "./comments.ts";
+import { labelsOf } from "./labels.ts";
 import { pullOfHead, pullsOf, pullsOfPush, pullsOfQueue } from "./pulls.ts";
 import { ageCheck } from "./rerun/outdated.ts";
 import { sourceUrlOf, testMergeOf } from "./source-url.ts";
@@ -35,6 +36,7 @@ export function githubForge(settings: ForgeSettings, env: Environment): Forge {
     comments: commentsOf(open),
     pulls: pullsOf(open),
     approvers: approversOf(open),
+    labels: labelsOf(open),
     remote: remoteOf(open, settings.event, unlessBlank(env.GITHUB_SHA), findPull),
     dialect: { limit: COMMENT_LIMIT },
     sourceUrl: sourceUrlOf(settings, env, testMergeOf(settings, trigger, env)),

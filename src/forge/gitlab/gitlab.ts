@@ -9,6 +9,7 @@ import { approversOf } from "./approvers.ts";
 import { remoteOf } from "./base.ts";
 import { Client } from "./client.ts";
 import { whyNotPosted, whyUnread } from "./errors.ts";
+import { labelsOf } from "./labels.ts";
 import { pullsOf } from "./merge-requests.ts";
 import { commentsOf } from "./notes.ts";
 import { quotedIn } from "./quotes.ts";
@@ -37,6 +38,7 @@ export function gitlabForge(settings: ForgeSettings, env: Environment): Forge {
     comments,
     pulls: pullsOf(client),
     approvers: approversOf(client),
+    labels: labelsOf(client),
     remote: remoteOf(client, prNumber, named?.commit === undefined ? undefined : { ...named, head: headSha, tip }),
     dialect: { ...GITLAB_DIALECT, quotedIn },
     sourceUrl: page === undefined || tip === undefined ? undefined : `${page}/-/blob/${tip}`,

@@ -25,6 +25,7 @@ const weakening = current.shape.weakens.def.innerType.def.element;
 const SET_BY_GATE = {
   blocking: true,
   allowed: true,
+  required: true,
   approved: true,
   approvalCode: true,
   baseline: true,

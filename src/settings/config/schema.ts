@@ -104,17 +104,43 @@ const distrust = entry({
   rule: rule("The rule whose findings become real, with low confidence."),
 });
 
+const plan = z.optional(
+  described("Plan names, or their folders. * stands for any characters.", listOf(matching(/\S/, check("plan")), 1)),
+);
+const expires = z.optional(described("The last day on which it applies, in UTC.", z.iso.date(check("date"))));
+
 const allowance = needing(
   "anyOf",
   ["plan", "type", "address"],
   entry({
-    plan: z.optional(
-      described("Plan names, or their folders. * stands for any characters.", listOf(matching(/\S/, check("plan")), 1)),
-    ),
+    plan,
     ...selector,
     attributes: attributes("The attributes that may cause the change, with all that is inside them."),
     reason: described("Why it is fine. The comment shows it.", matching(/\S/, check("reason"))),
-    expires: z.optional(described("The last day on which it applies, in UTC.", z.iso.date(check("date")))),
+    expires,
+  }),
+);
+
+const ACTIONS = ["create", "update", "replace", "delete", "forget", "move", "import"] as const;
+
+const requirement = needing(
+  "anyOf",
+  ["plan", "type", "address", "attributes", "actions", "more-than"],
+  entry({
+    plan,
+    ...selector,
+    attributes: z.optional(attributes("The attributes that change, with all that is inside them.")),
+    actions: z.optional(
+      described("What the plan does. By default, anything.", listOf(z.enum(ACTIONS, check("action")), 1)),
+    ),
+    "more-than": z.optional(
+      described(
+        "It applies only if more changes than this match.",
+        z.int(check("count")).check(z.nonnegative(check("count"))),
+      ),
+    ),
+    reason: described("Why it needs an approval. The comment shows it.", matching(/\S/, check("whyRequired"))),
+    expires,
   }),
 );
 
@@ -174,6 +200,7 @@ export const fileSchema = described(
     equivalent: section("Differences that mean nothing.", equivalence),
     distrust: section("Rules that misjudge an attribute.", distrust),
     allow: section("Recurring changes that neither block nor start a comment.", allowance),
+    "require-approval": section("Changes that block until they are approved.", requirement),
     hide: section("Attributes and patterns whose values are never printed.", hidden),
     approvals: z.optional(described("Who may approve a blocked change.", approvals)),
   }),
@@ -182,4 +209,5 @@ export const fileSchema = described(
 
 export type ConfigFile = z.output<typeof fileSchema>;
 export type ApprovalPolicy = z.output<typeof approvals>;
+export type Requirement = z.output<typeof requirement>;
 export type Allowance = z.output<typeof allowance>;

@@ -69,3 +69,21 @@ export function coversPath(pattern: string, path: string): boolean {
   }
   return wanted.length > 0 && next === wanted.length;
 }
+
+/** A listing has a block's identity where a difference has its index. */
+const PLACE = /(\["(?:[^"\\]|\\.){0,1000}"\])|\[[^\]]{0,1000}\]|(>)/g;
+
+const namesIn = (path: string): string[] =>
+  stepsOf(path.replace(PLACE, (_, key?: string, opens?: string) => key ?? (opens ? "." : ""))).map(({ text }) => text);
+
+/** Whether a path lies `inside` an attribute, in any element, or is a value `around` it that may hold it. */
+export function overlapOf(pattern: string, path: string): "inside" | "around" | undefined {
+  const [wanted, names] = [namesIn(pattern).filter((name) => !/^\d+$/.test(name)), namesIn(path)];
+  const own = names.filter((name) => !/^\d+$/.test(name));
+  for (const [at, step] of wanted.entries()) {
+    const name = own[at];
+    if (name === undefined || name.includes("(sensitive")) return "around";
+    if (!matchesStars(step, name)) return undefined;
+  }
+  return "inside";
+}

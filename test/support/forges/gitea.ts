@@ -5,6 +5,7 @@ import { expect, onTestFinished } from "vitest";
 import type { Served, StartForge } from "../forge.ts";
 import { BLOB, TREE } from "../git.ts";
 import { BREAKS } from "../github.ts";
+import { giteaLabelRoutes, labelState } from "../labels.ts";
 
 const TOKEN = "gitea-token";
 const BOT = "bot";
@@ -37,6 +38,7 @@ export const start: StartForge = async (served) => {
   const [comments, faults, writes, unknown] = [[], [], [], []];
   let commits = served ? [served.head] : ["a".repeat(40)];
   let nextId = 1;
+  const labels = labelState();
 
   function add(author, body, { editor = undefined } = {}) {
     comments.push({ id: nextId++, author, body, isEdited: editor !== undefined });
@@ -70,6 +72,7 @@ export const start: StartForge = async (served) => {
   };
   const routes = {
     ...Object.fromEntries(Object.entries(operations).map(([route, operation]) => [route, handlers[operation]])),
+    ...giteaLabelRoutes(labels, REPO),
     "GET /user": () => ok({ id: 1, login: BOT }),
     [`GET ${REPO}/collaborators/(.+)/permission`]: ({ name }) => ok({ permission: ACCESS[name] ?? "none" }),
     [`GET ${REPO}/teams`]: () => ({ status: 405, body: {} }),
@@ -119,6 +122,7 @@ export const start: StartForge = async (served) => {
       env: { GITEA_TOKEN: TOKEN },
     }),
     token: TOKEN,
+    labels,
     bot: BOT,
     comments: () => comments,
     addComment: (...comment) => void add(...comment),

@@ -1,12 +1,15 @@
 import type { StartForge } from "../forge.ts";
 import { startGitHubWithPeople } from "../github-approvals.ts";
 import { BOT, CREATE, DELETE, LIST, PR, PULL, REPO, TOKENS, UPDATE } from "../github.ts";
+import { githubLabelRoutes, labelState } from "../labels.ts";
 
 const ROUTES = { list: LIST, create: CREATE, update: UPDATE };
 const WRITES = { [CREATE]: "create", [UPDATE]: "update", [DELETE]: "delete" };
 
 export const start: StartForge = async (served) => {
   const github = await startGitHubWithPeople();
+  const labels = labelState();
+  Object.assign(github.routes, githubLabelRoutes(labels));
   if (served) {
     const pull = github.routes[PULL];
     github.pulls.set(PR, { headSha: served.head });
@@ -23,6 +26,7 @@ export const start: StartForge = async (served) => {
       env: { GITHUB_TOKEN: TOKENS.workflow },
     }),
     token: TOKENS.workflow,
+    labels,
     bot: BOT,
     comments: () => github.comments,
     addComment: (author, body, options) => void Object.assign(github.addComment(author, body), options),

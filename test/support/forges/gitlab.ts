@@ -9,6 +9,7 @@ export const start: StartForge = async (served) => {
   return {
     job: (head) => ({ args: [], env: gitlab.variables(head) }),
     token: TOKEN,
+    labels: gitlab.labels,
     bot: BOT,
     comments: () => gitlab.notes,
     addComment: (author, body, options) => void gitlab.addNote(author, body, options),
