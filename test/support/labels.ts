@@ -15,7 +15,9 @@ const remove = (state, names) => void (state.names = state.names.filter((name) =
 export function githubLabelRoutes(state) {
   const onPull = "/repos/{owner}/{repo}/issues/{issue_number}/labels";
   const known = new Set();
-  const all = () => ok(state.names.map((name) => bodyOf("label", { name, id: 1 })));
+  // The check of replies takes no null for `archived_by`.
+  const labelOf = (name) => bodyOf("label", { name, id: 1, archived_by: bodyOf("simple-user", {}) });
+  const all = () => ok(state.names.map((name) => labelOf(name)));
   return {
     [`GET ${onPull}`]: all,
     [`POST ${onPull}`]: (_, { body }) => write(state, () => add(state, body.labels) ?? all()),
@@ -25,7 +27,7 @@ export function githubLabelRoutes(state) {
       write(state, () => {
         if (known.has(body.name)) return { status: 422, body: { message: "Validation Failed", documentation_url: "" } };
         known.add(body.name);
-        return { status: 201, body: bodyOf("label", { ...body, id: 1 }) };
+        return { status: 201, body: labelOf(body.name) };
       }),
   };
 }
