@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cli } from "../support/entry.ts";
-import { create, destroy, planText, replace, update } from "../support/plan.ts";
+import { create, destroy, moduleOf, planText, refs, replace, UNKNOWN, update } from "../support/plan.ts";
 import { folderWith } from "../support/process.ts";
 
 const REASON = "The platform team reviews this.";
@@ -62,6 +62,11 @@ test.each([
   [{ attributes: "disk.size" }, [update(THING, { disk: [] }, { disk: [{ size: 1 }] })], 1],
   [{ attributes: "policy" }, [update(THING, { policy: '{"a":1}' }, { policy: '{"a":2}' })], 1],
   [{ attributes: "zone" }, STREAM, 1],
+  [
+    { attributes: "zone" },
+    planText([create(THING, { zone: UNKNOWN })], { module: moduleOf({ [THING]: { zone: refs("local.zone") } }) }),
+    1,
+  ],
   [{ "more-than": 1 }, [resized()], 0],
   [{ "more-than": 1 }, [resized(), resized(2, "acme_thing.b")], 1],
   [{ "more-than": -1 }, [resized()], 2],
