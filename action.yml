@@ -47,6 +47,9 @@ inputs:
   comment-key:
     description: Keeps this step's comment apart from those of other plansift steps on the same pull request.
     default: default
+  issue:
+    description: Whether a run on the default branch keeps an issue about real changes, one for each comment-key.
+    default: "false"
   suggestions:
     description: Whether to offer each proven edit within the pull request's diff as a review suggestion.
     default: "false"

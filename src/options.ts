@@ -41,6 +41,8 @@ export interface Options {
   prNumber?: number;
   commentWhen?: "on-changes" | "on-risk" | "always" | "never";
   commentKey?: string;
+  /** On the default branch, keep an issue about real changes. */
+  issue?: boolean;
   suggestions?: boolean;
   /** Keep one label for the result on the pull request. */
   labels?: boolean;

@@ -46,6 +46,7 @@ export async function run(settings: Settings, host: Host): Promise<Ending> {
     });
     const commentUrl = scope && settings.comment !== "never" ? tell(await scope.comment(report), host) : undefined;
     if (scope && settings.labels) tell(await scope.label(report), host);
+    if (scope && settings.issue) tell(await scope.issue(report, host.cwd), host);
     for (const warning of scope && settings.suggestions ? await scope.suggest(report) : [])
       host.log("warning", plainProse(format(warning)));
     return { exitCode: exitCode(report), commentUrl, result: failure ?? { report } };

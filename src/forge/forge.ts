@@ -48,6 +48,28 @@ export interface Labels {
   readonly whyRefused: Message;
 }
 
+export interface Issue {
+  readonly number: number;
+  readonly body: string;
+  readonly url: string;
+  /** A login. Undefined if the account is gone. */
+  readonly author: string | undefined;
+}
+
+/** A failed request throws an error that `statusOf` can read. */
+export interface Issues {
+  /** At least those of the token's account, and no pull request. */
+  listOpen(): Promise<Issue[]>;
+  create(title: string, body: string): Promise<Issue>;
+  update(issue: number, body: string): Promise<void>;
+  close(issue: number): Promise<void>;
+  comment(issue: number, body: string): Promise<void>;
+  /** The branch whose runs keep issues. */
+  defaultBranch(): Promise<string>;
+  /** Names the permission that is needed. */
+  whyRefused(answer: { status: number }): Message;
+}
+
 export interface Pull {
   readonly author: string;
   /** Its head, and its test merge if it has one. */
@@ -86,6 +108,7 @@ export type AgeCheck = (plan: PlanReport, folders: readonly string[]) => Promise
 /** One repository's requests and answers. Nothing is asked until a method is called. A forge omits what it lacks. */
 export interface Forge {
   readonly comments: Comments;
+  readonly issues: Issues;
   readonly pulls: Pulls;
   readonly approvers: Approvers;
   readonly labels: Labels;

@@ -22,6 +22,8 @@ export interface Scope {
   readonly checkAge: AgeCheck;
   /** It never throws. */
   comment(report: Report): Promise<Published>;
+  /** `cwd` is in the checkout. It never throws. */
+  issue(report: Report, cwd: string): Promise<Published>;
   /** Says what the forge refused. It never throws. */
   suggest(report: Report): Promise<Message[]>;
   /** It never throws. */
@@ -59,6 +61,7 @@ export function scopeOf(factory: ForgeFactory, given: ForgeSettings, env: Enviro
         (prNumber) => publish(report, markdownOf(report), { ...settings, prNumber }, forge),
         (error: unknown) => ({ warning: sentences(FORGE.pullNotFound, forge.whyUnread(error)) }),
       ),
+    issue: async (report, cwd) => (await import("./issue/issue.ts")).keepIssue(forge, report, settings, { env, cwd }),
     suggest: (report) => forge.suggest?.(report) ?? Promise.resolve([FORGE.noSuggestions]),
     label: (report) => keepLabel(forge, report, settings, ownPull),
     async approvals(wanted, policy) {

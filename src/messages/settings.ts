@@ -5,6 +5,7 @@ export const SETTINGS = defineMessages("settings", {
   nameForMany: "A plan name fits one plan, but there are {{count:number}}. Leave `plan-name` out.",
   noVarFile:
     "The var-file {{name}} is not in {{directory}} or in the current folder. Give the path that you gave to `terraform plan`.",
+  issueWhere: "`--issue` needs a repository. Pass `--repo`.",
   commentWhere: "--comment needs to know where to post. Add --repo OWNER/NAME and --pr-number N.",
   otherForge:
     "The API's address is not that of {{forge}}, so its token is not sent there. Check `forge` and `api-url`.",

@@ -1,5 +1,6 @@
 import { groupBy } from "../common/collections.ts";
 import { NOTE, STATUS, TITLE } from "../messages/comment.ts";
+import { ISSUE } from "../messages/issue.ts";
 import type { Message } from "../messages/message.ts";
 import { codeList } from "../messages/prose.ts";
 import { comingBackEmpty, findingsOf, losesData } from "../report/findings.ts";
@@ -58,12 +59,13 @@ function onlyFollows(change: ChangeReport, causes: ReadonlySet<string>): boolean
 }
 
 /** A spurious change that is in doubt, or that carries a real edit, is not folded. */
-type Section = "allowed" | "doubtful" | "spurious" | "changes" | "edit" | "unknown" | "carried";
+type Section = "allowed" | "doubtful" | "spurious" | "changes" | "edit" | "unknown" | "carried" | "drift";
 
-function sectionOf({ allowed, verdict, confidence, differences, origin }: ChangeReport): Section {
+function sectionOf({ allowed, verdict, confidence, differences, origin }: ChangeReport, { inIssue }: View): Section {
   if (allowed) return "allowed";
   if (verdict === "spurious" && differences.every((one) => one.verdict === "spurious"))
     return confidence === "low" ? "doubtful" : "spurious";
+  if (inIssue) return origin?.kind === "edit" || origin?.kind === "drift" ? origin.kind : "changes";
   return origin === undefined
     ? "changes"
     : origin.kind === "edit" || origin.kind === "unknown"
@@ -177,7 +179,9 @@ export function compose(report: Report, medium: Medium): Part[] {
     plan.changes.flatMap((change) => (found.has(change) ? [] : { change, plan, label: labelOf(plan) })),
   );
   const causes = new Set(findings.flatMap(({ changes = [] }) => changes.map(({ address }) => address)));
-  const sections = groupBy(items, ({ change }) => (onlyFollows(change, causes) ? "followers" : sectionOf(change)));
+  const sections = groupBy(items, ({ change }) =>
+    onlyFollows(change, causes) ? "followers" : sectionOf(change, view),
+  );
   const followers = sections.get("followers") ?? [];
   const each = <T>(of: (plan: PlanReport, where: Message | false) => T[]): T[] =>
     plans.flatMap((plan) => of(plan, plans.length > 1 && NOTE.inPlan({ plan: plan.name })));
@@ -221,10 +225,13 @@ export function compose(report: Report, medium: Medium): Part[] {
   );
   const labelled = (plan: PlanReport): Block[] =>
     paragraph(plans.length > 1 ? prose(STATUS.inPlan({ plan: plan.name })) : []);
+  const hasOrigins = sections.has("drift") || sections.has("edit");
+  const inIssue = { edit: ISSUE.merged, changes: hasOrigins ? ISSUE.other : TITLE.changes };
+  const titles = { ...TITLE, drift: ISSUE.drift, ...(view.inIssue && inIssue) };
   const unfolded = [
     section(TITLE.checks, alert("warning", checks)),
-    ...(["edit", "changes", "unknown", "carried", "doubtful"] as const).map((name) =>
-      section(TITLE[name], changeBlocks(sections.get(name) ?? [], view)),
+    ...(["drift", "edit", "changes", "unknown", "carried", "doubtful"] as const).map((name) =>
+      section(titles[name], changeBlocks(sections.get(name) ?? [], view)),
     ),
     section(TITLE.actions, [
       ...diffOf(actions, view, Infinity),
@@ -246,7 +253,7 @@ export function compose(report: Report, medium: Medium): Part[] {
   const [drift, warnings] = [each(driftEntries), warningLines(plans)];
   const table = overview(report, view.hasFolds);
   const parts: Part[] = [
-    { rank: "headline", blocks: headline(report) },
+    { rank: "headline", blocks: headline(report, view.inIssue) },
     { rank: "trouble", blocks: planAlerts(report) },
     ...findings,
     { ...(findings.length > 0 ? section(TITLE.plans, table) : { blocks: table }), rank: "trouble" },

@@ -115,7 +115,7 @@ export function finding(changes: Changes, plan: PlanReport, empty: ReadonlySet<C
   const isExplained = lost.length + weakened.length + rules.length > 0 || why.some(({ length }) => length > 0);
   const gate =
     FINDING[gated.every(({ baseline }) => baseline && baseline !== "same") ? "notInBaseline" : "needsApproval"];
-  const asked = whoAsked(changes, plan);
+  const asked = !view.inIssue && whoAsked(changes, plan);
   // Of several safeguards, each stands beside its resource, and so does a warning about only one.
   const isMixed = weakened.length > 1;
   const warned = groupBy(

@@ -1,6 +1,8 @@
 import { groupBy } from "../common/collections.ts";
 import { HEADLINE, STATUS, TOTAL } from "../messages/comment.ts";
+import { ISSUE } from "../messages/issue.ts";
 import { format, type Message } from "../messages/message.ts";
+import { needsAttention, outputsNeedingAttention } from "../report/attention.ts";
 import { comingBackEmpty, losesData } from "../report/findings.ts";
 import { allChanges, isUnasked } from "../report/queries.ts";
 import type { ChangeReport, PlanReport, Report } from "../report/schema.ts";
@@ -112,7 +114,13 @@ function decision({ failOn, blocked }: Report, changes: Changes): Said {
   return grave.length > 0 ? STATUS.passesAllowed : STATUS.passes;
 }
 
-export function headline(report: Report): Block[] {
+/** Why there is an issue, where nothing is lost. */
+function mismatch(plans: readonly PlanReport[], changes: Changes): Said {
+  const hasOutputs = plans.flatMap(outputsNeedingAttention).length > 0;
+  return counting(ISSUE.differs, changes.filter(needsAttention)) || (hasOutputs && ISSUE.outputsDiffer);
+}
+
+export function headline(report: Report, inIssue = false): Block[] {
   const { plans, blocked } = report;
   const changes = allChanges(report);
   const all = [...changes, ...plans.flatMap(({ actions = [] }) => actions)];
@@ -134,7 +142,7 @@ export function headline(report: Report): Block[] {
     failures(plans),
     naming(HEADLINE.empty, plans.flatMap(comingBackEmpty)),
   ]);
-  const doubt = doubts(changes);
+  const doubt = (inIssue && mismatch(plans, changes)) || doubts(changes);
   const limits = kept([
     counting(
       HEADLINE.leftOut,
@@ -152,7 +160,7 @@ export function headline(report: Report): Block[] {
   const spurious = changes.filter(({ verdict }) => verdict === "spurious");
   const status = kept([
     spurious.length < changes.length && counting(STATUS.spurious, spurious),
-    tone !== "good" && decision(report, changes),
+    tone !== "good" && !inIssue && decision(report, changes),
   ]);
   return [
     {

@@ -8,6 +8,8 @@ export interface Medium {
   readonly hasFolds: boolean;
   /** A reader can approve with a comment. */
   readonly inPullRequest: boolean;
+  /** It describes the default branch, and gates nothing. */
+  readonly inIssue?: boolean;
   /** The page of the repository's root folder at the commit that was planned. */
   readonly sourceUrl?: string | undefined;
 }

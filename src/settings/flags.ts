@@ -16,7 +16,7 @@ Exit codes:
 Example:
   terraform plan -out=tfplan && terraform show -json tfplan | plansift -`;
 
-type Flags = { comment?: true; suggestions?: true; labels?: true; varFile?: string[] } & Partial<
+type Flags = { comment?: true; suggestions?: true; labels?: true; issue?: true; varFile?: string[] } & Partial<
   Record<"commentWhen" | "forge" | "apiUrl" | "headSha" | "repo" | "prNumber" | "workspace", string>
 >;
 
@@ -75,6 +75,7 @@ export function command(): Command {
     .option("--pr-number <n>", "the pull request, for --comment")
     .option("--comment-when <mode>", `when to start a comment: ${COMMENT_MODES.join(", ")} (default: on-changes)`)
     .option("--comment-key <key>", "keeps this comment apart from those of other jobs")
+    .option("--issue", "on the default branch, keep an issue about real changes, with the token of --comment")
     .option("--suggestions", "offer proven edits as review suggestions, with --comment")
     .option("--labels", "keep one label for the result on the pull request; it finds the forge as --comment does")
     .option("--head-sha <sha>", "the commit that was planned, recorded in the comment")
@@ -94,24 +95,26 @@ export function label(key: string): string {
 
 export function settingsOf(
   planFiles: string[],
-  { comment, commentWhen, suggestions, labels, varFile: varFiles, workspace, ...flags }: Flags,
+  { comment, commentWhen, suggestions, labels, issue, varFile: varFiles, workspace, ...flags }: Flags,
   env: Environment,
   nameOf = label,
 ): Settings {
   const jobToken = unlessBlank(env.GITHUB_TOKEN);
-  const access = (comment ?? labels) && forgeAccess(flags, env, jobToken);
+  const access = (comment ?? labels ?? issue) && forgeAccess(flags, env, jobToken);
   // In a workflow, the event says where.
   const hasEvent = unlessBlank(env.GITHUB_EVENT_PATH) !== undefined && access?.repo === env.GITHUB_REPOSITORY;
-  if (access && (access.repo === undefined || (access.prNumber === undefined && !hasEvent))) {
+  if (issue && access?.repo === undefined) throw new InputError(SETTINGS.issueWhere);
+  if ((comment ?? labels) && access && (access.repo === undefined || (access.prNumber === undefined && !hasEvent))) {
     throw new InputError(SETTINGS.commentWhere);
   }
-  // Without --comment or --labels, the forge is asked nothing, not even for approvals.
+  // Without --comment, --labels or --issue, the forge is asked nothing, not even for approvals.
   const where = access
     ? {
         ...access,
         comment: comment ? commentWhen : "never",
         suggestions: comment && suggestions && "true",
         labels: labels && "true",
+ issue: issue && "true",
       }
     : { repo: undefined, prNumber: undefined, comment: "never", token: jobToken };
   const planned = { varFiles, workspace: workspace ?? unlessBlank(env.TF_WORKSPACE) };

@@ -39,6 +39,7 @@ export function readInputs(getInput: (name: string) => string, env: Environment)
     suggestions: input("suggestions"),
     labels: input("labels"),
     commentKey: input("comment-key"),
+    issue: input("issue"),
     ...accessOf(input, env),
   };
   const settings = parseSettings({ ...raw, ...fromEnvironment(env) }, label);

@@ -68,6 +68,7 @@ const withoutPlans = z.object({
   suggestions: z._default(z.stringbool({ error: check("boolean") }), false),
   labels: z._default(z.stringbool({ error: check("boolean") }), false),
   commentKey: z._default(matching(/^.{1,200}$/, "line"), "default"),
+  issue: z._default(z.stringbool({ error: check("boolean") }), false),
   forge: z._default(z.enum(FORGE_NAMES), "github"),
   /** On GitLab it may have subgroups, or be the project's number. */
   repo: text,

@@ -1,4 +1,5 @@
 import type { repositoryWith } from "./git.ts";
+import type { IssueStore } from "./issues.ts";
 import type { labelState } from "./labels.ts";
 
 /** A status, or what happens to the connection: it is dropped, cut or stalled in the body, silent, or a login page. */
@@ -20,6 +21,9 @@ export interface FaultOptions {
 export interface ForgeDouble {
   /** The flags and variables with which `--comment` reaches that pull request, for a job that planned `head`. */
   job(head: string): { args: string[]; env: Record<string, string> };
+  /** The same for a job on a branch, which has no pull request. */
+  branchJob(branch: string, head: string): { args: string[]; env: Record<string, string> };
+  issues: IssueStore;
   token: string;
   labels: ReturnType<typeof labelState>;
   /** The login under which the token writes. */

@@ -119,7 +119,8 @@ function answer(github, request) {
     return refusal(fault.status, fault.message, fault.headers);
   }
   if (!account) return refusal(401, "Bad credentials");
-  if ((owner && `${owner}/${repo}` !== REPO) || !github.pulls.has(Number(number))) return NOT_FOUND;
+  if ((owner && `${owner}/${repo}` !== REPO) || !(github.pulls.has(Number(number)) || github.hasIssue?.(number)))
+    return NOT_FOUND;
   return reads(route) || account.writes ? github.routes[route](github, request) : FORBIDDEN;
 }
 

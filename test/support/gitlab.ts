@@ -175,7 +175,8 @@ export async function startGitLab(served?: Served) {
     gitlab.requests.push(found?.route ?? incoming.url);
     if (!found) violations.push(`The double has no route for ${incoming.method} ${incoming.url}`);
     else if (found.route !== GRAPHQL) violations.push(...exchangeFaults(found.route, found.url, body, reply));
-    if (/^\/|\0/m.test(body?.body?.replaceAll("\r", "") ?? "")) violations.push("A note holds a quick action or NUL");
+    if (/^\/|\0/m.test((body?.body ?? body?.description)?.replaceAll("\r", "") ?? ""))
+      violations.push("A note holds a quick action or NUL");
     if (reply.status in BREAKS) return BREAKS[reply.status](outgoing);
     outgoing.writeHead(reply.status, { "content-type": "application/json", ...reply.headers });
     outgoing.end(JSON.stringify(reply.body));
@@ -186,5 +187,5 @@ export async function startGitLab(served?: Served) {
     server.close().closeAllConnections();
     expect([...new Set(violations)]).toEqual([]);
   });
-  return gitlab;
+  return Object.assign(gitlab, { routes });
 }

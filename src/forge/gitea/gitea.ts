@@ -9,6 +9,7 @@ import { remoteOf } from "./base.ts";
 import { Client } from "./client.ts";
 import { commentsOf } from "./comments.ts";
 import { whyNotPosted, whyUnread } from "./errors.ts";
+import { issuesOf } from "./issues.ts";
 import { labelsOf } from "./labels.ts";
 import { pullsOf, pullsOfPush } from "./pulls.ts";
 
@@ -32,6 +33,7 @@ export function giteaForge(settings: ForgeSettings, env: Environment): Forge {
   const tip = unlessBlank(env.GITHUB_SHA);
   return {
     comments: commentsOf(client),
+    issues: issuesOf(client),
     pulls: pullsOf(client),
     approvers: approversOf(client),
     labels: labelsOf(client),

@@ -11,6 +11,7 @@ import { openRepository } from "./api/repository.ts";
 import { approversOf } from "./approvers.ts";
 import { remoteOf } from "./base.ts";
 import { commentsOf } from "./comments.ts";
+import { issuesOf } from "./issues.ts";
 import { labelsOf } from "./labels.ts";
 import { pullOfHead, pullsOf, pullsOfPush, pullsOfQueue } from "./pulls.ts";
 import { ageCheck } from "./rerun/outdated.ts";
@@ -34,6 +35,7 @@ export function githubForge(settings: ForgeSettings, env: Environment): Forge {
 
   const forge: Forge = {
     comments: commentsOf(open),
+    issues: issuesOf(open),
     pulls: pullsOf(open),
     approvers: approversOf(open),
     labels: labelsOf(open),

@@ -9,6 +9,7 @@ import { approversOf } from "./approvers.ts";
 import { remoteOf } from "./base.ts";
 import { Client } from "./client.ts";
 import { whyNotPosted, whyUnread } from "./errors.ts";
+import { issuesOf } from "./issues.ts";
 import { labelsOf } from "./labels.ts";
 import { pullsOf } from "./merge-requests.ts";
 import { commentsOf } from "./notes.ts";
@@ -36,6 +37,7 @@ export function gitlabForge(settings: ForgeSettings, env: Environment): Forge {
 
   return {
     comments,
+    issues: issuesOf(client),
     pulls: pullsOf(client),
     approvers: approversOf(client),
     labels: labelsOf(client),

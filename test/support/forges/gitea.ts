@@ -5,6 +5,7 @@ import { expect, onTestFinished } from "vitest";
 import type { Served, StartForge } from "../forge.ts";
 import { BLOB, TREE } from "../git.ts";
 import { BREAKS } from "../github.ts";
+import { giteaIssueRoutes, IssueStore } from "../issues.ts";
 import { giteaLabelRoutes, labelState } from "../labels.ts";
 
 const TOKEN = "gitea-token";
@@ -39,6 +40,7 @@ export const start: StartForge = async (served) => {
   let commits = served ? [served.head] : ["a".repeat(40)];
   let nextId = 1;
   const labels = labelState();
+  const issues = new IssueStore();
 
   function add(author, body, { editor = undefined } = {}) {
     comments.push({ id: nextId++, author, body, isEdited: editor !== undefined });
@@ -74,6 +76,7 @@ export const start: StartForge = async (served) => {
     ...Object.fromEntries(Object.entries(operations).map(([route, operation]) => [route, handlers[operation]])),
     ...giteaLabelRoutes(labels, REPO),
     "GET /user": () => ok({ id: 1, login: BOT }),
+    ...giteaIssueRoutes(issues, REPO, BOT),
     [`GET ${REPO}/collaborators/(.+)/permission`]: ({ name }) => ok({ permission: ACCESS[name] ?? "none" }),
     [`GET ${REPO}/teams`]: () => ({ status: 405, body: {} }),
     [`GET ${REPO}/pulls/7`]: () => {
@@ -121,6 +124,11 @@ export const start: StartForge = async (served) => {
       args: ["--api-url", `${url}/api/v1`, "--repo", "example/infra", "--pr-number", "7", "--head-sha", head],
       env: { GITEA_TOKEN: TOKEN },
     }),
+    branchJob: (branch, head) => ({
+      args: ["--api-url", `${url}/api/v1`, "--repo", "example/infra"],
+      env: { GITEA_TOKEN: TOKEN, GITHUB_REF: `refs/heads/${branch}`, GITHUB_SHA: head },
+    }),
+    issues,
     token: TOKEN,
     labels,
     bot: BOT,

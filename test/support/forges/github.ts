@@ -1,6 +1,7 @@
 import type { StartForge } from "../forge.ts";
 import { startGitHubWithPeople } from "../github-approvals.ts";
 import { BOT, CREATE, DELETE, LIST, PR, PULL, REPO, TOKENS, UPDATE } from "../github.ts";
+import { githubIssueRoutes, IssueStore } from "../issues.ts";
 import { githubLabelRoutes, labelState } from "../labels.ts";
 
 const ROUTES = { list: LIST, create: CREATE, update: UPDATE };
@@ -10,6 +11,9 @@ export const start: StartForge = async (served) => {
   const github = await startGitHubWithPeople();
   const labels = labelState();
   Object.assign(github.routes, githubLabelRoutes(labels));
+  const issues = new IssueStore();
+  Object.assign(github.routes, githubIssueRoutes(issues, github));
+  github.hasIssue = issues.at;
   if (served) {
     const pull = github.routes[PULL];
     github.pulls.set(PR, { headSha: served.head });
@@ -25,6 +29,11 @@ export const start: StartForge = async (served) => {
       args: ["--api-url", github.apiUrl, "--repo", REPO, "--pr-number", String(PR), "--head-sha", head],
       env: { GITHUB_TOKEN: TOKENS.workflow },
     }),
+    branchJob: (branch, head) => ({
+      args: ["--api-url", github.apiUrl, "--repo", REPO],
+      env: { GITHUB_TOKEN: TOKENS.workflow, GITHUB_REF: `refs/heads/${branch}`, GITHUB_SHA: head },
+    }),
+    issues,
     token: TOKENS.workflow,
     labels,
     bot: BOT,
