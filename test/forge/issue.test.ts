@@ -45,7 +45,10 @@ describe.each(FORGES)("the issue on $name", ({ start }) => {
 
   test("does not open for noise, or for what is allowed", async () => {
     const forge = await start();
-    const files = { ".plansift.yml": "allow:\n  - address: aws_sqs_queue.mail\n    reason: It is tuned by hand.\n" };
+    const files = {
+      ".plansift.yml":
+        "allow:\n  - address: aws_sqs_queue.mail\n    attributes: [delay_seconds]\n    reason: It is tuned by hand.\n",
+    };
     expect(await run(forge, planText([spuriousPet(), MAIL]), { files })).toEqual({ code: 0, warnings: "" });
     expect(forge.issues.writes).toEqual([]);
   });
