@@ -114,7 +114,7 @@ export function settingsOf(
         comment: comment ? commentWhen : "never",
         suggestions: comment && suggestions && "true",
         labels: labels && "true",
- issue: issue && "true",
+        issue: issue && "true",
       }
     : { repo: undefined, prNumber: undefined, comment: "never", token: jobToken };
   const planned = { varFiles, workspace: workspace ?? unlessBlank(env.TF_WORKSPACE) };
