@@ -19,7 +19,7 @@ async function run(forge: ForgeDouble, plan, options = {}) {
   const { args, env } = forge.branchJob(branch, head);
   const { code, stdout, stderr } = await cli(["plan.json", "--issue", ...args, ...flags], {
     cwd: cwd ?? folderWith({ "plan.json": plan, ...files }),
-    env: { ...env, PLANSIFT_GITHUB_TIMEOUT: "600" },
+    env: { ...env, PLANSIFT_GITHUB_TIMEOUT: "90" },
   });
   expect(stdout + stderr).not.toContain(forge.token);
   return { code, warnings: stderr.match(/^plansift: warning.*/gm)?.join("\n") ?? "" };
@@ -47,7 +47,7 @@ describe.each(FORGES)("the issue on $name", ({ start }) => {
     const forge = await start();
     const files = {
       ".plansift.yml":
-        "allow:\n  - address: aws_sqs_queue.mail\n    attributes: [delay_seconds]\n    reason: It is tuned by hand.\n",
+        "version: 1\nallow:\n  - address: aws_sqs_queue.mail\n    attributes: [delay_seconds]\n    reason: It is tuned by hand.\n",
     };
     expect(await run(forge, planText([spuriousPet(), MAIL]), { files })).toEqual({ code: 0, warnings: "" });
     expect(forge.issues.writes).toEqual([]);
