@@ -8,10 +8,10 @@ import { withWarning } from "../report/queries.ts";
 import { Redactor } from "../report/redactor.ts";
 import { reportRemedies } from "../report/remedies.ts";
 import type { Findings } from "../report/report.ts";
-import type { ChangeReport, PlanReport, RemedyReport } from "../report/schema.ts";
+import type { ChangeReport, OutputReport, PlanReport, RemedyReport } from "../report/schema.ts";
 import type { History } from "./format.ts";
 import { historiesOf, ownerOf } from "./owner.ts";
-import { findRecurrences, type Recurrence } from "./recurrences.ts";
+import { findRecurrences, followsOnly, type Recurrence } from "./recurrences.ts";
 
 /** `plansift fix` reads no history, so these remedies are for the reader to apply. */
 function remediesOf(
@@ -32,9 +32,16 @@ function remediesOf(
   return new Map(reported.map(([resource, all]) => [resource, all.map((one) => ({ ...one, fix: undefined }))]));
 }
 
+const spuriousFor = (reason: Message): Pick<ChangeReport, "verdict" | "confidence" | "reason" | "reasonIds"> => ({
+  verdict: "spurious",
+  confidence: "low",
+  reason: format(reason),
+  reasonIds: idsOf(reason),
+});
+
 /** Only the verdict and its reasons change. What an approval or an allowance goes by stays as it is. */
 function asSpurious(change: ChangeReport, paths: ReadonlySet<string>, reason: Message): ChangeReport {
-  const verdict = { verdict: "spurious", confidence: "low", reason: format(reason), reasonIds: idsOf(reason) } as const;
+  const verdict = spuriousFor(reason);
   const differences = change.differences.map((one) =>
     one.verdict === "real" && (change.action === "update" || one.forcesReplacement || paths.has(one.path))
       ? { ...one, ...verdict, rule: "recurs" }
@@ -69,12 +76,21 @@ function marked(report: PlanReport, findings: Findings, { providers, recordedAt 
       remedies: [...change.remedies, ...(added ?? [])],
     };
   });
+  const outputs = report.outputs.map((output, index): OutputReport => {
+    const real = judged.outputs[index]?.outcome.findings.filter(({ verdict }) => verdict === "real") ?? [];
+    if (output.action !== "update" || real.length === 0 || !real.every((one) => followsOnly(found, one))) return output;
+    const verdict = spuriousFor(HISTORY.follows({ day }));
+    const differences = output.differences.map((one) =>
+      one.verdict === "real" ? { ...one, ...verdict, rule: "recurs" } : one,
+    );
+    return { ...output, ...verdict, differences };
+  });
   const stale = providers.filter((one) => !current.includes(one)).map(({ source }) => source);
   // A history's text is anyone's, so only a provider that the plan has too is named.
   const notes = unique(stale)
     .filter((source) => judged.changes.some(({ resource }) => resource.provider === source))
     .map((provider) => format(HISTORY.stale({ provider })));
-  return { ...report, changes, notes: [...report.notes, ...notes] };
+  return { ...report, changes, outputs, notes: [...report.notes, ...notes] };
 }
 
 /** A plan's report, with what came back after the last apply. `fileName` is its path from the repository's root. */

@@ -24,6 +24,11 @@ const MAX_ROOTS = 20;
 const isNewSource = (kind: OriginKind | undefined): boolean =>
   kind === "edit" || kind === "module-upgrade" || kind === "provider-upgrade";
 
+/** Whether all that a difference comes from has come back. */
+export function followsOnly(found: ReadonlyMap<ResourceChange, Recurrence>, { roots }: Finding): boolean {
+  return roots.length > 0 && roots.length < MAX_ROOTS && roots.every((root) => found.get(root)?.judged);
+}
+
 function judgedAgain(change: JudgedChange, back: readonly Finding[], reason: Message): JudgedChange | undefined {
   const { resource, outcome } = change;
   const isReplaced = resource.action === "replace";
@@ -50,8 +55,7 @@ export function findRecurrences(
   const candidates = judged.changes.filter((one) => canRecur(one) && !isNewSource(origins.get(one.resource)?.kind));
   const look = (change: JudgedChange): void => {
     const { resource, outcome } = change;
-    const follows = ({ roots }: Finding): boolean =>
-      roots.length > 0 && roots.length < MAX_ROOTS && roots.every((root) => found.get(root)?.judged);
+    const follows = (one: Finding): boolean => followsOnly(found, one);
     const findings = outcome.findings.filter(
       (one) =>
         (follows(one) || isRecorded(resource, keyOfDifference(display, resource, one.site))) &&

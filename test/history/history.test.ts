@@ -110,6 +110,17 @@ test("what follows only from a change that came back is noise too", async () => 
   expect((await withHistory(root)).changes.map(said)).toEqual(["spurious/low", "spurious/low"]);
 });
 
+test("so is an output that follows from it", async () => {
+  const module = moduleOf({ "acme_runner.a": {} }, { outputs: { id: { expression: refs("acme_runner.a.id") } } });
+  const output_changes = {
+    id: { actions: ["update"], before: "a", after_unknown: true },
+    other: { actions: ["update"], before: "one", after: "two" },
+  };
+  const { root } = await recordedIn([runner("a")], [runner("a")], { more: { module, output_changes } });
+  expect((await reportIn(root, "app/plan.json")).report.plans[0].outputs.map(said)).toEqual(["real/low", "real/high"]);
+  expect((await withHistory(root)).report.plans[0].outputs.map(said)).toEqual(["spurious/low", "real/high"]);
+});
+
 test.each(["unasked", "stateful", "safeguards", "risky", "spurious", "new"])(
   "under %s no block is lifted and no code changes, in a saved report too",
   async (level) => {
