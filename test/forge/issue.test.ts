@@ -1,11 +1,15 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { commit, PLANS } from "../support/commenter.ts";
-import { cli } from "../support/entry.ts";
+import { cli, runEntry } from "../support/entry.ts";
 import { FORGES, type ForgeDouble } from "../support/forge.ts";
+import { start as startGitHub } from "../support/forges/github.ts";
 import { repositoryWith } from "../support/git.ts";
+import { pullRequestEvent } from "../support/github-data.ts";
+import { PR, REPO } from "../support/github.ts";
 import { constant, moduleOf, planText, spuriousPet, update } from "../support/plan.ts";
 import { folderWith } from "../support/process.ts";
+import { inputVariables, runnerFor } from "../support/runner.ts";
 
 const queue = (name, from, to) =>
   update(`aws_sqs_queue.${name}`, { name, delay_seconds: from }, { name, delay_seconds: to });
@@ -127,4 +131,25 @@ describe.each(FORGES)("the issue on $name", ({ start }) => {
     expect(body).toMatch(/Merged, but not applied\s+```diff\n! aws_sqs_queue\.jobs/);
     expect(body).not.toMatch(/pull request|base/);
   });
+});
+
+const ON_MAIN = { repository: { default_branch: "main" } };
+const followed = { event: "push", head_sha: commit("a"), head_repository: { full_name: REPO } };
+
+test.each([
+  ["schedule", { schedule: "17 6 * * *" }, 1],
+  ["workflow_dispatch", ON_MAIN, 1],
+  ["workflow_dispatch", { repository: { default_branch: "trunk" } }, 0],
+  ["pull_request_target", { ...ON_MAIN, ...pullRequestEvent(PR, commit("a")) }, 0],
+  ["workflow_run", { ...ON_MAIN, workflow_run: { ...followed, head_branch: "change" } }, 0],
+])("the action under %s, with the ref of main and the event %j, opens %i", async (name, event, count) => {
+  const forge = await startGitHub();
+  const [, apiUrl] = forge.branchJob("main", commit("a")).args;
+  const inputs = inputVariables({ "plan-file": "plan.json", "github-token": forge.token, issue: "true" });
+  const job = { GITHUB_API_URL: apiUrl, GITHUB_EVENT_NAME: name, GITHUB_REF: "refs/heads/main" };
+  const env = { ...inputs, ...runnerFor(JSON.stringify(event)).env, ...job };
+  const { code, stdout } = await runEntry("action", [], { cwd: folderWith({ "plan.json": REAL }), env });
+  expect(code, stdout).toBe(0);
+  expect(forge.issues.all).toHaveLength(count);
+  expect(stdout).toContain(count > 0 ? "Opened the issue" : "not on the default branch");
 });
