@@ -1,5 +1,5 @@
 import { format, idsOf, type Message } from "../messages/message.ts";
-import type { ChangeReport, PlanReport, Report, ValueReport } from "./schema.ts";
+import type { ChangeReport, OutputReport, PlanReport, Report, ValueReport } from "./schema.ts";
 
 export function withWarning(change: ChangeReport, warning: Message): ChangeReport {
   const { warnings } = change;
@@ -43,3 +43,14 @@ export function blockAround(lines: readonly string[], index: number): string {
 
 /** Stands for the approver of what `--approve` let pass. It is no login. */
 export const BY_JOB = "--approve";
+
+/** Whether it opens an issue. A spurious change does if it is risky, or if it carries a real edit. */
+export function needsAttention({ allowed, risky, verdict, differences, weakens = [] }: ChangeReport): boolean {
+  if (allowed) return false;
+  return risky || verdict === "real" || weakens.length > 0 || differences.some((one) => one.verdict === "real");
+}
+
+/** An output that follows a change stands or falls with that change. */
+export function outputsNeedingAttention({ outputs }: PlanReport): OutputReport[] {
+  return outputs.filter(({ verdict, rootCauses }) => verdict === "real" && rootCauses.length === 0);
+}

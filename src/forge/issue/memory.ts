@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { unique } from "../../common/collections.ts";
-import { needsAttention, outputsNeedingAttention } from "../../report/attention.ts";
+import { needsAttention, outputsNeedingAttention } from "../../report/queries.ts";
 import type { PlanReport } from "../../report/schema.ts";
 import { markerStart } from "../comment/marker.ts";
 
