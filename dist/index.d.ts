@@ -31,6 +31,8 @@ export type Options = {
   varFile?: readonly string[] | string | undefined;
   workspace?: string | undefined;
   baseline?: readonly string[] | string | undefined;
+  /** What `plansift record` wrote: paths or globs. */
+  history?: readonly string[] | string | undefined;
   /** The codes of findings to let pass. */
   approve?: readonly string[] | string | undefined;
   /** Read approvals, and post the report on a pull request. */
@@ -41,7 +43,11 @@ export type Options = {
   prNumber?: number | undefined;
   commentWhen?: "always" | "never" | "on-changes" | "on-risk" | undefined;
   commentKey?: string | undefined;
+  /** On the default branch, keep an issue about real changes. */
+  issue?: boolean | undefined;
   suggestions?: boolean | undefined;
+  /** Keep one label for the result on the pull request. */
+  labels?: boolean | undefined;
   headSha?: string | undefined;
 };
 
@@ -151,6 +157,13 @@ export type ChangeReport = {
         reason: string;
         expires?: string | undefined;
       };
+  /** Set by the gate: the entries of `require-approval` that match it. With `unsure`, the plan cannot show whether one does. */
+  required?:
+    | {
+        reason: string;
+        unsure?: boolean | undefined;
+      }[]
+    | undefined;
   /** On a replacement: its forcing differences are all that causes it. */
   causesShown?: boolean | undefined;
   /** What an approval names. It is on each change that can block. */
@@ -193,6 +206,8 @@ export type ChangeReport = {
       };
   /** Stands for its action, its safeguards and its values, less their secrets. A text plan gives none. */
   digest?: string | undefined;
+  /** On a replacement in a text plan: stands for all the values that the text shows. */
+  textDigest?: string | undefined;
   /** Its digest in the second release, which left out the safeguards. With `needsValues`, its fingerprint lacked some too. */
   formerDigest?:
     | undefined
@@ -200,10 +215,27 @@ export type ChangeReport = {
         digest: string;
         needsValues?: boolean | undefined;
       };
+  /**
+   * The same difference came back after the apply that was recorded at this time, or it follows one that did.
+   * `otherwise` is there if only that makes it spurious, and has what it was as a real change.
+   */
+  recurs?:
+    | undefined
+    | {
+        recordedAt: string;
+        otherwise?:
+          | undefined
+          | {
+              risky: boolean;
+              reason: string;
+            };
+      };
   /** Set by this run's `--baseline`. */
   baseline?: "changed" | "new" | "same" | undefined;
   /** On a create or a delete: what it sets, or what it was. A text plan gives none. */
   values?: ValueReport[] | undefined;
+  /** On a create: the paths that the configuration sets to unknown values, and that `values` leaves out. */
+  unlisted?: string[] | undefined;
   /** The safeguards that it turns off. Each summary is prose. One with no origin is not known to be asked for. */
   weakens?:
     | {
@@ -312,6 +344,8 @@ export type PlanReport = {
   format?: "json" | "stream" | "text" | undefined;
   /** Prose: why the plan could not be read. An errored plan without it was read, but Terraform failed part-way. */
   error?: string | undefined;
+  /** The state has resources that it does not plan, as with `-target` or `-refresh-only`. */
+  partial?: boolean | undefined;
   /** The commit that its source was compared with. */
   base?: string | undefined;
   /** Prose: why the base that was wanted could not be had. */
@@ -370,6 +404,8 @@ export type RemedyReport = {
   summary: string;
   ids?: string[] | undefined;
   snippet?: string | undefined;
+  /** The notes of the provider release to upgrade to. */
+  releaseUrl?: string | undefined;
   /** The snippet is only `moved` blocks for the root module, so it can be joined with others like it. */
   joins?: boolean | undefined;
   /** `plansift fix` can apply it: by itself, or when it is given this `--address`. */

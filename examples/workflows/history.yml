@@ -11,6 +11,7 @@ on:
 permissions:
   actions: read
   contents: read
+  issues: write
   pull-requests: write
 
 jobs:
@@ -61,6 +62,7 @@ jobs:
         with:
           plan-file: infra/tfplan
           history: ${{ runner.temp }}/history/**/history.json
+          issue: ${{ github.event_name == 'schedule' }}
 
   # To apply quick merges in order, add the step that waits from apply.yml.
   apply:

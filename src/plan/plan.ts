@@ -1,4 +1,5 @@
 import { cached } from "../common/collections.ts";
+import { parseAddress } from "./address.ts";
 import type { Body, ModuleConfig } from "./configuration.ts";
 import { child, children, type Maybe, type Path, type Value } from "./value.ts";
 
@@ -140,6 +141,13 @@ const unlisted = new WeakMap<Plan["state"], readonly StateResource[]>();
 export function unlistedIn(plan: Plan, state: readonly StateResource[]): readonly StateResource[] {
   const listed = byAddress(plan);
   return cached(unlisted, state, () => state.filter(({ address }) => !listed.has(address)));
+}
+
+/** An ordinary plan has an entry for each managed resource. OpenTofu and Terraform before 1.8 do not say `complete`. */
+export function isPartial(plan: Plan): boolean {
+  return unlistedIn(plan, plan.state).some(
+    ({ address }) => !/^(data|ephemeral)\./.test(parseAddress(address).resource),
+  );
 }
 
 /** How many steps of the path lead to its outermost marked value, or undefined if none is marked. */

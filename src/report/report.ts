@@ -1,3 +1,4 @@
+import { isPartial } from "../plan/plan.ts";
 import type { JudgedDrift } from "../judge/drift.ts";
 import type { JudgedPlan } from "../judge/judge.ts";
 import type { JudgedOutput } from "../judge/outputs.ts";
@@ -112,6 +113,7 @@ export function reportPlan(
     format: plan.format,
     errored: plan.errored,
     complete: plan.complete,
+    ...(isPartial(plan) && { partial: true }),
     hasChanges: changes.length + outputs.length + plan.invocations > 0,
     notes: [...notesOn(plan), ...(changes.some(needsSource) ? notesOnSource(source) : [])].map((note) => format(note)),
     changes: withOutputWarnings(changes, outputs),

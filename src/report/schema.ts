@@ -297,6 +297,8 @@ const plan = z.object({
   /** Prose: why the plan could not be read. An errored plan without it was read, but Terraform failed part-way. */
   error: z.optional(z.string()),
   complete: z.boolean(),
+  /** The state has resources that it does not plan, as with `-target` or `-refresh-only`. */
+  partial: z.optional(z.boolean()),
   /** Whether applying the plan would do anything, spurious or not. */
   hasChanges: z.boolean(),
   /** Prose: facts about the plan as a whole, such as why it is incomplete. */

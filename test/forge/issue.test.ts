@@ -68,6 +68,10 @@ describe.each(FORGES)("the issue on $name", ({ start }) => {
     const forge = await start();
     await run(forge, REAL);
     await run(forge, planText([], { complete: false }));
+    // OpenTofu does not say that a plan was targeted.
+    const resources = [{ address: "acme_lb.a", mode: "managed", type: "acme_lb", name: "a", values: { id: "a" } }];
+    const prior = { values: { root_module: { resources } } };
+    expect((await run(forge, planText([], { complete: undefined, prior_state: prior }))).code).toBe(0);
     await run(forge, CLEAR, { flags: ["--plan-name", "another"] });
     expect(forge.issues.writes).toEqual(["create"]);
     expect((await run(forge, CLEAR, { flags: ["--expected-plans", "plan.json,prod"] })).code).toBe(2);

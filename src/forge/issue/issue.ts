@@ -26,7 +26,9 @@ async function findOurs({ issues, comments }: Forge, key: string): Promise<Issue
 function isWhole({ plans }: Report, { expectedPlans }: ForgeSettings, earlier: Memory): boolean {
   const present = new Set(plans.map(({ name }) => idOf(name)));
   const hasAll = expectedPlans !== undefined || earlier.plans.every((id) => present.has(id));
-  return plans.length > 0 && hasAll && plans.every(({ errored, complete }) => complete && !errored);
+  return (
+    plans.length > 0 && hasAll && plans.every(({ errored, complete, partial }) => complete && !partial && !errored)
+  );
 }
 
 /** `carried` is what this run cannot show to be gone. */
