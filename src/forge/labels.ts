@@ -1,7 +1,7 @@
 import { LABELS } from "../messages/labels.ts";
 import { sentences } from "../messages/message.ts";
 import { losesData } from "../report/findings.ts";
-import { hash } from "../report/hash.ts";
+import { hash } from "../common/hash.ts";
 import { allChanges } from "../report/queries.ts";
 import type { ChangeReport, OutputReport, PlanReport, Report } from "../report/schema.ts";
 import type { ForgeSettings } from "../settings/settings.ts";

@@ -1,7 +1,7 @@
 import { uniqueBy } from "../common/collections.ts";
 import { format } from "../messages/message.ts";
 import { SAVED } from "../messages/report.ts";
-import { hash } from "../report/hash.ts";
+import { hash } from "../common/hash.ts";
 import { withWarning } from "../report/queries.ts";
 import type { ChangeReport, PlanReport } from "../report/schema.ts";
 import type { Requirement } from "../settings/config/schema.ts";

@@ -1,7 +1,7 @@
 import { cursorAt } from "../diff/diff.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { hasUnknown, keyOf } from "../plan/value.ts";
-import { hash } from "../report/hash.ts";
+import { hash } from "../common/hash.ts";
 import type { Site } from "../rules/site.ts";
 import type { Secrets } from "../secrets/secrets.ts";
 

@@ -11,7 +11,7 @@ import type { Invocation, ResourceChange } from "../plan/plan.ts";
 import { child, isEmpty, isList, isObject, keyOf, textOf, UNKNOWN, type Maybe } from "../plan/value.ts";
 import { isSecretByPlace, PLAIN, within, type Secrecy, type Secrets } from "../secrets/secrets.ts";
 import { scryptHash } from "../common/scrypt.ts";
-import { hash } from "./hash.ts";
+import { hash } from "../common/hash.ts";
 import { shownLines } from "./hidden-lines.ts";
 import { HIDDEN, isLong } from "./redactor.ts";
 import type { ChangeReport } from "./schema.ts";

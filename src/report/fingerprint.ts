@@ -16,7 +16,7 @@ import type { SplitText } from "../secrets/parts.ts";
 import { isSecretByPlace, PLAIN, within, type Secrecy, type Secrets } from "../secrets/secrets.ts";
 import { scryptHash } from "../common/scrypt.ts";
 import type { Digest } from "./digest.ts";
-import { hash } from "./hash.ts";
+import { hash } from "../common/hash.ts";
 import { smallerSets, uncoveredBy } from "./earlier-approvals.ts";
 import { formerFingerprintOf } from "./former-fingerprint.ts";
 import type { Redactor } from "./redactor.ts";

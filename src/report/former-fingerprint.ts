@@ -7,7 +7,7 @@ import { child, equal, isList, isNull, isObject, keyOf, textOf, UNKNOWN, namesIn
 import type { Maybe, Path } from "../plan/value.ts";
 import { isSecretByPlace, within, type Secrecy } from "../secrets/secrets.ts";
 import { scryptHash } from "../common/scrypt.ts";
-import { hash } from "./hash.ts";
+import { hash } from "../common/hash.ts";
 import type { Redactor } from "./redactor.ts";
 import type { ChangeReport } from "./schema.ts";
 import { serializeMembers } from "./serialize.ts";

@@ -22,9 +22,15 @@ export function issuesOf(client: Client): Issues {
   return {
     listOpen: async () => (await client.list(issue, all(), { state: "open", type: "issues" })).map(issueOf),
     create: async (title, body) => issueOf(shaped(issue, await client.api.request("POST", all(), { title, body }))),
-    update: async (number, body) => void (await client.api.request("PATCH", `${all()}/${number}`, { body })),
-    close: async (number) => void (await client.api.request("PATCH", `${all()}/${number}`, { state: "closed" })),
-    comment: async (number, body) => void (await client.api.request("POST", `${all()}/${number}/comments`, { body })),
+    async update(number, body) {
+      await client.api.request("PATCH", `${all()}/${number}`, { body });
+    },
+    async close(number) {
+      await client.api.request("PATCH", `${all()}/${number}`, { state: "closed" });
+    },
+    async comment(number, body) {
+      await client.api.request("POST", `${all()}/${number}/comments`, { body });
+    },
     defaultBranch: async () => (await client.get(z.object({ default_branch: z.string() }), client.repo)).default_branch,
     whyRefused: ISSUE_LOG.giteaRefused,
   };

@@ -22,9 +22,15 @@ export function issuesOf(client: Client): Issues {
     listOpen: async () => (await client.list(issue, all, { state: "opened", scope: "created_by_me" })).map(issueOf),
     create: async (title, description) =>
       issueOf(shaped(issue, await client.api.request("POST", all, { title, description }))),
-    update: async (number, description) => void (await client.api.request("PUT", `${all}/${number}`, { description })),
-    close: async (number) => void (await client.api.request("PUT", `${all}/${number}`, { state_event: "close" })),
-    comment: async (number, body) => void (await client.api.request("POST", `${all}/${number}/notes`, { body })),
+    async update(number, description) {
+      await client.api.request("PUT", `${all}/${number}`, { description });
+    },
+    async close(number) {
+      await client.api.request("PUT", `${all}/${number}`, { state_event: "close" });
+    },
+    async comment(number, body) {
+      await client.api.request("POST", `${all}/${number}/notes`, { body });
+    },
     defaultBranch: async () => (await client.get(project, client.project)).default_branch,
     whyRefused: ISSUE_LOG.gitlabRefused,
   };

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { hash } from "../hash.ts";
+import { hash } from "../../common/hash.ts";
 import { format, idsOf } from "../../messages/message.ts";
 import { REPORT, SAVED } from "../../messages/report.ts";
 import { withWarning } from "../queries.ts";
