@@ -39,7 +39,8 @@ function kindOf(line) {
   return IN_PLACE.some(says) && !says(/\berrors?\b/) ? "in-place-from" : undefined;
 }
 
-const namesIn = (text) => [...text.matchAll(/`([^`]*)`/g)].map(([, name]) => name.trim().replaceAll(/\.[\d*#]+|\[\d*\]/g, ""));
+const namesIn = (text) =>
+  [...text.matchAll(/`([^`]*)`/g)].map(([, name]) => name.trim().replaceAll(/\.[\d*#]+|\[\d*\]/g, ""));
 
 /** A changelog often gives only the end of a path. The line's other names may tell which one it means. */
 function pathOf(name, names, paths) {
