@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "../common/hash.ts";
 import { cached } from "../common/collections.ts";
 import { FORGE } from "../messages/forge.ts";
 import { format, sentences, type Message } from "../messages/message.ts";
@@ -30,8 +30,7 @@ export interface Review {
 
 const MARKER = /^<!-- plansift:suggestion owner=(\w+) id=(\w+) -->/;
 
-const digest = (...parts: unknown[]): string =>
-  createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 12);
+const digest = (...parts: unknown[]): string => hash(parts).slice(0, 12);
 
 /** Where the head has the very lines, in the same block. The checkout's numbers are those of the test merge. */
 function lineAtHead({ old, block }: SuggestionReport, head: string): number | undefined {

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "../../common/hash.ts";
 import { unique } from "../../common/collections.ts";
 import { needsAttention, outputsNeedingAttention } from "../../report/queries.ts";
 import type { PlanReport } from "../../report/schema.ts";
@@ -24,8 +24,7 @@ const MAX_IDS = 500;
 /** What the two lists may take of the description's limit. */
 export const MEMORY_SIZE = 2 * MAX_IDS * (ID_LENGTH + 1) + 100;
 
-export const idOf = (...parts: unknown[]): string =>
-  createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, ID_LENGTH);
+export const idOf = (...parts: unknown[]): string => hash(parts).slice(0, ID_LENGTH);
 
 /** Sorted, so that the same findings always keep the same ids. */
 export const keptIds = (ids: readonly string[]): string[] => unique(ids).sort().slice(0, MAX_IDS);
