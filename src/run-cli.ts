@@ -6,8 +6,6 @@ import { withEvent } from "./ci/actions/context.ts";
 import type { Host } from "./host.ts";
 import { RUN } from "./messages/run.ts";
 import { render } from "./render/render.ts";
-import { runFix } from "./run-fix.ts";
-import { runRecord } from "./run-record.ts";
 import { failureLine, run } from "./run.ts";
 import { readFlags } from "./settings/flags.ts";
 import type { Environment } from "./settings/settings.ts";
@@ -45,9 +43,14 @@ async function main(args: readonly string[], own: Process): Promise<number> {
   const settings = readFlags(args, env);
   if (typeof settings === "string") return print(settings).then(() => 0);
   const host = { cwd: own.cwd(), env, stdin: () => own.stdin, log: logTo(own.stderr) };
-  if ("planArguments" in settings)
+  if ("planArguments" in settings) {
+    const { runFix } = await import("./run-fix.ts");
     return runFix(settings, { ...host, print, say: (line) => void stdout.write(`${line}\n`) });
-  if (settings.appliedPlan !== undefined) return print(await runRecord(settings, host)).then(() => 0);
+  }
+  if (settings.appliedPlan !== undefined) {
+    const { runRecord } = await import("./run-record.ts");
+    return print(await runRecord(settings, host)).then(() => 0);
+  }
   const colour = !env.NO_COLOR && env.TERM !== "dumb" && stdout.isTTY === true;
   const whole = withEvent(settings, env);
   const look = { colour, inPullRequest: hasPullRequest(whole) };

@@ -19,7 +19,6 @@ import { plainProse } from "./render/escape.ts";
 import { hideAttributes } from "./report/hide.ts";
 import { unreadablePlan } from "./report/queries.ts";
 import { reportPlan } from "./report/report.ts";
-import { reloadReport } from "./report/saved/saved.ts";
 import type { PlanReport } from "./report/schema.ts";
 import type { TeamFacts } from "./settings/config/team.ts";
 import { fixCommandOf, withoutCheckout } from "./settings/fix-command.ts";
@@ -95,10 +94,10 @@ export async function reportPlans(
     let plans: PlanReport[];
     try {
       if ("error" in input) throw input.error;
-      plans =
-        "report" in input
-          ? hideAttributes(team.hide, reloadReport(input.report, settings)).map((plan) => ({ ...plan, fixCommand }))
-          : [await reportOn({ ...input, fixCommand, histories }, settings, team, bases, checkAge)];
+      if ("report" in input) {
+        const { reloadReport } = await import("./report/saved/saved.ts");
+        plans = hideAttributes(team.hide, reloadReport(input.report, settings)).map((one) => ({ ...one, fixCommand }));
+      } else plans = [await reportOn({ ...input, fixCommand, histories }, settings, team, bases, checkAge)];
       for (const { errored, error, name: own } of plans)
         if (errored) logError(input.inLog(error ?? format(RUN.errored), own));
     } catch (error) {

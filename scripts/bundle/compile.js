@@ -4,6 +4,7 @@ import { dirname, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { rolldown } from "rolldown";
 import { parseSync, transformSync } from "rolldown/utils";
+import { asLibrary, asProgram } from "./join.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -43,13 +44,7 @@ const lineComments = {
 };
 
 /** Most runs need none of these, and setting them all up takes longer than judging a small plan. */
-const SELDOM_USED = [
-  /^(yaml|re2js|csv-parse|semver|ipaddr\.js|protobufjs|tinyglobby|@secretlint|node:zlib|node:v8)(\/|$)/,
-  // It builds the schema of the whole report.
-  /\/saved\/saved\.ts$/,
-];
-
-const isSeldomUsed = (request) => SELDOM_USED.some((pattern) => pattern.test(request));
+const SELDOM_USED = /^(yaml|re2js|csv-parse|semver|ipaddr\.js|tinyglobby|@secretlint|node:zlib|node:v8)(\/|$)/;
 
 /**
  * Turns each use of such a module into a `require`, which rolldown runs the first time that it is reached.
@@ -61,7 +56,7 @@ const loadOnUse = {
     filter: { id: /\.ts$/ },
     handler(code, id) {
       const imports = parseSync(id, code).module.staticImports.filter(
-        ({ moduleRequest, entries }) => isSeldomUsed(moduleRequest.value) && entries.some(({ isType }) => !isType),
+        ({ moduleRequest, entries }) => SELDOM_USED.test(moduleRequest.value) && entries.some(({ isType }) => !isType),
       );
       if (imports.length === 0) return null;
       // Those with a default export are CommonJS, where it is the whole module.
@@ -79,41 +74,11 @@ const loadOnUse = {
   },
 };
 
-const DOCUMENTED = /^(\/\*\*(?:(?!\*\/)[^])*\*\/)\n(?:export )?(?:const|let|class) (\w+)/gm;
-
-/** In a module that is loaded on first use, rolldown turns declarations into assignments, and drops their comments. */
-function withLostComments(code) {
-  const restore = (part) => {
-    const path = /^\/\/ (src\/\S+\.ts)\n/.exec(part)?.[1];
-    const start = part.indexOf("__esmMin(");
-    if (path === undefined || start < 0) return part;
-    const found = readFileSync(join(ROOT, path), "utf8").matchAll(DOCUMENTED);
-    const comments = new Map([...found].map(([, comment, name]) => [name, `${comment.replace(/^/gm, "\t")}\n`]));
-    const commented = (line, name) => (comments.get(name) ?? "") + line;
-    return part.slice(0, start) + part.slice(start).replace(/^\t(\w+)(?:\$\d+)? = /gm, commented);
-  };
-  return code
-    .split(/^(?=\/\/ (?:src|node_modules)\/)/m)
-    .map(restore)
-    .join("");
-}
-
 /** Node reads a file in ASCII sooner, and no character in it can hide from a reader. */
 const inAscii = (code) =>
   code.replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
-const BANNER = `#!/usr/bin/env node
-// Built by scripts/bundle.js. Each module starts with its path, and licenses.txt lists the libraries.
-// This wrapper is valid both as CommonJS and as an ES module, so that a copy of the file runs in any folder.
-(async function (require) {
-"use strict";
-require ??= (await import("node:module")).createRequire(process.execPath);`;
-const FOOTER = `})(typeof require === "function" ? require : undefined);`;
-
-const LIBRARY_BANNER = `// Built by scripts/bundle.js. Each module starts with its path, and licenses.txt lists the libraries.
-"use strict";`;
-
-/** `inputs` are the files that went into it. A library is plain CommonJS, which `import` can load too. */
+/** `inputs` are the files that went into it. */
 export async function compile(input, { isLibrary = false } = {}) {
   const bundler = await rolldown({
     cwd: ROOT,
@@ -126,21 +91,24 @@ export async function compile(input, { isLibrary = false } = {}) {
     // Constants keep their names, and V8 compiles no module before it is wanted.
     optimization: { inlineConst: false, pifeForModuleWrappers: false },
     checks: { ineffectiveDynamicImport: false },
+    // A program's later parts take what they need from the first, which then stays in one piece.
+    preserveEntrySignatures: isLibrary && "strict",
     plugins: [catalogText, lineComments, loadOnUse],
   });
   const { output } = await bundler.generate({
     format: "cjs",
-    codeSplitting: false,
+    // `import` would take the names that the parts pass to each other for a library's own.
+    codeSplitting: !isLibrary,
+    chunkFileNames: "[name].js",
     // The default would still fold one statement into another.
     minify: false,
     dynamicImportInCjs: false,
     strict: false,
-    ...(isLibrary ? { postBanner: LIBRARY_BANNER } : { postBanner: BANNER, postFooter: FOOTER }),
   });
   await bundler.close();
-  const [{ code, modules }] = output;
+  const modules = output.flatMap((part) => Object.entries(part.modules));
   return {
-    text: inAscii(withLostComments(code)),
-    inputs: Object.keys(modules).flatMap((id) => (modules[id].code ? fromRoot(id) : [])),
+    text: inAscii(isLibrary ? asLibrary(output) : asProgram(output)),
+    inputs: modules.flatMap(([id, { code }]) => (code ? fromRoot(id) : [])),
   };
 }

@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { InputError } from "../../errors.ts";
 import { decode, readFile } from "../../read/bytes.ts";
-import { parseConfig } from "./parse.ts";
 import type { ConfigFile } from "./schema.ts";
 import { CONFIG } from "../../messages/settings.ts";
 
@@ -36,5 +35,7 @@ export async function loadConfig(
   root: string,
 ): Promise<ConfigFile | undefined> {
   const label = named ?? defaultFile(cwd, root);
-  return label === undefined ? undefined : parseConfig(await readText(label, cwd), label);
+  if (label === undefined) return undefined;
+  const { parseConfig } = await import("./parse.ts");
+  return parseConfig(await readText(label, cwd), label);
 }
