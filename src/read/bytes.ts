@@ -14,20 +14,27 @@ const tooLarge = (): InputError => new InputError(INPUT.tooLarge(LIMIT));
 
 /** A pipe or a device states no size and may never end, so the bytes are counted as they come. */
 export async function drain(stream: AsyncIterable<Buffer>, max = MAX_BYTES): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let total = 0;
+  const store = new ArrayBuffer(0, { maxByteLength: max });
   for await (const chunk of stream) {
-    if ((total += chunk.length) > max) throw tooLarge();
-    chunks.push(chunk);
+    const start = store.byteLength;
+    if (start + chunk.length > max) throw tooLarge();
+    store.resize(start + chunk.length);
+    new Uint8Array(store).set(chunk, start);
   }
-  return chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks);
+  return Buffer.from(store, 0, store.byteLength);
 }
 
 export async function readFile(path: string, max = MAX_BYTES): Promise<Buffer> {
-  const { size } = statSync(path);
-  if (size > max) throw tooLarge();
-  // As one chunk, a large file is not held twice.
-  return drain(createReadStream(path, { highWaterMark: Math.max(size, CHUNK) }), max);
+  const stats = statSync(path);
+  if (stats.size > max) throw tooLarge();
+  // Address space is set aside up to the limit, so a file's own size serves as that.
+  const limit = stats.isFile() && stats.size > 0 ? stats.size : undefined;
+  return drain(createReadStream(path, { highWaterMark: CHUNK, end: limit && limit - 1 }), limit ?? max);
+}
+
+/** Gives back the memory of what was read. The garbage collector would keep it beside its text for most of a run. */
+export function release({ buffer }: Buffer): void {
+  if (buffer instanceof ArrayBuffer && buffer.resizable) buffer.resize(0);
 }
 
 /** The bytes themselves, unless they are gzip. */

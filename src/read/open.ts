@@ -1,6 +1,6 @@
 import { binaryKind } from "./binary/kind.ts";
 import { showBinaryPlan, type Provenance, type ShowRequest } from "./binary/show.ts";
-import { decode, unpacked } from "./bytes.ts";
+import { decode, release, unpacked } from "./bytes.ts";
 import type { PlanFile } from "./files.ts";
 import { readDocument, type Item } from "./item.ts";
 import { checkBulk } from "./json/bulk.ts";
@@ -25,16 +25,11 @@ export function itemsIn(text: string): Item[] {
   return item ? [item] : logContents(text);
 }
 
-/** A function of its own, so that the bytes are let go before their text is parsed. */
-async function textOf(file: PlanFile, request: ShowRequest): Promise<{ text: string; provenance?: Provenance }> {
-  const bytes = unpacked(await file.read());
-  if (binaryKind(bytes) === undefined) return { text: decode(bytes) };
-  const { json, provenance } = await showBinaryPlan(bytes, request);
-  return { text: decode(json), provenance };
-}
-
 /** Tells a file's format from its content alone. Throws InputError if it holds nothing to report on. */
 export async function open(file: PlanFile, request: ShowRequest): Promise<Opened> {
-  const { text, provenance } = await textOf(file, request);
-  return { items: itemsIn(text), provenance };
+  const bytes = unpacked(await file.read());
+  const shown = binaryKind(bytes) === undefined ? undefined : await showBinaryPlan(bytes, request);
+  const text = decode(shown?.json ?? bytes);
+  release(bytes);
+  return { items: itemsIn(text), provenance: shown?.provenance };
 }

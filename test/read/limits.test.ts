@@ -3,7 +3,7 @@ import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { drain, MAX_BYTES, readFile, unpacked } from "../../src/read/bytes.ts";
+import { drain, MAX_BYTES, readFile, release, unpacked } from "../../src/read/bytes.ts";
 import { folderWith } from "../support/process.ts";
 
 const MIB = Buffer.alloc(2 ** 20);
@@ -11,6 +11,12 @@ const MIB = Buffer.alloc(2 ** 20);
 test.each([0, 1, 2 ** 20, 2 ** 22 + 1])("a file of %i bytes is read whole", async (size) => {
   const bytes = randomBytes(size);
   expect((await readFile(join(folderWith({ plan: bytes }), "plan"))).equals(bytes)).toBe(true);
+});
+
+test("what was read can be released, and other bytes are left alone", async () => {
+  const [read, other] = [await readFile(join(folderWith({ plan: "{}" }), "plan")), Buffer.from("{}")];
+  for (const bytes of [read, other]) release(bytes);
+  expect([read.buffer.byteLength, String(other)]).toEqual([0, "{}"]);
 });
 
 test("a file past the limit is refused", async () => {

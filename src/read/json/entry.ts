@@ -75,6 +75,12 @@ function endOf(pattern: RegExp, text: string, from: number): number | undefined 
 /** Several times as fast as `startsWith`. */
 const holdsAt = (text: string, at: number, part: string): boolean => text.slice(at, at + part.length) === part;
 
+function valuesAt(text: string, start: number, checked: string | undefined): string | undefined {
+  if (checked !== undefined && holdsAt(text, start, checked)) return checked;
+  const end = endOf(VALUE, text, start);
+  return end === undefined ? undefined : text.slice(start, end);
+}
+
 function tailAt(text: string, start: number, closing: string): Tail | undefined {
   let at: number | undefined = start;
   while (at !== undefined && !holdsAt(text, at, closing)) {
@@ -89,24 +95,36 @@ function tailAt(text: string, start: number, closing: string): Tail | undefined 
 export class EntryReader {
   /** The last one of each type. A repeat needs no check. */
   readonly #tails = { stored: new Map<string, Tail>(), noOp: new Map<string, Tail>() };
+  /** A resource that does not change is in the plan three times, with the same values. */
+  readonly #byAddress = new Map<string, Unparsed>();
 
   /** Undefined if what starts there has another form. */
   read(whole: string, offset: number): Unparsed | undefined {
     const text = whole.slice(offset, offset + MAX_ENTRY_LENGTH);
-    const [head, address = "", mode, type = "", key, change] = HEAD.exec(text) ?? [];
+    const [head, written = "", mode, type = "", key, change] = HEAD.exec(text) ?? [];
     // Terraform 0.12 leaves the key out of some addresses.
-    if (head === undefined || (key !== undefined && !address.endsWith(']"'))) return undefined;
-    const end = endOf(VALUE, text, head.length);
-    if (end === undefined) return undefined;
-    const [values, isNoOp] = [text.slice(head.length, end), change !== undefined];
+    if (head === undefined || (key !== undefined && !written.endsWith(']"'))) return undefined;
+    const earlier = this.#byAddress.get(written);
+    const values = valuesAt(text, head.length, earlier?.valuesJson);
+    if (values === undefined) return undefined;
+    const [end, isNoOp] = [head.length + values.length, change !== undefined];
     if (isNoOp && !(holdsAt(text, end, AFTER) && holdsAt(text, end + AFTER.length, values))) return undefined;
     const at = isNoOp ? end + AFTER.length + values.length : end;
+    const tail = this.#tailAt(text, at, type, isNoOp);
+    if (tail === undefined) return undefined;
+    const json = text.slice(0, at + tail.json.length);
+    const address = earlier?.address ?? (JSON.parse(written) as string);
+    const entry = new Unparsed(json, address, type, mode === "managed", isNoOp, values, tail);
+    if (earlier === undefined) this.#byAddress.set(written, entry);
+    return entry;
+  }
+
+  #tailAt(text: string, at: number, type: string, isNoOp: boolean): Tail | undefined {
     const tails = isNoOp ? this.#tails.noOp : this.#tails.stored;
     const last = tails.get(type);
-    const tail = last && holdsAt(text, at, last.json) ? last : tailAt(text, at, isNoOp ? "}}" : "}");
-    if (tail === undefined) return undefined;
-    tails.set(type, tail);
-    const json = text.slice(0, at + tail.json.length);
-    return new Unparsed(json, JSON.parse(address) as string, type, mode === "managed", isNoOp, values, tail);
+    if (last && holdsAt(text, at, last.json)) return last;
+    const tail = tailAt(text, at, isNoOp ? "}}" : "}");
+    if (tail) tails.set(type, tail);
+    return tail;
   }
 }

@@ -22,7 +22,8 @@ export function withoutBulk(text: string, standIn: (entry: Unparsed) => string):
     pieces.push(text.slice(copied, at), standIn(entry));
     copied = at + entry.json.length;
   }
-  return pieces.join("") + text.slice(copied);
+  pieces.push(text.slice(copied));
+  return pieces.join("");
 }
 
 /**
