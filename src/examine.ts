@@ -1,4 +1,3 @@
-import { Catalog } from "./catalog/catalog.ts";
 import type { Source } from "./configuration/load/module.ts";
 import { judge } from "./judge/judge.ts";
 import { findOrigins, type Comparison } from "./origin/origin.ts";
@@ -11,8 +10,7 @@ import type { TeamFacts } from "./settings/config/team.ts";
 
 type Judgement = Pick<Findings, "judged" | "secrets" | "display">;
 
-export function judgePlan(plan: Plan, source: Source, { facts, isStateful, hide }: TeamFacts): Judgement {
-  const catalog = new Catalog(facts);
+export function judgePlan(plan: Plan, source: Source, { catalog, isStateful, hide }: TeamFacts): Judgement {
   const secrets = new Secrets(plan, catalog);
   const judged = judge(plan, source, { catalog, isStateful, isSecret: (owner, at) => secrets.at(owner, at).named });
   return { judged, secrets, display: new DisplaySecrets(secrets, hide) };

@@ -57,7 +57,10 @@ function builtInFacts(type: string): Fact[] {
 function linesIn(file: string, type: string): string[] {
   const first = `\n${type}\t`;
   const start = file.indexOf(first);
-  return start < 0 ? [] : factLines(file.slice(start, file.indexOf("\n", file.lastIndexOf(first) + 1)));
+  if (start < 0) return [];
+  let end = start;
+  while (file.startsWith(first, end)) end = file.indexOf("\n", end + 1);
+  return factLines(file.slice(start, end));
 }
 
 interface Condition {
@@ -98,6 +101,8 @@ interface Entry {
   readonly facts: readonly Fact[];
   readonly byKind: ReadonlyMap<FactKind, readonly Fact[]>;
   readonly attribute: (name: string) => Attribute;
+  /** Those of `mayHave`, by the kinds and then by the attribute. */
+  readonly answers: Map<string, Map<string, boolean>>;
 }
 
 /** What is known about providers. `own` facts, from a team's config file, come before the built-in ones. */
@@ -140,8 +145,11 @@ export class Catalog {
 
   /** Tells whether an attribute has a fact of these kinds under any condition. */
   mayHave(type: string, kinds: readonly FactKind[]): (attribute: string) => boolean {
-    const { attribute } = this.#entry(type);
-    return (name) => attribute(name).facts.some(({ kind }) => kinds.includes(kind));
+    const { byKind, answers } = this.#entry(type);
+    const known = cached(answers, kinds.join(), () => new Map<string, boolean>());
+    const test = (name: string): boolean =>
+      kinds.some((kind) => byKind.get(kind)?.some(({ attribute }) => attribute !== "" && matches(attribute, name)));
+    return (name) => cached(known, name, test);
   }
 
   /** Whether a type has facts of this kind with conditions, and `resource` has none of the values that they test. */
@@ -161,6 +169,7 @@ export class Catalog {
     const [matching, known] = [indexBy(facts, ({ attribute }) => attribute), new Map<string, Attribute>()];
     const find = (name: string): Attribute =>
       new Attribute(matching(name).filter((fact) => (fact.attribute === "") === (name === "")));
-    return { facts, byKind: groupBy(facts, ({ kind }) => kind), attribute: (name) => cached(known, name, find) };
+    const byKind = groupBy(facts, ({ kind }) => kind);
+    return { facts, byKind, attribute: (name) => cached(known, name, find), answers: new Map() };
   };
 }

@@ -14,11 +14,11 @@ export function alternatives(pattern: string): string[] {
 
 /** Whether the text fits a pattern in which `*` stands for any run of characters and nothing else is special. */
 export function matchesStars(pattern: string, text: string): boolean {
-  if (!pattern.includes("*")) return pattern === text;
-  const first = pattern.slice(0, pattern.indexOf("*"));
-  const last = pattern.slice(pattern.lastIndexOf("*") + 1);
+  const [from, to] = [pattern.indexOf("*"), pattern.lastIndexOf("*")];
+  if (from < 0) return pattern === text;
+  const [first, last] = [pattern.slice(0, from), pattern.slice(to + 1)];
   if (!text.startsWith(first) || !text.endsWith(last)) return false;
-  const pieces = pattern.split("*").slice(1, -1);
+  const pieces = from === to ? [] : pattern.slice(from + 1, to).split("*");
   let at = first.length;
   for (const piece of pieces) {
     const found = text.indexOf(piece, at);

@@ -141,6 +141,12 @@ export const providerVersion: FindRemedies = (judged, candidates) => {
     const source = sourceOf(resource);
     return cached(providers, source, () => providerAt(lookup, source));
   };
+  // The instances of a block mostly get the same advice, and comparing ranges is slow.
+  const advice = new Map<string, Advice | null>();
+  const adviceOn = (provider: Provider, isEdit: boolean, fixed?: string, introduced?: string): Advice | null => {
+    const find = (): Advice | null => remedyFor(lookup.source.tool, provider, isEdit, fixed, introduced) ?? null;
+    return cached(advice, [provider.source, isEdit, fixed, introduced].join(), find);
+  };
   const replaced = findReplaced(judged).flatMap(({ all }) => all);
   const edited = replaced.filter(({ causes }) =>
     causes.every((one) => isProvenReal(one) && releaseOf(one, "fixed-in") !== undefined),
@@ -151,8 +157,7 @@ export const providerVersion: FindRemedies = (judged, candidates) => {
       .filter(([fixed, introduced]) => (fixed ?? introduced) !== undefined)
       .sort(([a], [b]) => rcompare(complete(a), complete(b)))
       .flatMap(
-        ([fixed, introduced]) =>
-          remedyFor(lookup.source.tool, providerOf(resource), causes.every(isProvenReal), fixed, introduced) ?? [],
+        ([fixed, introduced]) => adviceOn(providerOf(resource), causes.every(isProvenReal), fixed, introduced) ?? [],
       );
     return remedy ? [{ ...remedy, fixes: [resource] }] : [];
   });

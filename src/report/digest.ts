@@ -85,9 +85,10 @@ export class Digests {
     const masks: Secrecy = { masks: [resource.beforeSensitive, resource.afterSensitive], named: false };
     const changed = after === null ? [] : changedNames(resource).filter((name) => name !== "id");
     const values = ["id", ...changed].map((name) => {
-      const [old, fresh] = [child(before, name), child(after, name)];
+      const fresh = child(after, name);
       // What is computed anew, such as a time, may have moved at each refresh.
       if (fresh === UNKNOWN && name !== "id") return name;
+      const old = child(before, name);
       const secrecy = within(masks, after ?? before, name);
       const isShort = (side: Maybe): boolean => !isLong(textOf(side) ?? "") && !/^\s*[[{]/.test(textOf(side) ?? "");
       const isHidden = (side: Maybe): boolean => isShort(side) && secrets.covers(side, secrecy);
@@ -99,11 +100,9 @@ export class Digests {
       return `${name}=${isSecret ? HIDDEN : `${serialize(old, secrecy)}>${serialize(fresh, secrecy)}`}`;
     });
     // A policy that is read only during the apply is unknown in both plans, and its arguments tell them apart.
-    const policies = outcome.findings.flatMap(({ rule, site }) =>
-      rule === "deferred-policy"
-        ? serialize([site.before ?? null, site.after ?? null], secrets.at(resource, site))
-        : [],
-    );
+    const policies = outcome.findings
+      .filter(({ rule }) => rule === "deferred-policy")
+      .map(({ site }) => serialize([site.before ?? null, site.after ?? null], secrets.at(resource, site)));
     return [values.sort(), policies.sort()];
   }
 
@@ -115,7 +114,7 @@ export class Digests {
     const over = (parts: string[][]): string => hash([...start, ...parts]).slice(0, 32);
     const coarse = this.#values(change, false);
     const second = over(coarse);
-    const values = coarse.flat().some((one) => one.includes(HIDDEN)) ? over(this.#values(change, true)) : second;
+    const values = coarse.join().includes(HIDDEN) ? over(this.#values(change, true)) : second;
     const safeguards = this.#safeguards(change);
     return { second, values, whole: safeguards.length > 0 ? hash([values, safeguards]).slice(0, 32) : values };
   }

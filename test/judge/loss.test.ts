@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { destroy, reportOn } from "../support/plan.ts";
+import { destroy, NO_CONFIG, reportOn } from "../support/plan.ts";
 
 function nounOf(type, before = {}, isStateful = undefined) {
-  const team = { facts: [], isStateful: () => isStateful };
+  const team = { ...NO_CONFIG, isStateful: () => isStateful };
   return reportOn([destroy(`${type}.main`, before)], {}, { team }).changes[0].loss?.noun;
 }
 

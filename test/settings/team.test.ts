@@ -78,7 +78,9 @@ test("an address overrules what is known of its type", () => {
 });
 
 test("values that mean the same reach the catalog as synonyms", () => {
-  expect(teamOf("equivalent: { type: acme_x, attributes: tier, values: [std, standard] }").facts).toMatchObject([
-    { type: "acme_x", attribute: "tier", kind: "synonyms", value: ["std", "standard"] },
-  ]);
+  expect(
+    teamOf("equivalent: { type: acme_x, attributes: tier, values: [std, standard] }")
+      .catalog.about("acme_x")
+      .slice(0, 1),
+  ).toMatchObject([{ type: "acme_x", attribute: "tier", kind: "synonyms", value: ["std", "standard"] }]);
 });

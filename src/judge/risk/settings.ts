@@ -97,9 +97,9 @@ export function changedSettings(catalog: Catalog, resource: ResourceChange): Set
     if (!isObject(before) && !isObject(after))
       return isNull(before) && isNull(after) ? [] : settingAt(catalog, resource, path, before, after);
     const names = path.length === 0 ? changedNames(resource) : namesIn(before, after);
-    return names.flatMap((name) =>
-      FREE_FORM.test(name) ? [] : visit(child(before, name), child(after, name), [...path, name]),
-    );
+    return names
+      .filter((name) => child(after, name) !== UNKNOWN && !FREE_FORM.test(name))
+      .flatMap((name) => visit(child(before, name), child(after, name), [...path, name]));
   };
   return visit(resource.before, resource.after, []);
 }

@@ -1,3 +1,4 @@
+import { Catalog } from "../../catalog/catalog.ts";
 import type { Fact, FactKind } from "../../catalog/fact.ts";
 import { parseAddress } from "../../plan/address.ts";
 import type { Value } from "../../plan/value.ts";
@@ -39,9 +40,9 @@ function attributeFacts({ equivalent = [], distrust = [] }: Partial<ConfigFile>)
   return [...equivalences, ...distrusted];
 }
 
-/** What a team's config file adds to the catalog. */
+/** What is known once a team's config file is read. The plans of a run share it. */
 export interface TeamFacts {
-  readonly facts: readonly Fact[];
+  readonly catalog: Catalog;
   readonly hide: Hide;
   /** Undefined where the team says nothing about the address. */
   readonly isStateful: (address: string) => boolean | undefined;
@@ -59,7 +60,7 @@ export function teamFacts(config: Partial<ConfigFile>): TeamFacts {
     stateful ? factsOf(type, [""], "stateful", noun) : factsOf(type, [""], "stateless", true),
   );
   return {
-    facts: [...typeFacts, ...attributeFacts(config)],
+    catalog: new Catalog([...typeFacts, ...attributeFacts(config)]),
     hide: new Hide(config.hide),
     isStateful(address) {
       const type = parseAddress(address).resource.split(".")[0] ?? "";
