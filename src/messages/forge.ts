@@ -3,6 +3,7 @@ import { defineMessages } from "./message.ts";
 export const FORGE = defineMessages("forge", {
   otherAddress:
     "The forge's answer points to another server, {{origin}}, and the token is not sent there. If that is the forge's own address, name it in `api-url`.",
+  badAddress: "The forge's API address is not a URL. Check `GITHUB_API_URL` or `CI_API_V4_URL`, or set `api-url`.",
   noRerun: "This forge cannot run a job again from a comment. Run the blocked job again by hand.",
   noSuggestions: "This forge has no suggestions, so none were posted. The comment has the fixes.",
   suggestionNotRemoved: "An old suggestion was not removed.",

@@ -88,7 +88,13 @@ test.skipIf(process.platform === "win32")("a report that the disk takes only par
 test.each([
   ["missing", {}, {}, 1, /#issuecomment/],
   ["damaged", { "event.json": "hunter2" }, {}, 2, /^plansift: error: event\.json: The event could not be read as JSON/],
-  ["read beside an API address that is no URL", { "event.json": "{}" }, { GITHUB_API_URL: "[" }, 1, /warning: /],
+  [
+    "read beside an API address that is no URL",
+    { "event.json": "{}" },
+    { GITHUB_API_URL: "[" },
+    1,
+    /address is not a URL/,
+  ],
 ])("an event file that is %s puts nothing in the report", async (_, files, more, expected, logged) => {
   const github = await startGitHub();
   const event = { GITHUB_EVENT_PATH: "event.json", GITHUB_REPOSITORY: REPO };

@@ -11,6 +11,7 @@ const MAX_REDIRECTS = 5;
 
 /** Every request holds the token, so neither a redirect nor a link to the next page may lead to another server. */
 async function exchangeWith(apiUrl: string, first: string, init: RequestInit): Promise<Reply> {
+  if (!URL.canParse(apiUrl)) throw new InputError(FORGE.badAddress);
   for (let url = new URL(first), redirects = 0; ; redirects++) {
     if (url.origin !== new URL(apiUrl).origin) throw new InputError(FORGE.otherAddress({ origin: url.origin }));
     const reply = await exchange(url.href, { ...init, redirect: "manual" });

@@ -1,4 +1,5 @@
 import { InputError } from "../../errors.ts";
+import type { Message } from "../../messages/message.ts";
 
 /** A failed request, as Octokit and `Api` both throw it. */
 export interface Failure {
@@ -25,7 +26,7 @@ export function isRefusal(error: unknown): boolean {
 }
 
 /** Why a request has no status. An InputError says why it was not sent. */
-export function whyNoAnswer(error: unknown): InputError | "timeout" | "notTheApi" | "certificate" | "unreachable" {
+function whyNoAnswer(error: unknown): InputError | "timeout" | "notTheApi" | "certificate" | "unreachable" {
   for (let cause = error; cause instanceof Error; cause = cause.cause) {
     if (cause instanceof InputError) return cause;
     if (cause.name === "TimeoutError") return "timeout";
@@ -33,4 +34,19 @@ export function whyNoAnswer(error: unknown): InputError | "timeout" | "notTheApi
     if (/CERT|UNABLE_TO_VERIFY/.test(String((cause as NodeJS.ErrnoException).code))) return "certificate";
   }
   return "unreachable";
+}
+
+/** A forge's own words for each way in which a request fails. */
+type Reasons = Record<Exclude<ReturnType<typeof whyNoAnswer>, InputError> | "rateLimit" | "badToken", Message> &
+  Record<"noPermission" | "failed", (data: { status: number }) => Message>;
+
+export function whyFailed(error: unknown, reasons: Reasons): Message {
+  const status = statusOf(error);
+  if (status === undefined) {
+    const why = whyNoAnswer(error);
+    return why instanceof InputError ? why.reason : reasons[why];
+  }
+  if (status === 429) return reasons.rateLimit;
+  if (status === 401) return reasons.badToken;
+  return (isRefusal(error) ? reasons.noPermission : reasons.failed)({ status });
 }

@@ -1,7 +1,6 @@
 import { GITHUB } from "../../../messages/github.ts";
 import type { Message } from "../../../messages/message.ts";
-import { InputError } from "../../../errors.ts";
-import { statusOf, isRefusal, whyNoAnswer, type Failure } from "../../http/status.ts";
+import { statusOf, whyFailed, type Failure } from "../../http/status.ts";
 
 /** Only the message tells the causes of a 403 apart. */
 function whyForbidden({ message = "" }: Failure): Message {
@@ -28,15 +27,5 @@ export function whyNotPosted(error: unknown, pullRequest: string): Message {
 
 /** Why a read failed, and the fix. The server's message is not repeated, as it could echo the token. */
 export function whyUnread(error: unknown, permission = "pull-requests: read"): Message {
-  if (error instanceof InputError) return error.reason;
-  const status = statusOf(error);
-  if (status === undefined) return whyUnreachable(error);
-  if (status === 429) return GITHUB.rateLimit;
-  if (status === 401) return GITHUB.badToken;
-  return isRefusal(error) ? GITHUB.noPermission({ status, permission }) : GITHUB.failed({ status });
-}
-
-function whyUnreachable(error: unknown): Message {
-  const why = whyNoAnswer(error);
-  return why instanceof InputError ? why.reason : GITHUB[why];
+  return whyFailed(error, { ...GITHUB, noPermission: ({ status }) => GITHUB.noPermission({ status, permission }) });
 }
