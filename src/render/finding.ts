@@ -34,6 +34,10 @@ function whoAsked(changes: Changes, { base }: PlanReport): Message | false {
   return unasked.length > 0 && base !== undefined && FINDING.notConfirmed;
 }
 
+/** Changes that follow others in the same way differ only in the addresses, which the diff has. */
+const kindOfDoubt = ({ type, follows, reason, reasonIds }: ChangeReport): string =>
+  follows.length > 0 && reasonIds ? [type, ...reasonIds].join() : reason;
+
 /** Why it is spurious or in doubt. A real and certain cause is in the diff, unless no value forces it. */
 function causes(changes: Changes, roots: Changes): Line[] {
   const renames = changes.filter(({ renamedFrom, verdict }) => renamedFrom !== undefined && verdict === "spurious");
@@ -45,9 +49,10 @@ function causes(changes: Changes, roots: Changes): Line[] {
     action === "delete"
       ? origin?.kind !== "edit"
       : action === "replace" && !differences.some((one) => one.forcesReplacement);
+  const unsure = rest.filter((one) => isUnsure(one) && one.renamedFrom === undefined);
   const reasons = [
     ...spurious,
-    ...rest.filter((one) => isUnsure(one) && one.renamedFrom === undefined),
+    ...uniqueBy(unsure, kindOfDoubt),
     ...roots.filter((one) => !renamed.has(one.address) && isUnexplained(one)),
   ];
   const verdict =

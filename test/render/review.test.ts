@@ -5,7 +5,7 @@ import { renderMarkdown } from "../../src/render/markdown.ts";
 import { analyse, create, destroy, moduleOf, refs, reportOn, UNKNOWN, update } from "../support/plan.ts";
 import { inputFile } from "../support/process.ts";
 import { planInLog } from "../support/text.ts";
-import { plan, report } from "./build.ts";
+import { pet, plan, report, riskyDatabase } from "./build.ts";
 import { many } from "./large.ts";
 
 const comment = (changes, more = {}) => renderMarkdown(report(reportOn(changes, more)));
@@ -179,4 +179,17 @@ describe("the rest of the plan", () => {
     expect(markdown).toContain('! output.url = "a" -> "b"');
     expect(markdown).toContain('job = "a"\n      code = (sensitive)');
   });
+});
+
+it("gives one reason for the changes that follow their causes in the same way", () => {
+  const follower = (key, reasonIds) => {
+    const follows = [`random_pet.user["${key}"]`];
+    const doubt = { confidence: "low", reason: `It comes from ${key}.`, reasonIds, follows, rootCauses: follows };
+    return [pet(follows[0]), riskyDatabase(`aws_db_instance.orders["${key}"]`, doubt)];
+  };
+  const changes = [follower("a", ["same"]), follower("b", ["same"]), follower("c", ["other"])].flat();
+  expect(renderMarkdown(report(plan(changes))).match(/It comes from \w/g)).toEqual([
+    "It comes from a",
+    "It comes from c",
+  ]);
 });
