@@ -1,5 +1,6 @@
-import { isAbsolute, join, posix, relative, sep } from "node:path";
+import { join, posix } from "node:path";
 import { cached, once, unique } from "../common/collections.ts";
+import { stepsWithin } from "../common/paths.ts";
 import type { IndexEntry } from "./git.ts";
 import type { Tree } from "./tree.ts";
 
@@ -45,8 +46,8 @@ export class Sides {
 
   /** Undefined outside the repository. */
   inside(absolute: string): string | undefined {
-    const steps = relative(this.root, absolute).split(sep);
-    return steps[0] === ".." || isAbsolute(steps.join(sep)) ? undefined : steps.join("/") || ".";
+    const steps = stepsWithin(this.root, absolute);
+    return steps && (steps.join("/") || ".");
   }
 
   /** Whether git has this path, or a file, link or submodule in place of a folder around it, on either side. */

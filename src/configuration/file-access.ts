@@ -2,23 +2,15 @@ import { join, resolve } from "node:path";
 import { cached } from "../common/collections.ts";
 import type { Span } from "../hcl/hcl.ts";
 import type { FileAccess } from "../hcl/scope.ts";
-import { causeOf } from "./load/failure.ts";
+import { Refused } from "./load/failure.ts";
 import type { ModuleTree } from "./load/module-tree.ts";
+import { unlessRefused } from "./load/text.ts";
 import { readFrom } from "./reads.ts";
 
 /** A folder with more is not listed. */
 const MAX_FILES = 50_000;
 
 type Tree = Pick<ModuleTree, "files" | "mayRead" | "fileAt">;
-
-function unlessRefused<T>(work: () => T): T | "refused" {
-  try {
-    return work();
-  } catch (error) {
-    causeOf(error);
-    return "refused";
-  }
-}
 
 function filesUnder(tree: Tree, top: string): string[] | "refused" {
   const [found, folders] = [[] as string[], [""]];
@@ -38,11 +30,11 @@ export function fileAccess(tree: Tree, folder: string): FileAccess {
   const contents = new Map<string, ReturnType<FileAccess["read"]>>();
   const listings = new Map<string, ReturnType<FileAccess["walk"]>>();
   const spans = new Map<string, Span>();
-  const allowed = <T>(path: string, work: (own: string) => T): T | "refused" =>
-    unlessRefused(() => {
-      const own = resolve(folder, path);
-      return !path.startsWith("~") && tree.mayRead(own) ? work(own) : "refused";
-    });
+  const allowed = <T>(path: string, work: (own: string) => T): T | "refused" => {
+    const own = resolve(folder, path);
+    const result = unlessRefused(() => (!path.startsWith("~") && tree.mayRead(own) ? work(own) : "refused"));
+    return result instanceof Refused ? "refused" : result;
+  };
   return {
     read: (path) => cached(contents, path, () => allowed(path, (own) => tree.files.read(own) ?? "missing")),
     walk: (path) => cached(listings, path, () => allowed(path, (own) => filesUnder(tree, own))),

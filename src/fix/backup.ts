@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { diskFiles } from "../configuration/load/disk.ts";
-import { stepsWithin } from "../configuration/load/naming.ts";
+import { stepsWithin } from "../common/paths.ts";
 import { InputError } from "../errors.ts";
 import type { Variables } from "../terraform-cli/environment.ts";
 import { onDisk, writeNew } from "./disk.ts";

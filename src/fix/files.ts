@@ -1,6 +1,6 @@
 import { chmodSync, readFileSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { stepsWithin } from "../configuration/load/naming.ts";
+import { stepsWithin } from "../common/paths.ts";
 import { InputError } from "../errors.ts";
 import { FIX_ERROR } from "../messages/fix.ts";
 import type { Patched } from "../remedies/patch.ts";

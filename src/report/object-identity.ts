@@ -1,7 +1,7 @@
 import { cursorAt } from "../diff/diff.ts";
 import type { JudgedChange } from "../judge/judge.ts";
 import type { Lookup } from "../judge/lookup.ts";
-import { familyOf, homeOf, isParent, namePathsOf, providerSetting } from "../judge/moves/identity.ts";
+import { familyOf, homeOf, isParent, namePathsOf, plannedProviderSetting } from "../judge/moves/identity.ts";
 import { formatPath } from "../plan/path.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { entries, isScalar, isZero, stringAt, textOf, valueAt, type Maybe, type Path } from "../plan/value.ts";
@@ -104,7 +104,7 @@ export class Identities {
     const places = this.#places;
     const isNew = resource.action === "create";
     const configured = (name: string): string | undefined =>
-      isNew ? places.shown(providerSetting(this.lookup, resource, name)) : undefined;
+      isNew ? places.shown(plannedProviderSetting(this.lookup, resource, name)) : undefined;
     const home = Object.entries(homeOf(own)).map(([name, text]) => [name, text ?? configured(name)] as const);
     return defined([...home, ["account", isNew ? places.accountOf(resource) : parseArn(own.arn)?.account]]);
   }

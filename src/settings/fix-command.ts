@@ -1,4 +1,5 @@
-import { isAbsolute, join, relative, sep } from "node:path";
+import { isAbsolute } from "node:path";
+import { stepsWithin } from "../common/paths.ts";
 import { shellWord } from "../common/shell.ts";
 import type { Environment, Settings } from "./settings.ts";
 
@@ -24,5 +25,5 @@ export function fixCommandOf(settings: Settings, cli = "plansift"): string {
 
 /** Whoever pastes the command has the repository in another folder than the job had. */
 export function withoutCheckout(file: string, root: string): string {
-  return isAbsolute(file) && file.startsWith(join(root, sep)) ? relative(root, file).split(sep).join("/") : file;
+  return (isAbsolute(file) && stepsWithin(root, file)?.join("/")) || file;
 }

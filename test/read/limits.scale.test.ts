@@ -1,4 +1,6 @@
+import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { drain, unpacked } from "../../src/read/bytes.ts";
 import { itemsIn } from "../../src/read/open.ts";
 import { checkBulk } from "../../src/read/json/bulk.ts";
 
@@ -25,4 +27,17 @@ test("a heap that is too small is named, with the fix", () => {
   const texts = Array(7).fill(`[${"0,".repeat(1e6)}0]`);
   expect(() => checkBulk(texts, 1e8)).toThrow("--max-old-space-size=1024");
   expect(() => checkBulk(texts, 1e9)).not.toThrow();
+});
+
+const MIB = Buffer.alloc(2 ** 20);
+
+test("a stream that never ends is refused", async () => {
+  async function* endless() {
+    for (;;) yield MIB;
+  }
+  await expect(drain(endless())).rejects.toThrow("larger than the 511 MiB");
+});
+
+test("gzip is not unpacked past the limit", () => {
+  expect(() => unpacked(Buffer.concat(Array(9000).fill(gzipSync(MIB))))).toThrow("once unpacked");
 });

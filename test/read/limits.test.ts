@@ -1,12 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { truncateSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { drain, MAX_BYTES, readFile, release, unpacked } from "../../src/read/bytes.ts";
+import { MAX_BYTES, readFile, release } from "../../src/read/bytes.ts";
 import { folderWith } from "../support/process.ts";
-
-const MIB = Buffer.alloc(2 ** 20);
 
 test.each([0, 1, 2 ** 20, 2 ** 22 + 1])("a file of %i bytes is read whole", async (size) => {
   const bytes = randomBytes(size);
@@ -27,15 +24,4 @@ test("a file past the limit is refused", async () => {
 
 test.skipIf(process.platform === "win32")("a device that never ends is refused", async () => {
   await expect(readFile("/dev/zero", 3e6)).rejects.toThrow("larger than");
-});
-
-test("a stream that never ends is refused", async () => {
-  async function* endless() {
-    for (;;) yield MIB;
-  }
-  await expect(drain(endless())).rejects.toThrow("larger than the 511 MiB");
-});
-
-test("gzip is not unpacked past the limit", () => {
-  expect(() => unpacked(Buffer.concat(Array(9000).fill(gzipSync(MIB))))).toThrow("once unpacked");
 });

@@ -1,15 +1,9 @@
-import { isAbsolute, relative, sep } from "node:path";
+import { relative, sep } from "node:path";
+import { stepsWithin } from "../../common/paths.ts";
 import type { SourceFile } from "../../hcl/hcl.ts";
 import type { Files } from "./files.ts";
 
 export type FileName = Omit<SourceFile, "text">;
-
-/** The steps from a folder to a path inside it. Undefined if it lies elsewhere. */
-export function stepsWithin(folder: string, path: string): string[] | undefined {
-  const way = relative(folder, path);
-  const steps = way === "" ? [] : way.split(sep);
-  return isAbsolute(way) || steps[0] === ".." ? undefined : steps;
-}
 
 /** How a report names a file. One outside the repository is named from `fallback`. */
 export function nameOf(path: string, repositoryRoot: string, fallback: string): FileName {

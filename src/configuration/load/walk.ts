@@ -6,7 +6,8 @@ import { Refused } from "./failure.ts";
 import { isLocalSource, type Layout } from "./layout.ts";
 import type { LoadedModule, ModuleTree } from "./module-tree.ts";
 import { readSourceModule, type ModuleFile, type Reading } from "./module.ts";
-import { liesIn, stepsWithin } from "./naming.ts";
+import { stepsWithin } from "../../common/paths.ts";
+import { liesIn } from "./naming.ts";
 import { readText, unlessRefused } from "./text.ts";
 
 /** A tree, with what another tree of the same root takes from it. */

@@ -13,7 +13,7 @@ import {
   unknown,
   type HclValue,
 } from "../../hcl/values/value.ts";
-import { stepsWithin } from "../load/naming.ts";
+import { stepsWithin } from "../../common/paths.ts";
 import { readFrom } from "../reads.ts";
 import type { Config } from "./config.ts";
 import { exposed } from "./exposed.ts";

@@ -2,7 +2,7 @@ import { join, resolve } from "node:path";
 import { blocksNamed } from "../../hcl/hcl.ts";
 import { identityOf, object, type HclValue } from "../../hcl/values/value.ts";
 import type { Files } from "../load/files.ts";
-import { stepsWithin } from "../load/naming.ts";
+import { stepsWithin } from "../../common/paths.ts";
 import { Config } from "./config.ts";
 import type { Reader } from "./reader.ts";
 import { originOf } from "./source.ts";

@@ -2,7 +2,8 @@ import { dirname, join } from "node:path";
 import { uniqueBy } from "../../common/collections.ts";
 import { Refused } from "../load/failure.ts";
 import type { Files, FolderEntry } from "../load/files.ts";
-import { liesIn, stepsWithin } from "../load/naming.ts";
+import { stepsWithin } from "../../common/paths.ts";
+import { liesIn } from "../load/naming.ts";
 import { unlessRefused } from "../load/text.ts";
 import { SIGNATURE, type Generated } from "./generate.ts";
 

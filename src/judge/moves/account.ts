@@ -1,6 +1,6 @@
 import { cached, groupBy, once, unique } from "../../common/collections.ts";
 import { constantOf } from "../../configuration/resolve.ts";
-import { providerSetting as evaluatedSetting } from "../../configuration/providers.ts";
+import { providerSetting } from "../../configuration/providers.ts";
 import type { Body } from "../../plan/configuration.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import { child, children, stringAt, textOf, type Maybe } from "../../plan/value.ts";
@@ -58,7 +58,7 @@ class Accounts {
     const planned = (setting: ReturnType<Body["get"]>): Maybe =>
       setting === undefined || Array.isArray(setting) ? undefined : constantOf(this.lookup, setting, "");
     const evaluated = (name: string): Maybe =>
-      replayed(evaluation && evaluatedSetting(evaluation, address, name))?.value;
+      replayed(evaluation && providerSetting(evaluation, address, name))?.value;
     const roles = body?.get("assume_role");
     const role =
       child(children(evaluated("assume_role")).at(-1), "role_arn") ??

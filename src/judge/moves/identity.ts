@@ -71,7 +71,7 @@ export function isParent(catalog: Catalog, type: string, name: string): boolean 
 }
 
 /** An argument of the provider that will create the object, where the plan shows its value. */
-export function providerSetting(lookup: Lookup, resource: ResourceChange, name: string): Maybe {
+export function plannedProviderSetting(lookup: Lookup, resource: ResourceChange, name: string): Maybe {
   const { plan } = lookup;
   const provider = plan.providers?.find(({ key }) => key === lookup.plannedConfig(resource.address)?.provider);
   const setting = provider?.isRoot ? provider.body.get(name) : undefined;
@@ -83,7 +83,7 @@ export function isElsewhere(lookup: Lookup, from: ResourceChange, to: ResourceCh
   const account = storedAccount(from.before);
   if (account !== undefined && (accountsOf(lookup).of(to) ?? account) !== account) return true;
   return Object.entries(homeOf(from.before)).some(([name, old]) => {
-    const fresh = isSet(to, [name]) ? child(to.after, name) : providerSetting(lookup, to, name);
+    const fresh = isSet(to, [name]) ? child(to.after, name) : plannedProviderSetting(lookup, to, name);
     return Boolean(old) && typeof fresh === "string" && fresh !== "" && fresh.toLowerCase() !== old?.toLowerCase();
   });
 }
