@@ -48,6 +48,9 @@ export interface TeamFacts {
   readonly isStateful: (address: string) => boolean | undefined;
 }
 
+/** A catalog keeps what it has looked up, so the library's later calls need not start again. */
+const BUILT_IN = new Catalog();
+
 export function teamFacts(config: Partial<ConfigFile>): TeamFacts {
   // Stateful comes first, so that it wins a tie.
   const claims: Claim[] = [
@@ -59,8 +62,9 @@ export function teamFacts(config: Partial<ConfigFile>): TeamFacts {
   const typeFacts = ranked(wholeTypes, "type").flatMap(({ type = [], stateful, noun = "data store" }) =>
     stateful ? factsOf(type, [""], "stateful", noun) : factsOf(type, [""], "stateless", true),
   );
+  const own = [...typeFacts, ...attributeFacts(config)];
   return {
-    catalog: new Catalog([...typeFacts, ...attributeFacts(config)]),
+    catalog: own.length > 0 ? new Catalog(own) : BUILT_IN,
     hide: new Hide(config.hide),
     isStateful(address) {
       const type = parseAddress(address).resource.split(".")[0] ?? "";
