@@ -30,6 +30,7 @@ export async function open(file: PlanFile, request: ShowRequest): Promise<Opened
   const bytes = unpacked(await file.read());
   const shown = binaryKind(bytes) === undefined ? undefined : await showBinaryPlan(bytes, request);
   const text = decode(shown?.json ?? bytes);
-  release(bytes);
+  // A binary plan's provenance reads its state from these bytes later.
+  if (shown === undefined) release(bytes);
   return { items: itemsIn(text), provenance: shown?.provenance };
 }

@@ -62,6 +62,16 @@ describe("the program", () => {
     expect(calls()).toMatchObject([{ args: ["show", "-json", "-no-color", join(cwd, name)], cwd, stdin: "" }]);
   });
 
+  test("shows the plan for `fix` too, which then reads the plan's own state", async () => {
+    const { cwd, cli, install } = setUp();
+    initialise(cwd);
+    install("terraform");
+    expect(await cli(["fix", "tfplan", "--dry-run"])).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining("random_pet"),
+    });
+  });
+
   test("is the one that wrote the plan", async () => {
     const { cli, install } = setUp({ tfplan: readFileSync(recorded("tool-opentofu", "tfplan")) });
     const [terraform, tofu] = [install("terraform"), install("tofu", prints(recorded("tool-opentofu")))];
