@@ -22,11 +22,15 @@ export function unlessBlank(value: string | undefined): string | undefined {
   return trimmed === "" ? undefined : trimmed;
 }
 
-/** The forge whose API has such an address. GitHub's has no path, or ends in `/api/v3`. */
-export function forgeAt(apiUrl: string | undefined): ForgeName | undefined {
-  if (/\/api\/v4\/?$/.test(apiUrl ?? "")) return "gitlab";
-  return /\/api\/v1\/?$/.test(apiUrl ?? "") ? "gitea" : undefined;
-}
+const API_ADDRESSES: Record<ForgeName, RegExp> = {
+  github: /\/api\/v3\/?$|^https:\/\/api\.(github|[\w-]+\.ghe)\.com\/?$/,
+  gitlab: /\/api\/v4\/?$/,
+  gitea: /\/api\/v1\/?$/,
+};
+
+/** The forge whose API has such an address. */
+export const forgeAt = (apiUrl = ""): ForgeName | undefined =>
+  FORGE_NAMES.find((name) => API_ADDRESSES[name].test(apiUrl));
 
 type Read = (name: string) => string | undefined;
 
@@ -42,6 +46,12 @@ function actions(read: Read): Ci | undefined {
   const isGitea = [read("GITEA_ACTIONS"), read("FORGEJO_ACTIONS")].includes("true") || forgeAt(apiUrl) === "gitea";
   if (!isGitea && (apiUrl ?? repo ?? event) === undefined) return undefined;
   return { forge: isGitea ? "gitea" : "github", apiUrl, repo, untrusted: PRIVILEGED.find((one) => one === event) };
+}
+
+/** Whether this is the repository of the workflow that runs. A mirror has its name, but other pull requests. */
+export function isOwnRepository({ forge, repo }: { forge?: string; repo?: string }, env: Environment): boolean {
+  const own = actions((name) => unlessBlank(env[name]));
+  return repo !== undefined && own?.forge === forge && own?.repo?.toLowerCase() === repo.toLowerCase();
 }
 
 function gitlab(read: Read): Ci | undefined {

@@ -9,6 +9,8 @@ export const SETTINGS = defineMessages("settings", {
   commentWhere: "--comment needs to know where to post. Add --repo OWNER/NAME and --pr-number N.",
   otherForge:
     "The API's address is not that of {{forge}}, so its token is not sent there. Check `forge` and `api-url`.",
+  unknownApi:
+    "The value of `api-url` must end in `/api/v4` for GitLab, `/api/v1` for Gitea, or `/api/v3` for GitHub Enterprise Server. For GitHub at another address, set `forge` to `github`.",
   githubFromGitea:
     "Under Gitea's and Forgejo's Actions, `GITHUB_TOKEN` is their own token, so it is not sent to GitHub. Leave out `forge`.",
   noApiUrl:

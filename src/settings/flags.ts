@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { InputError } from "../errors.ts";
-import { FORGE_NAMES } from "../ci/ci.ts";
+import { FORGE_NAMES, isOwnRepository } from "../ci/ci.ts";
 import { forgeAccess } from "./forge.ts";
 import { COMMENT_MODES, FAIL_ON, FORMATS, fromEnvironment, kebabCase, parseSettings, unlessBlank } from "./settings.ts";
 import type { Environment, Settings } from "./settings.ts";
@@ -102,7 +102,7 @@ export function settingsOf(
   const jobToken = unlessBlank(env.GITHUB_TOKEN);
   const access = (comment ?? labels ?? issue) && forgeAccess(flags, env, jobToken);
   // In a workflow, the event says where.
-  const hasEvent = unlessBlank(env.GITHUB_EVENT_PATH) !== undefined && access?.repo === env.GITHUB_REPOSITORY;
+  const hasEvent = unlessBlank(env.GITHUB_EVENT_PATH) !== undefined && isOwnRepository(access ?? {}, env);
   if (issue && access?.repo === undefined) throw new InputError(SETTINGS.issueWhere);
   if ((comment ?? labels) && access && (access.repo === undefined || (access.prNumber === undefined && !hasEvent))) {
     throw new InputError(SETTINGS.commentWhere);

@@ -14,6 +14,12 @@ export function forgeAccess(given: Where, env: Environment, jobToken: string | u
   if (given.apiUrl !== undefined && !originOf(given.apiUrl)?.startsWith("http")) throw new InputError(SETTINGS.apiUrl);
   const ci = ciOf(env);
   const forge = given.forge ?? forgeAt(given.apiUrl) ?? ci.forge ?? "github";
+  if (given.apiUrl !== undefined && forgeAt(given.apiUrl) === undefined) {
+    // It may be the home page of a GitLab or a Gitea, which must not get GitHub's token.
+    const hasOtherToken = (unlessBlank(env.GITLAB_TOKEN) ?? unlessBlank(env.GITEA_TOKEN)) !== undefined;
+    if (forge === "gitlab" || forge === "gitea" || (given.forge === undefined && hasOtherToken))
+      throw new InputError(SETTINGS.unknownApi);
+  }
   const own = ci.forge === forge ? ci : {};
   const github = forge === "github" && ci.forge !== "gitea";
   const apiUrl = given.apiUrl ?? (github ? unlessBlank(env.GITHUB_API_URL) : own.apiUrl);

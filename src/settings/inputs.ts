@@ -11,7 +11,7 @@ function label(key: string): string {
 
 function accessOf(input: (name: string) => string | undefined, env: Environment): ReturnType<typeof forgeAccess> {
   const given = { forge: input("forge"), apiUrl: input("api-url"), prNumber: input("pr-number") };
-  return forgeAccess(given, env, input("github-token"));
+  return forgeAccess({ ...given, repo: unlessBlank(env.GITHUB_REPOSITORY) }, env, input("github-token"));
 }
 
 /** The settings that the action's inputs give. */

@@ -1,8 +1,11 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { withEvent } from "../../src/ci/actions/context.ts";
 import { ciOf } from "../../src/ci/ci.ts";
 import { createApi } from "../../src/forge/http/api.ts";
 import { readFlags } from "../../src/settings/flags.ts";
+import { readInputs } from "../../src/settings/inputs.ts";
+import type { Settings } from "../../src/settings/settings.ts";
 import { PLANS } from "../support/commenter.ts";
 import { cli } from "../support/entry.ts";
 import { LIST, PR, REPO, startGitHub, TOKENS } from "../support/github.ts";
@@ -21,6 +24,10 @@ describe("the forge and its token", () => {
     [[], { GITHUB_TOKEN: "hub", ...GITLAB }, { forge: "gitlab", token: undefined }],
     [[...WHERE, "--api-url", LAB], ALL, { forge: "gitlab", token: "lab" }],
     [[...WHERE, "--forge", "github"], { ...ALL, ...GITLAB }, { apiUrl: "https://api.github.com", token: "hub" }],
+    [[...WHERE, "--api-url", "https://api.github.com"], { ...ALL, ...GITLAB }, { forge: "github", token: "hub" }],
+    [[...WHERE, "--api-url", "https://api.acme.ghe.com/"], ALL, { forge: "github", token: "hub" }],
+    [[...WHERE, "--api-url", "http://127.0.0.1/api/v3"], { ...ALL, ...GITLAB }, { forge: "github", token: "hub" }],
+    [[...WHERE, "--forge", "github", "--api-url", "http://127.0.0.1"], ALL, { token: "hub" }],
     [WHERE, { ...ALL, ...GITEA }, { forge: "gitea", apiUrl: TEA, token: "tea" }],
     [WHERE, { GITHUB_TOKEN: "job", ...GITEA }, { forge: "gitea", token: "job" }],
     [[...WHERE, "--api-url", "http://127.0.0.1:1/api/v1"], { GITHUB_TOKEN: "job", ...GITEA }, { token: undefined }],
@@ -30,6 +37,11 @@ describe("the forge and its token", () => {
 
   test.each([
     [["--forge", "github", "--api-url", LAB], ALL, /not sent there/],
+    [["--forge", "gitlab", "--api-url", "https://api.github.com"], ALL, /not sent there/],
+    [["--forge", "gitea", "--api-url", "http://127.0.0.1"], ALL, /must end in/],
+    [["--api-url", "http://127.0.0.1"], GITLAB, /must end in/],
+    [["--api-url", "http://127.0.0.1"], { GITHUB_TOKEN: "hub", GITLAB_TOKEN: "lab" }, /must end in/],
+    [["--api-url", "http://127.0.0.1"], { GITHUB_TOKEN: "hub", GITEA_TOKEN: "tea" }, /must end in/],
     [["--forge", "github"], GITEA, /not sent to GitHub/],
     [["--forge", "gitlab"], { GITHUB_API_URL: "http://127.0.0.1" }, /Set `api-url`/],
     [["--forge", "svn"], {}, /github, gitlab, gitea/],
@@ -38,6 +50,20 @@ describe("the forge and its token", () => {
     [["--repo", "a/../c"], GITLAB, /OWNER\/NAME/],
   ])("%j is refused", (args, env, why) => {
     expect(() => settingsOf([...WHERE, ...args], env)).toThrow(why);
+  });
+
+  test("a workflow's event names no pull request of a mirror on another forge", () => {
+    const event = join(folderWith({ "event.json": '{"pull_request":{"number":7}}' }), "event.json");
+    const env = { ...ALL, GITHUB_ACTIONS: "true", GITHUB_REPOSITORY: "a/b", GITHUB_EVENT_PATH: event };
+    expect(withEvent(settingsOf([], env) as Settings, env)).toHaveProperty("event");
+    expect(() => settingsOf(["--api-url", LAB, "--repo", "a/b"], env)).toThrow(/--pr-number/);
+    const inputs = { "plan-file": "plan.json", "api-url": LAB, "github-token": "hub" };
+    const mirrored = withEvent(
+      readInputs((name) => inputs[name] ?? "", env),
+      env,
+    );
+    expect(mirrored).toMatchObject({ forge: "gitlab", repo: "a/b", token: "lab" });
+    expect(mirrored).not.toHaveProperty("event");
   });
 
   test("a link to a next page on another server is not followed", async () => {
