@@ -38,6 +38,7 @@ describe("an approval on gitlab", () => {
     ["from a bot", BOT, "LINE", {}, /Only a person/],
     ["in an internal note", "writer", "LINE", { internal: true }, /hidden/],
     ["in a note of GitLab's own", "writer", "LINE", { system: true }, /Blocked/],
+    ["that came with an import", "jane.doe", "*Created by: stranger*\n\nLINE", { imported: true }, /Only a person/],
     ["whose editor is gone", "writer", "LINE", { editor: null }, /who changed it/],
     ["in a >>> quote", "writer", ">>>\r\n\r\nLINE\r\n>>>", {}, /in a quote/],
     ["in a quote that is not closed", "writer", ">>>\nLINE", {}, /in a quote/],

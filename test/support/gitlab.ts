@@ -33,8 +33,8 @@ const userBody = (username) => ({
   state: username === "blocked" ? "blocked" : "active",
 });
 const memberReply = (login, level) => (level ? ok({ ...userBody(login), access_level: level }) : NOT_FOUND);
-const noteBody = ({ id, body, author, editor, system = false, internal = false, position }) => ({
-  ...{ id, body, author: userBody(author), system, internal, position },
+const noteBody = ({ id, body, author, editor, system = false, internal = false, imported = false, position }) => ({
+  ...{ id, body, author: userBody(author), system, internal, imported, position },
   ...{ created_at: POSTED, updated_at: editor === undefined ? POSTED : LATER },
 });
 

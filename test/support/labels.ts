@@ -34,8 +34,8 @@ export function githubLabelRoutes(state) {
 
 export const editGitLabLabels = (state, body) =>
   write(state, () => {
-    add(state, body.add_labels?.split(",") ?? []);
-    remove(state, body.remove_labels?.split(",") ?? []);
+    add(state, body.add_labels ?? []);
+    remove(state, body.remove_labels ?? []);
     return ok({ iid: 7, labels: state.names });
   });
 

@@ -10,7 +10,8 @@ const labelled = z.object({ labels: z.array(z.string()) });
 export function labelsOf(client: Client): Labels {
   /** GitLab creates an unknown label. It answers 200 even where it ignores the edit for lack of a role. */
   async function edit(pull: number, field: "add_labels" | "remove_labels", name: string): Promise<void> {
-    const { labels } = shaped(labelled, await client.api.request("PUT", client.mergeRequest(pull), { [field]: name }));
+    const answer = await client.api.request("PUT", client.mergeRequest(pull), { [field]: [name] });
+    const { labels } = shaped(labelled, answer);
     if (labels.includes(name) !== (field === "add_labels")) throw new InputError(LABELS.gitlabRefused);
   }
   return {

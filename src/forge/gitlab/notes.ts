@@ -10,6 +10,7 @@ const note = z.object({
   author: z.nullish(user),
   system: z.boolean(),
   internal: z.nullish(z.boolean()),
+  imported: z.nullish(z.boolean()),
   created_at: z.string(),
   updated_at: z.string(),
   position: z.nullish(z.object({ head_sha: z.nullish(z.string()) })),
@@ -29,8 +30,9 @@ export function commentsOf(client: Client, page: string | undefined): Comments {
     id,
     body,
     url: `${page === undefined ? "!" : `${page}/-/merge_requests/`}${pull}#note_${id}`,
+    // An import puts a stranger's note under the importer's name.
     // A note does not say whether its author is a bot, so the check of approvers asks.
-    author: author ? { id: author.id, login: author.username, isBot: false } : undefined,
+    author: author && !rest.imported ? { id: author.id, login: author.username, isBot: false } : undefined,
     isEdited: rest.updated_at !== rest.created_at,
     isHidden: rest.internal === true,
   });
