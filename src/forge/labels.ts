@@ -33,9 +33,9 @@ const isNoise = ({ verdict, confidence, differences }: ChangeReport | OutputRepo
   verdict === "spurious" && confidence === "high" && differences.every((one) => one.verdict === "spurious");
 
 /** A team may merge on the two mildest labels, so an incomplete plan or a doubt earns neither. */
-function isHarmless({ complete, hasChanges, changes, outputs, actions = [] }: PlanReport): boolean {
+function isHarmless({ complete, partial, hasChanges, changes, outputs, actions = [] }: PlanReport): boolean {
   const all = [...changes, ...outputs];
-  return complete && actions.length === 0 && (all.length > 0 ? all.every(isNoise) : !hasChanges);
+  return complete && !partial && actions.length === 0 && (all.length > 0 ? all.every(isNoise) : !hasChanges);
 }
 
 export function resultOf(report: Report): Result {

@@ -137,6 +137,17 @@ describe.each(FORGES)("the issue on $name", ({ start }) => {
   });
 });
 
+test.each([
+  ["refs/heads/main", ["create"]],
+  ["refs/pull/7/head", []],
+])("on Woodpecker, which calls a pull request's target its branch, a run for %s writes %j", async (ref, writes) => {
+  const forge = await startGitHub();
+  const { args } = forge.branchJob("main", commit("a"));
+  const env = { GITHUB_TOKEN: forge.token, CI_COMMIT_BRANCH: "main", CI_COMMIT_REF: ref };
+  await cli(["plan.json", "--issue", ...args], { cwd: folderWith({ "plan.json": REAL }), env });
+  expect(forge.issues.writes).toEqual(writes);
+});
+
 const ON_MAIN = { repository: { default_branch: "main" } };
 const followed = { event: "push", head_sha: commit("a"), head_repository: { full_name: REPO } };
 

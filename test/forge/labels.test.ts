@@ -20,6 +20,8 @@ test.each([
   ["only noise", reportOn([reformatted])],
   ["changes", reportOn([reformatted, create("acme_thing.a", { size: 1 })])],
   ["changes", { ...reportOn([]), complete: false }],
+  ["changes", { ...reportOn([]), partial: true }],
+  ["changes", { ...reportOn([reformatted]), partial: true }],
   ["destroys", reportOn([destroy("aws_iam_policy.a", { id: "a" })])],
   ["blocked", { ...reportOn([]), errored: true }],
 ])("the result is %s", (result, plan) => {

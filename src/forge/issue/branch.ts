@@ -17,7 +17,8 @@ function refInCi(event: unknown, env: Environment): string | undefined {
   // A workflow that follows another runs on the default branch, whatever that one planned.
   const followed = head(workflowRun.safeParse(event).data?.workflow_run.head_branch);
   const branch = read("CI_COMMIT_BRANCH") ?? read("BITBUCKET_BRANCH") ?? read("BRANCH_NAME");
-  return followed ?? read("GITHUB_REF") ?? read("BUILD_SOURCEBRANCH") ?? head(branch);
+  // In a pull request, Woodpecker's CI_COMMIT_BRANCH is the target. Its CI_COMMIT_REF is the pull request's.
+  return followed ?? read("GITHUB_REF") ?? read("BUILD_SOURCEBRANCH") ?? read("CI_COMMIT_REF") ?? head(branch);
 }
 
 /** Undefined if neither the CI nor the checkout names the branch. */
