@@ -2,13 +2,16 @@ import { defineMessages } from "./message.ts";
 
 export const GITEA = defineMessages("gitea", {
   noRepository: "No repository is named. Pass `--repo`.",
-  noToken: "There is no token. Set `GITEA_TOKEN` for the CLI, or `github-token` for the action.",
+  noToken:
+    "There is no token for this server. Set `GITEA_TOKEN`. Under Gitea's Actions, `github-token` and `GITHUB_TOKEN` are sent only to the address that the runner uses.",
   badToken: "Gitea answered 401: the token is wrong or has expired. Pass a valid one.",
   noPermission:
     "Gitea answered {{status:number}}. Check the repository's name, and that the token has the scopes `write:issue`, `read:repository` and `read:user`.",
   readOnly:
     "Gitea answered 403: the token may not comment, or the conversation is locked. Pass a token with the scopes `write:issue` and `read:user`. A job's own token cannot write for a pull request from a fork.",
   notFound: "Gitea answered 404. Check that {{pullRequest:word}} exists, and that the token's account can see it.",
+  maybeNotFound:
+    "Gitea answered 500, as it does for a pull request that is not there. Check that {{pullRequest:word}} exists, and run the job again.",
   archived: "Gitea answered 423: the repository is archived, so nothing can be posted in it.",
   rateLimit: "Gitea's rate limit did not lift in time. Run the job again later.",
   failed: "Gitea answered {{status:number}}. Run the job again.",
