@@ -26,6 +26,7 @@ jobs:
       - id: last
         name: Find the last apply
         continue-on-error: true
+        shell: bash # for pipefail: jq 1.6 succeeds when a failed request gives it nothing
         env:
           TOKEN: ${{ github.token }}
         run: |
