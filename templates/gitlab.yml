@@ -36,7 +36,7 @@ spec:
     - command -v npm >/dev/null || apk add --no-cache nodejs npm
     - tools=$(mktemp -d)
     - npm install --prefix "$tools" --ignore-scripts --no-audit --no-fund "$PLANSIFT_PACKAGE"
-    # plansift runs after a failed plan too, so that an earlier all-clear does not stay. Providers get no token.
+    # plansift runs after a failed plan too, so that an earlier all-clear does not stay. Terraform gets no GITLAB_TOKEN.
     - |
       rm -f "$PLANSIFT_ROOT/tfplan"
       planned=0
