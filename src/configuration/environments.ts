@@ -40,11 +40,14 @@ const ANY_WORLD: World = {
 export const assignmentsOf = (tree: ModuleTree): Side => new Side(new Evaluation(tree, ANY_WORLD));
 
 /** An environment's values, for any workspace, any state and any variable that the repository does not set. */
-export function evaluationOf({ tree, varFiles }: { tree: ModuleTree; varFiles: readonly string[] }): Evaluation {
+export function evaluationOf(
+  { tree, varFiles }: { tree: ModuleTree; varFiles: readonly string[] },
+  isKnown: (variable: string) => boolean = () => true,
+): Evaluation {
   const side = assignmentsOf(tree);
   return new Evaluation(tree, {
     ...ANY_WORLD,
-    variable: (name) => side.valueOf(name, varFiles) ?? ANY_WORLD.variable(name),
+    variable: (name) => (isKnown(name) ? side.valueOf(name, varFiles) : undefined) ?? ANY_WORLD.variable(name),
   });
 }
 
@@ -63,6 +66,10 @@ const namesIn = (side: Side, path: string): string[] | undefined => {
   const assigned = side.files.at(path);
   return assigned === "unreadable" ? undefined : [...assigned.keys()];
 };
+
+/** The one of some var-files that has the last word on a variable. */
+export const fileSetting = (side: Side, name: string, varFiles: readonly string[]): string | undefined =>
+  varFiles.findLast((path) => namesIn(side, path)?.includes(name) !== false);
 
 /** The var-files that a root may be given: those that set one of its variables, or nothing, or cannot be read. */
 export function varFilesOf(tree: OpenTree, repository: Repository): string[] {

@@ -1,11 +1,12 @@
-import { cached, unique } from "../common/collections.ts";
+import { cached, groupBy, unique } from "../common/collections.ts";
 import { referencesOf } from "../hcl/hcl.ts";
 import { withoutKeys } from "../plan/address.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import { sentences, type Message } from "../messages/message.ts";
 import { DOUBT } from "../messages/remedies.ts";
 import { FIX } from "../messages/fix.ts";
-import { overlap, spliceOf, type Splice } from "../remedies/patch.ts";
+import { obstacleTogether } from "../remedies/edit-config/together.ts";
+import { overlap, splicesOf, type Splice } from "../remedies/patch.ts";
 import { isApplicable, type Remedy } from "../remedies/remedy.ts";
 import { topBlocks } from "../configuration/load/module.ts";
 import type { Examined } from "./examined.ts";
@@ -85,6 +86,29 @@ function bestOf(plan: Examined, options: FixOptions): Remedy[] {
   return unique(best);
 }
 
+function holdTogether(choices: readonly Choice[]): boolean {
+  const all = choices.flatMap(({ remedy }) => remedy.proven ?? []);
+  return [...groupBy(all, ({ checks }) => checks)].every(([own, proven]) => {
+    const beside = all.filter(({ checks }) => checks !== own);
+    return obstacleTogether(proven, beside) === undefined;
+  });
+}
+
+/** The edits that fail beside those before them. They are found by halving, since nearly all hold. */
+function failingTogether(choices: readonly Choice[]): Set<Choice> {
+  const failing = new Set<Choice>();
+  const add = (kept: readonly Choice[], more: readonly Choice[]): readonly Choice[] => {
+    if (holdTogether([...kept, ...more])) return [...kept, ...more];
+    const half = more.length >> 1;
+    if (half > 0) return add(add(kept, more.slice(0, half)), more.slice(half));
+    for (const one of more) failing.add(one);
+    return kept;
+  };
+  const proven = choices.filter(({ remedy }) => remedy.proven);
+  add([], proven);
+  return failing;
+}
+
 /** What to apply in all the plans together. Two remedies that want different text in one place are both skipped. */
 export function choose(plans: readonly Examined[], options: FixOptions): Choice[] {
   const choices = plans.flatMap((plan) =>
@@ -94,7 +118,7 @@ export function choose(plans: readonly Examined[], options: FixOptions): Choice[
         plan,
         remedy,
         skipped,
-        splices: skipped === undefined ? (remedy.edits ?? []).flatMap((edit) => spliceOf(edit) ?? []) : [],
+        splices: skipped === undefined ? splicesOf(remedy.edits ?? []) : [],
       };
     }),
   );
@@ -108,5 +132,10 @@ export function choose(plans: readonly Examined[], options: FixOptions): Choice[
     for (const other of near) if (overlap(other.splice, place.splice)) clashing.add(other.choice).add(place.choice);
     open.set(place.splice.file.path, [...near, place]);
   }
-  return choices.map((choice) => (clashing.has(choice) ? { ...choice, splices: [], skipped: FIX.conflict } : choice));
+  const failing = failingTogether(choices.filter((one) => !one.skipped && !clashing.has(one)));
+  return choices.map((choice) => {
+    if (clashing.has(choice)) return { ...choice, splices: [], skipped: FIX.conflict };
+    if (!failing.has(choice)) return choice;
+    return { ...choice, remedy: { ...choice.remedy, obstacle: FIX.together }, splices: [], skipped: FIX.together };
+  });
 }

@@ -90,6 +90,8 @@ export function spliceOf({ range, text, form }: Edit): Splice | undefined {
   return isCrlf ? { ...splice, text: splice.text.replace(/\r?\n/g, "\r\n") } : splice;
 }
 
+export const splicesOf = (edits: readonly Edit[]): Splice[] => edits.flatMap((edit) => spliceOf(edit) ?? []);
+
 /** Several plans may ask for the very same edit of a module that they share. */
 const spliceKey = ({ file, start, end, text }: Splice): string => JSON.stringify([file.path, start, end, text]);
 

@@ -4,6 +4,7 @@ import type { Deferred, Message } from "../messages/message.ts";
 import type { ResourceChange } from "../plan/plan.ts";
 import type { Secrets } from "../secrets/secrets.ts";
 import type { CandidateBlock } from "./causes.ts";
+import type { Proven } from "./edit-config/together.ts";
 import type { StoredInstance } from "./repair-state/command.ts";
 
 /** A nested block around an edit. */
@@ -48,6 +49,8 @@ export interface Remedy {
   readonly doubt: Message | undefined;
   /** What stopped the proof of its edits. It is its doubt too. */
   readonly obstacle?: Message | undefined;
+  /** Set if its edits are proven, so that they can be proven again beside others. */
+  readonly proven?: Proven | undefined;
   /** Its edits would overwrite work that came after the plan, so they are never applied. */
   readonly isStale?: boolean;
   /** Its edits leave something for a person to do. */

@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { DOUBT } from "../../src/messages/remedies.ts";
 import { spliceOf } from "../../src/remedies/patch.ts";
 import { safeFirst } from "../../src/remedies/remedy.ts";
-import { database, recased } from "../support/fixing.ts";
+import { database, fixable, recased } from "../support/fixing.ts";
+import { planText, replace, update } from "../support/plan.ts";
 import { variable, call, fixed } from "./proof-support.ts";
 
 const MODULE = variable("name") + database("this", "var.name");
@@ -93,4 +94,63 @@ test("an edit that may change another root comes after the other remedies", () =
   expect(order({ obstacle: DOUBT.sharedModule })).toEqual(["repair-state", "edit-config"]);
   expect(order({ obstacle: DOUBT.stale, isStale: true })).toEqual(["edit-config", "repair-state"]);
   expect(order({})).toEqual(["edit-config", "repair-state"]);
+});
+
+test("a var-file with a byte order mark is edited, and keeps it", async () => {
+  const files = { "main.tf": MODULE, "a.tfvars": '\uFEFFname = "ORDERS"' };
+  const { edited } = await fixed(files, [recased("this")], given("ORDERS"));
+  expect(edited).toEqual({ "a.tfvars": '\uFEFFname = "orders"' });
+});
+
+const topic = (id, more = "") => `  topic {\n    id = "${id}"\n${more}  }\n`;
+const notification = (...topics) => `resource "aws_s3_bucket_notification" "n" {\n${topics.join("")}}\n`;
+const topics = (...ids) => ({ topic: ids.map((id) => ({ id, events: [] })) });
+const REORDERED = [update("aws_s3_bucket_notification.n", topics("a", "b"), topics("b", "a"))];
+
+test.each([
+  ["no later edit", notification(topic("b"), topic("a")), { "main.tf": notification(topic("a"), topic("b")) }],
+  ["a later argument", notification(topic("b", '    events = ["x"]\n'), topic("a")), {}],
+  ["a later block", notification(topic("b"), topic("a"), topic("c")), {}],
+])("whole blocks are rewritten only with no later edit: %s", async (_, source, expected) => {
+  const { edited } = await fixed({ "main.tf": source }, REORDERED, {}, "--address", "aws_s3_bucket_notification.n");
+  expect(edited).toEqual(expected);
+});
+
+const zone = (name, value) => `resource "google_dns_managed_zone" "${name}" {\n  dns_name = ${value}\n}\n`;
+const redotted = (address, before, after) => replace(address, { dns_name: before }, { dns_name: after }, ["dns_name"]);
+
+test("of two edits that each add the final dot, only one is written", async () => {
+  const main = (domain) =>
+    `locals {\n  domain = "${domain}"\n}\n${zone("a", "local.domain")}${zone("b", '"dev.${local.domain}"')}`;
+  const { said, edited } = await fixed({ "main.tf": main("example.com") }, [
+    redotted("google_dns_managed_zone.a", "example.com.", "example.com"),
+    redotted("google_dns_managed_zone.b", "dev.example.com.", "dev.example.com"),
+  ]);
+  expect(edited).toEqual({ "main.tf": main("example.com.") });
+  expect(said).toMatch(/Skipped google_dns_managed_zone\.b .*together with another fix/);
+});
+
+test("one plan's edit of a shared module does not undo another plan's edit", async () => {
+  const files = {
+    "main.tf": call("./db", 'file("name")'),
+    name: "example.com.",
+    "db/main.tf": variable("name") + zone("this", "var.name"),
+    "prod/main.tf": call("../db", '"example.org"'),
+  };
+  const address = "module.db.google_dns_managed_zone.this";
+  const root = fixable({ ...files, "prod/plan.json": planText([redotted(address, "example.org.", "example.org")]) }, [
+    redotted(address, "example.com", "example.com."),
+  ]);
+  expect((await root.fix("prod/plan.json")).said).toMatch(/Skipped .*together with another fix/);
+  expect(root.read("db/main.tf")).toContain('trimsuffix(var.name, ".")');
+  expect(root.read("prod/main.tf")).toBe(files["prod/main.tf"]);
+});
+
+test("an order is not written into an input whose type is a set", async () => {
+  const files = {
+    "main.tf": call("./db", '["a", "b"]'),
+    "db/main.tf": `${variable("name", "type = set(string)")}resource "aws_glue_job" "this" {\n  connections = var.name\n}\n`,
+  };
+  const changes = [update("module.db.aws_glue_job.this", { connections: ["b", "a"] }, { connections: ["a", "b"] })];
+  expect((await fixed(files, changes)).said).toContain("could not confirm that the edit gives");
 });

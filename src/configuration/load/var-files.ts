@@ -5,6 +5,7 @@ import { diskFiles } from "./disk.ts";
 import type { Source } from "./module.ts";
 import { causeOf } from "./failure.ts";
 import type { ModuleTree } from "./module-tree.ts";
+import { readText } from "./text.ts";
 import { readFrom } from "../reads.ts";
 import { Places } from "../places.ts";
 import { evaluate } from "../../hcl/expressions/evaluate.ts";
@@ -44,7 +45,7 @@ function assignmentsIn(file: SourceFile): Assignments {
     readFrom(value, { kind: "place", title: { name: `var.${name}` }, span }),
   ];
   if (file.path.endsWith(".json")) {
-    const all = parseJsonDocument(file.text);
+    const all = parseJsonDocument(file.text.replace(/^\uFEFF/, ""));
     if (!isObject(all)) return "unreadable";
     return new Map(
       [...membersIn(file)].map(([name, span]) => assigned(name, fromPlain(child(all, name) ?? null), span)),
@@ -72,8 +73,8 @@ export class VarFiles {
   at(path: string): Assignments {
     return cached(this.#read, path, () => {
       try {
-        const bytes = this.tree.files.read(path);
-        return bytes ? assignmentsIn({ ...this.tree.fileAt(path), text: new TextDecoder().decode(bytes) }) : new Map();
+        const text = readText(this.tree.files, path);
+        return text === undefined ? new Map() : assignmentsIn({ ...this.tree.fileAt(path), text });
       } catch (error) {
         causeOf(error);
         return "unreadable";

@@ -2,7 +2,7 @@ import type { Span } from "../../hcl/hcl.ts";
 import type { Lookup } from "../../judge/lookup.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
 import type { Secrets } from "../../secrets/secrets.ts";
-import { spliceOf } from "../patch.ts";
+import { splicesOf } from "../patch.ts";
 import type { Obstacle, Prover } from "../proof/proof.ts";
 import type { Edit } from "../remedy.ts";
 import { alternativesFor, type Alternative } from "./alternatives.ts";
@@ -37,20 +37,17 @@ export function bestEdit(
   const isWritable = (edits: readonly Edit[]): boolean => edits.every(({ range }) => range?.file.inRepository);
   if (prover === undefined) return isWritable(plain) ? { obstacle: { kind: "unproven", why: DOUBT.unevaluated } } : {};
   if (targets.some((one) => isEditedSince(prover.before, one, argument))) return { isStale: true };
-  const obstacleTo = (edits: readonly Edit[], isLiteral: boolean): Obstacle | undefined =>
-    prover.obstacleTo(
-      edits.flatMap((edit) => spliceOf(edit) ?? []),
-      goalOf(lookup, candidates, targets, argument, isLiteral),
-    );
+  const obstacleTo = (edits: readonly Edit[]): Obstacle | undefined =>
+    prover.obstacleTo(splicesOf(edits), goalOf(lookup, candidates, [{ targets, argument }]));
   let best: BestEdit = {};
   if (isWritable(plain)) {
-    best = { obstacle: obstacleTo(plain, true) };
+    best = { obstacle: obstacleTo(plain) };
     if (best.obstacle === undefined) return best;
   }
   if (targets.some((one) => holdsSecret(secrets, one, argument))) return best;
   for (const alternative of alternativesFor(prover.before, targets, argument, span)) {
     if (alternative.edits.some(({ text, instead }) => secrets.inText(instead ?? text))) continue;
-    const obstacle = obstacleTo(alternative.edits, false);
+    const obstacle = obstacleTo(alternative.edits);
     if (obstacle === undefined) return { alternative };
     if (obstacle.kind === "side-effect" && best.obstacle?.kind !== "side-effect") best = { alternative, obstacle };
   }

@@ -13,6 +13,7 @@ import { children, equal, isNull, isZero, keyOf, valueAt } from "../../plan/valu
 import { inDocument } from "../../rules/site.ts";
 import type { Secrets } from "../../secrets/secrets.ts";
 import { adviceFor, attributesOf, type FixCandidate, type CandidateBlock } from "../causes.ts";
+import { splicesOf } from "../patch.ts";
 import { Prover } from "../proof/proof.ts";
 import type { Edit, FindRemedies, Remedy } from "../remedy.ts";
 import { isAttribute } from "./alternatives.ts";
@@ -20,6 +21,7 @@ import { argumentOf, holdsSecret, storedAt, type Argument } from "./arguments.ts
 import { StoredWriter } from "./edits.ts";
 import { definitionOf, isDownloaded, type ValueDefinition } from "./definition.ts";
 import { bestEdit, type Checks } from "./best-edit.ts";
+import { obstacleTogether } from "./together.ts";
 import { isWritable } from "./writable.ts";
 
 const MAX_CHARACTERS = 4000;
@@ -218,13 +220,21 @@ function remedyFor(checks: Checks, block: CandidateBlock): Remedy | undefined {
     const targets = unique([rewrite.resource, ...targetsOf(writable, rewrite.argument)]);
     return {
       rewrite,
+      targets,
       ...(rewrite.withheld ? {} : bestEdit(checks, targets, rewrite, editsOf(lookup, secrets, [rewrite]))),
     };
   });
   const plain = chosen.flatMap(({ rewrite, alternative }) => (alternative ? [] : rewrite));
   const alternatives = chosen.flatMap(({ alternative }) => alternative ?? []);
   const isStale = chosen.some((one) => one.isStale);
-  const obstacle = isStale ? DOUBT.stale : chosen.find((one) => one.obstacle)?.obstacle?.why;
+  const edits = [...editsOf(lookup, secrets, plain), ...alternatives.flatMap((one) => one.edits)];
+  const purposes = chosen.flatMap(({ rewrite: { argument, withheld }, targets }) =>
+    withheld ? [] : { targets, argument },
+  );
+  const isWritten = edits.every(({ range }) => range?.file.inRepository);
+  const alone = isStale ? DOUBT.stale : chosen.find((one) => one.obstacle)?.obstacle?.why;
+  const proven = isWritten && !alone ? { checks, purposes, splices: splicesOf(edits) } : undefined;
+  const obstacle = alone ?? (proven && obstacleTogether([proven])?.why);
   // The notes on writing a value for each instance do not hold for an edit that keeps the expression.
   const described = chosen.map(({ rewrite, alternative }) =>
     alternative ? { ...rewrite, differs: false, keyed: undefined } : rewrite,
@@ -245,7 +255,8 @@ function remedyFor(checks: Checks, block: CandidateBlock): Remedy | undefined {
       left.length > 0 && EDIT.notEnough({ names: left }),
       more > 0 && EDIT.more({ count: more }),
     ),
-    edits: [...editsOf(lookup, secrets, plain), ...alternatives.flatMap(({ edits }) => edits)],
+    edits,
+    proven: obstacle ? undefined : proven,
     span: chosen[0]?.alternative?.span ?? first.definition?.span ?? first.span,
   };
 }

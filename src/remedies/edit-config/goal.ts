@@ -1,4 +1,4 @@
-import { cached } from "../../common/collections.ts";
+import { cached, groupBy } from "../../common/collections.ts";
 import type { Evaluation } from "../../configuration/evaluate.ts";
 import type { Lookup } from "../../judge/lookup.ts";
 import { isSameValue } from "../../judge/replay/replay.ts";
@@ -31,10 +31,12 @@ const writtenAt = (evaluation: Evaluation, { address }: ResourceChange, path: Pa
   valuesAt(plainOf(evaluation.argument(address, String(path[0]))), path.slice(1));
 
 /** Whether the source gives a known value that is not the planned one, so that it was edited after the plan. */
-export function isEditedSince(before: Evaluation, resource: ResourceChange, { form, path, site }: Argument): boolean {
+export function isEditedSince(before: Evaluation, resource: ResourceChange, argument: Argument): boolean {
+  // One block that is added or removed is compared along with the others of its kind.
+  const path = argument.form === "block" ? argument.path.slice(0, -1) : argument.path;
   const [written, planned] = [writtenAt(before, resource, path), valueAt(resource.after, path)];
-  if (form !== "value" || written.some(hasUnknown) || written.length === 0) return false;
-  return !written.some((one) => givesPlain(site.subject, path, one, planned));
+  if (written.some(hasUnknown) || written.length === 0) return false;
+  return !written.some((one) => givesPlain(argument.site.subject, path, one, planned));
 }
 
 /** The fix candidates of a plan, by address. */
@@ -62,31 +64,33 @@ function isRestored(lookup: Lookup, candidates: Candidates, { address, member, a
   );
 }
 
-/**
- * The instances in `targets` are to give the stored value of an argument. With `isLiteral`, the edit writes that value
- * itself, in a form such as `jsonencode` that may lay it out in another way.
- */
-export function goalOf(
-  lookup: Lookup,
-  candidates: Candidates,
-  targets: readonly ResourceChange[],
-  argument: Argument,
-  isLiteral: boolean,
-): Goal {
-  const { form, path, site } = argument;
-  const addresses = new Set(targets.map(({ address }) => address));
-  const isStored = (resource: ResourceChange, written: Value): boolean => {
-    const stored = storedAt(resource, argument);
-    return isLiteral ? givesPlain(site.subject, path, written, stored) : isSameValue(written, stored);
-  };
+/** The instances in `targets` are to give the stored value of an argument. */
+export interface Purpose {
+  readonly targets: readonly ResourceChange[];
+  readonly argument: Argument;
+}
+
+function isServed(after: Evaluation, { targets, argument }: Purpose): boolean {
+  const isStored = (one: ResourceChange): boolean =>
+    writtenAt(after, one, argument.path).some((written) => isSameValue(written, storedAt(one, argument)));
+  // Whole blocks are written from the state, less what the provider computes.
+  return argument.form !== "value" || targets.every(isStored);
+}
+
+export function goalOf(lookup: Lookup, candidates: Candidates, purposes: readonly Purpose[]): Goal {
+  const byMember = groupBy(
+    purposes.flatMap(({ targets, argument }) => targets.map(({ address }) => ({ address, argument }))),
+    ({ address, argument }) => `${address} ${String(argument.path[0])}`,
+  );
   return {
-    // Whole blocks are written from the state, less what the provider computes.
-    isMet: (after) =>
-      form !== "value" || targets.every((one) => writtenAt(after, one, path).some((written) => isStored(one, written))),
+    isMet: (after) => purposes.every((one) => isServed(after, one)),
     allows(changed) {
-      if (!addresses.has(changed.address) || changed.member !== path[0]) return isRestored(lookup, candidates, changed);
-      const [old, fresh] = [changed.before, changed.after].map((one) => around(plainOf(one), path.slice(1)));
-      return form !== "value" || equal(old, fresh);
+      const edited = byMember.get(`${changed.address} ${changed.member}`)?.map(({ argument }) => argument);
+      if (edited === undefined) return isRestored(lookup, candidates, changed);
+      const [old, fresh] = [changed.before, changed.after].map((one) =>
+        edited.reduce((rest, { path }) => around(rest, path.slice(1)), plainOf(one)),
+      );
+      return edited.some(({ form }) => form !== "value") || equal(old, fresh);
     },
   };
 }

@@ -1,15 +1,17 @@
 import { join } from "node:path";
 import { cached, groupBy, once } from "../../common/collections.ts";
-import { environmentsOf, evaluationOf, fitting, repositoryOf } from "../../configuration/environments.ts";
-import type { Environment } from "../../configuration/environments.ts";
+import { assignmentsOf, environmentsOf, evaluationOf, fileSetting } from "../../configuration/environments.ts";
+import { fitting, repositoryOf, type Environment } from "../../configuration/environments.ts";
 import type { Evaluation } from "../../configuration/evaluate.ts";
 import { filesOf } from "../../configuration/load/module.ts";
 import type { JudgedPlan } from "../../judge/judge.ts";
 import { joinAddress, moduleAddress, moduleCalls, parseAddress, splitAddress } from "../../plan/address.ts";
-import { isList } from "../../plan/value.ts";
 import type { Message } from "../../messages/message.ts";
 import { SHARED } from "../../messages/remedies.ts";
 import type { Relocation } from "./blocks.ts";
+import type { Rekeying } from "./shift.ts";
+
+type Other = Environment & { readonly evaluation: Evaluation };
 
 /** The innermost module instance that holds both ends of a move. */
 export function moduleAround({ from, to }: Relocation): string {
@@ -35,6 +37,7 @@ function keysIn(evaluation: Evaluation | undefined, block: string): string[] | u
 export class Coverage {
   readonly #roots = new Map<string, Message | null>();
   readonly #unlike = new Map<string, boolean>();
+  readonly #shared = new Map<Other, Evaluation>();
 
   constructor(private readonly judged: JudgedPlan) {}
 
@@ -75,11 +78,13 @@ export class Coverage {
     return this.#others()[0]?.description ?? this.#otherUnit() ?? this.otherRoot("");
   }
 
-  /** The same keys in another order would send each index to another object's key. */
-  #hasSameLists({ tree, varFiles }: Environment): boolean {
+  /** With only the variables that an environment is given as the plan was. */
+  #sharedValues(other: Other): Evaluation {
     const { plan } = this.judged.lookup;
-    const fits = fitting(tree, plan);
-    return [...plan.variables].every(([name, value]) => !isList(value) || fits(name, varFiles));
+    return cached(this.#shared, other, () => {
+      const fits = fitting(other.tree, plan);
+      return evaluationOf(other, (name) => fits(name, other.varFiles));
+    });
   }
 
   /** An environment that these blocks of the root may leave out, or mislead. */
@@ -87,11 +92,13 @@ export class Coverage {
     for (const step of steps) {
       const [module, blocks] = [moduleAround(step), repeatedIn(step.to)];
       const isIndexed = /\[\d+\]/.test(step.from);
-      const isUnlike = (other: Environment & { evaluation: Evaluation }, block: string): boolean =>
+      const isUnlike = (other: Other, block: string): boolean =>
         cached(this.#unlike, `${other.varFiles.join()} ${block} ${String(isIndexed)}`, () => {
           const [own, theirs] = [new Set(keysIn(this.judged.evaluation, block)), keysIn(other.evaluation, block)];
           if (!theirs?.every((key) => own.has(key))) return true;
-          return isIndexed && theirs.length > 0 && !(theirs.length === own.size && this.#hasSameLists(other));
+          if (!isIndexed || theirs.length === 0) return false;
+          // The same keys in another order would send each index to another object's key.
+          return theirs.length < own.size || (own.size > 1 && !keysIn(this.#sharedValues(other), block));
         });
       const missed =
         (module === "" ? undefined : this.otherRoot(module)) ??
@@ -103,5 +110,31 @@ export class Coverage {
       if (missed !== undefined) return missed;
     }
     return undefined;
+  }
+
+  /** Each other environment, also with only the variables that it takes from the same file as the plan did. */
+  readonly #sharedSources = once(() => {
+    const { source, plan } = this.judged.lookup;
+    const { tree } = source;
+    if (tree === undefined) return [];
+    const [{ planned }, fits, side] = [environmentsOf(source, plan), fitting(tree, plan), assignmentsOf(tree)];
+    const outside = new Set([...plan.variables.keys()].filter((name) => !fits(name, planned)));
+    const own = { description: SHARED.variables({ names: [...outside] }), tree, varFiles: planned };
+    return [...this.#others(), ...(outside.size > 0 ? [own] : [])].map((other) => {
+      const isShared = (name: string): boolean =>
+        !outside.has(name) && fileSetting(side, name, planned) === fileSetting(side, name, other.varFiles);
+      const all = evaluationOf(other, (name) => !outside.has(name));
+      return { description: other.description, all, shared: evaluationOf(other, isShared) };
+    });
+  });
+
+  /**
+   * An environment whose indexes may not have shifted as the plan's did. Its state is not known, so an equal list
+   * proves nothing: it has to be the very list that was edited.
+   */
+  missedByShift({ counts, droppedReference, holdsIn }: Rekeying): Message | undefined {
+    const hasNone = (other: Evaluation): boolean =>
+      droppedReference === undefined && counts.every((block) => keysIn(other, block)?.length === 0);
+    return this.#sharedSources().find(({ all, shared }) => !hasNone(all) && !holdsIn(shared))?.description;
   }
 }

@@ -11,6 +11,8 @@ import { asciiQuoted } from "./blocks.ts";
 /** A `for_each` key for each index that a `count` now has, and the edit that gives those keys. */
 export interface Keys {
   readonly byIndex: ReadonlyMap<number, string>;
+  /** Otherwise `forEach` is a constant. */
+  readonly isFromList: boolean;
   /** Set where `forEach` is too long to show: its start, and the attribute that gives the other keys. */
   readonly shortened?: { readonly forEach: string; readonly path: string } | undefined;
   /** The value of `for_each`, and what takes the place of the index or of the list's element. */
@@ -72,7 +74,7 @@ export function keysFromList(
           ? [`toset(${list})`, element, "each.key"]
           : [loop("item", "item"), element, "each.value"];
     const asList = (name: string): string => `[for item in ${list} : ${name}[${key}]]`;
-    return { byIndex: new Map(keys.entries()), forEach, replaces, asList };
+    return { byIndex: new Map(keys.entries()), isFromList: true, forEach, replaces, asList };
   }
   return undefined;
 }
@@ -91,6 +93,7 @@ export function keysFromValues(secrets: Secrets, instances: ReadonlyMap<number, 
     const shortened = { forEach: `{ ${pairs.slice(0, MAX_INLINE).join(", ")} }`, path: formatPath(path) };
     return {
       byIndex,
+      isFromList: false,
       shortened: byIndex.size > MAX_INLINE ? shortened : undefined,
       forEach: `{ ${pairs.join(", ")} }`,
       replaces: [INDEX, "each.value"],

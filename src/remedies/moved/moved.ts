@@ -15,7 +15,7 @@ import type { Edit, FindRemedies, Remedy } from "../remedy.ts";
 import { removeAndImportBlocks, movedBlocks, stateMove, type Relocation } from "./blocks.ts";
 import { Coverage, moduleAround } from "./coverage.ts";
 import { Scopes } from "./scopes.ts";
-import { rekey, shiftedCount } from "./shift.ts";
+import { rekey, shiftedCount, type Rekeying } from "./shift.ts";
 
 const MAX_TYPOS = 3;
 const MAX_COMMANDS = 5;
@@ -200,14 +200,16 @@ export const moved: FindRemedies = (judged, _, secrets) => {
   const paired = lookup.changes.flatMap((one) => judged.moves.byOrigin.get(one) ?? []);
   const all = withoutUnrelated(judged, [...paired.filter(({ from, to }) => from.type === to.type), ...guesses(judged)]);
   const coverage = new Coverage(judged);
-  const give = (moves: readonly Move[], { steps = [], ...advice }: Advice): void => {
-    const missed = coverage.missedBy(steps);
+  const give = (moves: readonly Move[], { steps = [], ...advice }: Advice, shift?: Rekeying): void => {
+    const missed = coverage.missedBy(steps) ?? (shift && coverage.missedByShift(shift));
     const gap = missed && DOUBT.otherBlocks({ other: missed });
     const summary = sentences(advice.summary, caveat(moves), gap);
     const isShared = advice.edits?.some(
       ({ range, form }) => form !== "above" && range && coverage.isCalledTwice(range.file.path),
     );
-    const doubt = !moves.every(isSure) ? DOUBT.notSame : isShared ? DOUBT.sharedModule : gap;
+    const reference = shift?.droppedReference;
+    const cut = reference === undefined ? undefined : DOUBT.dropsReference({ reference });
+    const doubt = !moves.every(isSure) ? DOUBT.notSame : isShared ? DOUBT.sharedModule : (gap ?? cut);
     given.push({
       ...advice,
       ...(missed && { joins: false }),
@@ -235,13 +237,8 @@ export const moved: FindRemedies = (judged, _, secrets) => {
     }
     const advice = adviceOn(lookup, secrets, shift.steps, MOVED.thenAdd({ count: shift.steps.length }));
     const edits = advice.edits && [...advice.edits, ...(shift.edits ?? [])];
-    give(moves, {
-      edits,
-      steps: shift.steps,
-      isPartial: !shift.edits,
-      summary: sentences(shift.advice, advice.summary),
-      span: shift.span,
-    });
+    const summary = sentences(shift.advice, advice.summary);
+    give(moves, { edits, steps: shift.steps, isPartial: !shift.edits, summary, span: shift.span }, shift);
   }
   const stuck = others.filter((move) => !isFree(move));
   for (const moves of groupBy(stuck, ({ from }) => withoutKeys(from.address)).values())

@@ -1,5 +1,5 @@
 import { groupBy, uniqueBy } from "../../common/collections.ts";
-import type { Span } from "../../hcl/hcl.ts";
+import { referencesOf, type Span } from "../../hcl/hcl.ts";
 import { spanAt } from "../../judge/location.ts";
 import type { Lookup } from "../../judge/lookup.ts";
 import type { Move } from "../../judge/moves/compare.ts";
@@ -8,6 +8,7 @@ import { sentences, type Message } from "../../messages/message.ts";
 import { MOVED } from "../../messages/remedies.ts";
 import { joinAddress, keyValue, parseAddress, splitAddress, withoutKeys } from "../../plan/address.ts";
 import type { ResourceChange } from "../../plan/plan.ts";
+import { equal } from "../../plan/value.ts";
 import type { Secrets } from "../../secrets/secrets.ts";
 import type { Edit } from "../remedy.ts";
 import { asciiQuoted, type Relocation } from "./blocks.ts";
@@ -26,12 +27,18 @@ export function shiftedCount({ from, to }: Move): string | undefined {
   return joinAddress(blanked(old).slice(0, depth + 1));
 }
 
-interface Rekeying {
+export interface Rekeying {
   readonly steps: readonly Relocation[];
   readonly advice: Message;
   readonly span: Span | undefined;
   /** Undefined where the source does not show how to make them. */
   readonly edits: readonly Edit[] | undefined;
+  /** The block, in each instance of the modules around it. */
+  readonly counts: readonly string[];
+  /** What its `count` reads and its `for_each` does not. */
+  readonly droppedReference: string | undefined;
+  /** Whether other values give each index the same key. */
+  readonly holdsIn: (evaluation: Evaluation) => boolean;
 }
 
 interface Tools {
@@ -43,6 +50,7 @@ interface Tools {
 
 /** What becomes of one `count` in one module instance. */
 interface Rekeyed {
+  readonly module: string;
   readonly steps: readonly Relocation[];
   readonly dropped: readonly string[];
   readonly keys: Keys;
@@ -80,7 +88,7 @@ function rekeyOne(tools: Tools, counted: string, moves: readonly Move[]): Rekeye
     if (key === undefined) dropped.push(from);
     else steps.push({ from, to: `${counted}[${asciiQuoted(key)}]` });
   }
-  return { steps, dropped, keys };
+  return { module, steps, dropped, keys };
 }
 
 /**
@@ -112,5 +120,19 @@ export function rekey(tools: Tools, moves: readonly Move[]): Rekeying | undefine
   const block = tools.lookup.blockOrCall(counted);
   const module = tools.lookup.sourceOf(parseAddress(counted).module);
   const edits = block && module && rekeyEdits(module, block, keys);
-  return { edits, steps: all.flatMap(({ steps }) => steps), advice, span: block && spanAt(block, ["count"]) };
+  const count = block?.attributes.get("count");
+  const holdsIn = (evaluation: Evaluation): boolean =>
+    all.every((own) => {
+      const theirs = block && keysFromList(tools.secrets, evaluation, own.module, block);
+      return theirs !== undefined && equal([...theirs.byIndex.values()], [...own.keys.byIndex.values()]);
+    });
+  return {
+    edits,
+    steps: all.flatMap(({ steps }) => steps),
+    advice,
+    span: block && spanAt(block, ["count"]),
+    counts: copies,
+    droppedReference: count && !keys.isFromList ? referencesOf(count.expression)[0] : undefined,
+    holdsIn,
+  };
 }

@@ -66,7 +66,7 @@ export function editedBlocks(root: string, file: Block, splices: readonly Splice
   return edited;
 }
 
-/** A view of a table with one other entry. Evaluation looks entries up by name, so nothing is copied. */
+/** A view of a table with some other entries. Evaluation looks entries up by name, so nothing is copied. */
 class Overlaid<T> extends Map<string, T> {
   constructor(
     private readonly under: ReadonlyMap<string, T>,
@@ -102,11 +102,15 @@ export const tableOf = ({ type }: Block): (typeof TABLES)[keyof typeof TABLES] |
 export const keyOfBlock = ({ type, labels }: Block): string =>
   [...(type === "data" ? [type] : []), ...labels].join(".");
 
-function withBlock(module: SourceModule, { after }: EditedBlock): SourceModule {
-  const table = tableOf(after);
-  return table
-    ? { ...module, [table]: new Overlaid(module[table], [[keyOfBlock(after), after]]) }
-    : { ...module, locals: new Overlaid(module.locals, after.attributes) };
+function withBlocks(module: SourceModule, edited: readonly EditedBlock[]): SourceModule {
+  const blocks = edited.map(({ after }) => after);
+  return [...groupBy(blocks, tableOf)].reduce((own, [table, all]): SourceModule => {
+    const named = all.map((block) => [keyOfBlock(block), block] as const);
+    const locals = all.flatMap(({ attributes }) => [...attributes]);
+    return table
+      ? { ...own, [table]: new Overlaid(own[table], named) }
+      : { ...own, locals: new Overlaid(own.locals, locals) };
+  }, module);
 }
 
 /** `blocksOf` gives the edited blocks of a module. */
@@ -114,9 +118,7 @@ export function treeWithBlocks(tree: ModuleTree, blocksOf: (module: SourceModule
   const [edited, originals] = [new Map<LoadedModule, LoadedModule>(), new Map<LoadedModule, LoadedModule>()];
   const view = (loaded: LoadedModule): LoadedModule =>
     cached(edited, loaded, () => {
-      const own = loaded.module
-        ? { ...loaded, module: blocksOf(loaded.module).reduce(withBlock, loaded.module) }
-        : loaded;
+      const own = loaded.module ? { ...loaded, module: withBlocks(loaded.module, blocksOf(loaded.module)) } : loaded;
       originals.set(own, loaded);
       return own;
     });

@@ -3,7 +3,7 @@ import { assignmentsOf } from "../../configuration/environments.ts";
 import type { Evaluation } from "../../configuration/evaluate.ts";
 import type { SourceModule } from "../../configuration/load/module.ts";
 import { openTree } from "../../configuration/load/walk.ts";
-import type { Block } from "../../hcl/hcl.ts";
+import type { Block, SourceFile } from "../../hcl/hcl.ts";
 import { gapIn, identityOf } from "../../hcl/values/value.ts";
 import type { JudgedPlan } from "../../judge/judge.ts";
 import { withoutKeys } from "../../plan/address.ts";
@@ -39,6 +39,9 @@ interface Holder {
   readonly module: SourceModule;
   readonly file: Block;
 }
+
+/** A var-file or a Terragrunt file, as against a file of a module. */
+const setsValues = ({ path }: SourceFile): boolean => /\.(tfvars|hcl)$/.test(path);
 
 const holders = new WeakMap<Scenario, Map<string, Holder[]>>();
 
@@ -97,10 +100,15 @@ export class Prover {
     return this.scenarios.own.before;
   }
 
-  /** Undefined if the edit meets its goal, drops no reference, and changes no other value in the repository. */
-  obstacleTo(splices: readonly Splice[], goal: Goal): Obstacle | undefined {
+  /**
+   * Undefined if the edit meets its goal, drops no reference, and changes no other value in the repository.
+   * `beside` are edits for other environments, so only what they do to the plan's own counts.
+   */
+  obstacleTo(splices: readonly Splice[], goal: Goal, beside: readonly Splice[] = []): Obstacle | undefined {
     const edited = this.#parse(splices);
-    const own = edited && this.#apply(this.scenarios.own, edited);
+    const near = beside.filter(({ file }) => this.#mayRead(file));
+    const all = near.length > 0 ? this.#parse([...splices, ...near]) : edited;
+    const own = all && this.#apply(this.scenarios.own, all);
     if (!edited || !own) return { kind: "unproven", why: DOUBT.unevaluated };
     const [cut] = edited.blocks.flatMap(droppedReads);
     if (cut !== undefined)
@@ -113,7 +121,7 @@ export class Prover {
         return { kind: "side-effect", why: why({ name: changed.member, block }) };
       }
     const others = unique([
-      ...edited.blocks.flatMap(({ path }) => this.scenarios.reading(path, true)),
+      ...unique(edited.blocks.map(({ path }) => path)).flatMap((path) => this.scenarios.reading(path, true)),
       ...[...edited.texts.keys()].flatMap((path) => this.scenarios.reading(path, false)),
     ]);
     for (const scenario of others) {
@@ -128,6 +136,11 @@ export class Prover {
     return undefined;
   }
 
+  #mayRead(file: SourceFile): boolean {
+    const { own } = this.scenarios;
+    return setsValues(file) || holdersOf(own, realPathOf(own.tree.repositoryRoot, file)).length > 0;
+  }
+
   #parse(splices: readonly Splice[]): Edited | undefined {
     const { own } = this.scenarios;
     const root = own.tree.repositoryRoot;
@@ -135,7 +148,7 @@ export class Prover {
     for (const [path, all] of groupBy(splices, ({ file }) => realPathOf(root, file))) {
       const file = all[0]?.file;
       if (file === undefined) continue;
-      if (/\.(tfvars|hcl)$/.test(file.path)) {
+      if (setsValues(file)) {
         texts.set(path, spliced({ file, start: 0, end: file.text.length }, all));
         continue;
       }
@@ -160,10 +173,9 @@ export class Prover {
     if (placed.some(({ module, block }) => isOverridden(module, block))) return undefined;
     const reopened = treeWithFiles(tree, texts);
     if (reopened.root.module === undefined) return undefined;
+    const byPath = groupBy(blocks, ({ path }) => path);
     const edited = treeWithBlocks(reopened, (module) =>
-      blocks.filter(({ path }) =>
-        [...module.files.values()].some(({ file }) => realPathOf(tree.repositoryRoot, file) === path),
-      ),
+      [...module.files.values()].flatMap(({ file }) => byPath.get(realPathOf(tree.repositoryRoot, file)) ?? []),
     );
     const [old, fresh] = [assignmentsOf(tree), assignmentsOf(edited)];
     const variables = [...(texts.size > 0 ? tree.root.module.variables.keys() : [])].filter((name) => {
