@@ -75,6 +75,12 @@ export class Finder {
     return this.remote?.mergeBase(ref, known.sha);
   }
 
+  /** A job that pulls the target from a URL gets commits that no branch names, and they would pass for the change's. */
+  #holdsOtherWork(base: string, head: string): boolean {
+    if (this.#under(({ sha }) => sha === head) || this.git.commitOf(head) === undefined) return false;
+    return this.git.countSince(base, this.#own.sha) > this.git.countSince(base, head);
+  }
+
   async ofRef(ref: string): Promise<Found> {
     const commit = this.git.commitOf(ref);
     let found = this.#fromGit(commit === undefined ? [] : [commit]);
@@ -109,7 +115,8 @@ export class Finder {
     const commits = unique(held === undefined ? tips : [held, ...tips]);
     const local = commit === undefined || held !== undefined ? this.#fromGit(commits) : this.#parentAmong([ref]);
     const found = local ?? (await this.#fromForge(ref, target));
-    if (found !== undefined) return nameOf(found, branch);
-    throw new InputError(BASE.noMergeBase({ ref: branch ?? ref }));
+    if (found === undefined) throw new InputError(BASE.noMergeBase({ ref: branch ?? ref }));
+    if (head !== undefined && this.#holdsOtherWork(found, head)) throw new InputError(BASE.otherWork);
+    return nameOf(found, branch);
   }
 }

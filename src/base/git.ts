@@ -134,6 +134,11 @@ export class Git {
     return end.length === 0 ? found : undefined;
   }
 
+  /** How many commits, merges aside, lie between a base and a later commit. */
+  countSince(base: string, commit: string): number {
+    return Number(this.#ask("rev-list", "--count", "--no-merges", "--ignore-missing", commit, `^${base}`, "--"));
+  }
+
   index(): Map<string, IndexEntry> {
     return this.#rows(["ls-files", "--stage", "-t"], (fields) =>
       Object.assign(entryOf(fields[1] ?? "", fields[2] ?? ""), { isSkipped: fields[0] === "S" }),

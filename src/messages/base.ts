@@ -8,6 +8,8 @@ export const BASE = defineMessages("base", {
   noSuchRef: "git does not find {{ref}} in the checkout. Fetch that commit, or name another.",
   noMergeBase:
     "The checkout does not show where it branched from {{ref}}. Fetch its history with `fetch-depth: 0` in a workflow, or with `git fetch --unshallow origin`.",
+  otherWork:
+    "The checkout has commits that are not the pull request's, and the target branch here lacks them. If the job pulls that branch, pull it from `origin`.",
   fetch: "Fetch the base commit. In a workflow, give the checkout `fetch-depth: 0` and no filter.",
   partialClone: "The checkout lacks files of the base, as a partial clone does. Clone without a filter.",
   noRepository:

@@ -69,6 +69,7 @@ test("a CI's target comes before the default branch, and is never swapped for it
     { CI_MERGE_REQUEST_TARGET_BRANCH_NAME: "unfetched", CI_MERGE_REQUEST_DIFF_BASE_SHA: earlier },
     { SYSTEM_PULLREQUEST_TARGETBRANCH: "refs/heads/release" },
     { BITBUCKET_PR_DESTINATION_BRANCH: "release" },
+    { CI_COMMIT_TARGET_BRANCH: "release" },
     { CHANGE_TARGET: "release" },
     { BASE_BRANCH_NAME: "release" },
   ])
@@ -181,4 +182,21 @@ test("a commit that the job makes does not move the base, and an error of the fo
   await expect(baseIn(alone, { remote, baseRef: "nowhere" })).rejects.toThrow(NoSuchRef);
   github.fail(COMPARE, 403);
   expect(await whyNone(alone, { remote })).toContain("`contents: read`");
+});
+
+test.each(["--no-rebase", "--rebase"])("what a job pulls with %s never counts as the change's", async (how) => {
+  const { clone, git, cwd, fork, head, main } = branched();
+  const checkout = clone("--branch", "change", "--single-branch");
+  const env = {
+    CI_MERGE_REQUEST_TARGET_BRANCH_NAME: "main",
+    CI_MERGE_REQUEST_DIFF_BASE_SHA: fork,
+    CI_COMMIT_SHA: head,
+  };
+  git("-C", checkout, "commit", "--allow-empty", "--message", "The job's own");
+  expect(await commitIn(checkout, { env })).toBe(fork);
+  git("-C", checkout, "reset", "--hard", head);
+  git("-C", checkout, "pull", how, "--no-edit", cwd, "main");
+  expect(await whyNone(checkout, { env })).toContain("pull it from `origin`");
+  git("-C", checkout, "fetch", "origin", "main:refs/remotes/origin/main");
+  expect(await commitIn(checkout, { env })).toBe(main);
 });
