@@ -13,6 +13,8 @@ export interface Base {
   readonly files: Files;
   /** Whether git has this absolute path on either side. If not, both sides read it from the disk. */
   isTracked(path: string): boolean;
+  /** Whether a CI job has changed a file that the pull request leaves alone. Both sides read it from the disk too. */
+  isRewritten(path: string): boolean;
   /** The absolute paths of the files that git has on either side. */
   paths(): readonly string[];
   /** Runs `work`, and again after each fetch of files that it needs. Throws an InputError if git or the forge fails. */
@@ -31,13 +33,14 @@ export class Bases {
   }
 }
 
-function baseOf({ commit, name, sides, objects }: Opened, root: string): Base {
-  const files = new BaseFiles(sides, objects);
+function baseOf({ commit, name, sides, objects, isJob }: Opened, root: string): Base {
+  const files = new BaseFiles(sides, objects, isJob);
   return {
     commit,
     name,
     files,
     isTracked: files.isTracked,
+    isRewritten: files.isRewritten,
     paths: once(() => sides.files().map((path) => join(root, path))),
     withFiles: (work) => objects.during(work),
   };

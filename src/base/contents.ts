@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import { cached, unique } from "../common/collections.ts";
 import { diskFiles, MAX_FILE_BYTES } from "../configuration/load/disk.ts";
 import { Refused } from "../configuration/load/failure.ts";
+import { LOCK_FILE } from "../configuration/load/lock-file.ts";
 import type { Conversion } from "./git.ts";
 import type { Objects } from "./objects.ts";
 import { foldersAround, type Sides } from "./sides.ts";
@@ -32,7 +33,20 @@ export class Contents {
   constructor(
     private readonly sides: Sides,
     private readonly objects: Objects,
+    private readonly isJob: boolean,
   ) {}
+
+  /** Whether a step of the job has changed a file that the pull request leaves alone. Both sides then have that step's. */
+  isRewritten(path: string): boolean {
+    const { sha, kind } = this.sides.base.get(path) ?? {};
+    if (!this.isJob || kind !== "file" || this.sides.head.get(path)?.sha !== sha) return false;
+    // `init -upgrade` rewrites the lock file, and the base's shows what the providers were.
+    if (posix.basename(path) === LOCK_FILE) return false;
+    const own = fromDisk(this.sides.absolute(path));
+    if (own instanceof Refused || (own && [own, withoutCr(own)].some((bytes) => isBlobOf(sha, bytes)))) return false;
+    const { isFiltered, hasIdent } = this.#conversionOf(path);
+    return !isFiltered && !hasIdent;
+  }
 
   /** `sha` is the hash of the base's file at this path. */
   read(path: string, sha: string): Uint8Array | undefined {
@@ -47,6 +61,7 @@ export class Contents {
     // Other line endings are the checkout's doing, unless they were committed.
     const gotCrlf = own !== undefined && textOf(own).includes("\r\n") && !isBlobOf(indexed?.sha, own);
     if (gotCrlf && isBlobOf(sha, withoutCr(own))) return own;
+    if (this.isRewritten(path)) return own;
 
     const { isFiltered, hasIdent } = this.#conversionOf(path);
     if (isFiltered && own && indexed?.sha === sha && this.#isUntouched(path)) return own;

@@ -34,8 +34,9 @@ export class BaseFiles implements Files {
   constructor(
     private readonly sides: Sides,
     private readonly objects: Objects,
+    isJob: boolean,
   ) {
-    this.#contents = new Contents(sides, objects);
+    this.#contents = new Contents(sides, objects, isJob);
   }
 
   readonly realPath = (path: string): string => this.#follow(resolve(path), 0);
@@ -65,9 +66,11 @@ export class BaseFiles implements Files {
       if (stored.has(name) || this.#has(path)) return false;
       return !sides.headFolders().has(path) || this.list(join(real, name)).length > 0;
     });
+    const namesOnDisk = new Set(onDisk.map(({ name }) => name));
     const tracked = [...stored].flatMap((name) => {
       const path = posix.join(folder, name);
-      if (sides.head.get(path)?.isSkipped && !onDisk.some((entry) => entry.name === name)) return [];
+      const isMissing = !namesOnDisk.has(name);
+      if (isMissing && (sides.head.get(path)?.isSkipped || this.#contents.isRewritten(path))) return [];
       return { name, isFolder: (sides.base.get(path)?.kind ?? "submodule") === "submodule" };
     });
     return [...tracked, ...untracked].sort(byText(({ name }) => name));
@@ -79,6 +82,11 @@ export class BaseFiles implements Files {
       const path = this.sides.inside(one);
       return path !== undefined && this.#has(path);
     });
+
+  readonly isRewritten = (given: string): boolean => {
+    const path = this.sides.inside(this.realPath(given));
+    return path !== undefined && this.#contents.isRewritten(path);
+  };
 
   /** A file that is plainly the head's counts as if it had been added. */
   #has(path: string): boolean {

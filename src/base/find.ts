@@ -51,6 +51,10 @@ export class Finder {
     this.#own = own;
   }
 
+  get head(): string {
+    return this.#own.sha;
+  }
+
   /** The checkout's commits, from HEAD back to the first that `isIt`, unless a merge on the way brought in other work. */
   #under(isIt: (commit: Commit) => boolean): Commit | undefined {
     const found = this.#history.find((commit) => isIt(commit) || commit.parents.length > 1);

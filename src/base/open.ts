@@ -22,6 +22,8 @@ export interface Request {
 export interface Opened extends Found {
   readonly sides: Sides;
   readonly objects: Objects;
+  /** The checkout is a CI job's, so what is not committed is no part of the pull request. */
+  readonly isJob: boolean;
 }
 
 /** The root was found by going up from the plan, and git itself goes up into no folder that is named as a ceiling. */
@@ -42,5 +44,8 @@ export async function openBase(root: string, { baseRef, env, token, remote, targ
     ? finder.ofTarget((remote ? await remote.target() : target()) ?? targetIn(env))
     : finder.ofRef(baseRef));
   const objects = new Objects(git, remote);
-  return { ...found, objects, sides: new Sides(git.root, await objects.tree(found.commit), git.index()) };
+  const isCi = /^(?!false$|0$)./i.test(env.CI ?? "") || !targetIn(env).isDefault;
+  // Where no commit differs, the edits that are not committed are all that there is to compare.
+  const isJob = isCi && found.commit !== finder.head;
+  return { ...found, isJob, objects, sides: new Sides(git.root, await objects.tree(found.commit), git.index()) };
 }

@@ -1,4 +1,4 @@
-import { once } from "../common/collections.ts";
+import { cached, once } from "../common/collections.ts";
 import type { Evaluation } from "./evaluate.ts";
 import type { Unit } from "./load/module-tree.ts";
 import { VarFiles } from "./load/var-files.ts";
@@ -47,9 +47,16 @@ function withPartOf(own: HclValue, head: HclValue, planned: Maybe): string | und
     : undefined;
 }
 
+/** A value that is assigned, with its file. One of Terragrunt's inputs has none. */
+export interface Assigned {
+  readonly value: HclValue;
+  readonly path?: string;
+}
+
 /** One side's source, and what it assigns to the root's variables. */
 export class Side {
   readonly files: VarFiles;
+  readonly #assigned = new Map<string, Map<string, Assigned>>();
   readonly #automatic = once(() => this.files.automatic());
 
   constructor(
@@ -57,6 +64,27 @@ export class Side {
     private readonly unit: () => Unit | undefined = () => evaluation.tree.unit,
   ) {
     this.files = new VarFiles(evaluation.tree);
+  }
+
+  declares(name: string): boolean {
+    return this.evaluation.sourceOf("")?.variables.has(name) === true;
+  }
+
+  assignedIn(path: string): Map<string, Assigned> {
+    const assigned = this.files.at(path);
+    return new Map(assigned === "unreadable" ? [] : [...assigned].map(([name, value]) => [name, { value, path }]));
+  }
+
+  /** All that is known to be assigned, if Terraform is also given these files. A name need not be declared. */
+  assigned(named: readonly string[]): Map<string, Assigned> {
+    return cached(this.#assigned, JSON.stringify(named), () => {
+      const inputs = this.unit()?.inputs;
+      const given = inputs && isMapping(inputs) ? entriesOf(inputs) : [];
+      return new Map<string, Assigned>([
+        ...given.map(([name, value]) => [name, { value }] as const),
+        ...[...this.#automatic(), ...named].flatMap((path) => [...this.assignedIn(path)]),
+      ]);
+    });
   }
 
   /** The value of a variable, if Terraform is also given these files. Undefined if it has none. */

@@ -185,7 +185,7 @@ export class Evaluation {
       case "local":
         return named((name) => this.#valueOf(resolveLocal(this, module, name), module));
       case "path":
-        return named((name) => this.#path(module, name));
+        return named((name) => this.path(module, name));
       case "terraform":
       case "tofu":
         return named((name) => (/^(workspace|env)$/.test(name) ? this.world.workspace : opaque({ cause: "syntax" })));
@@ -198,7 +198,8 @@ export class Evaluation {
     }
   }
 
-  #path(module: string, name: string): HclValue {
+  /** `path.module`, `path.root` or `path.cwd`. */
+  path(module: string, name: string): HclValue {
     const [root, own] = [this.tree.root.folder, this.loaded(name === "module" ? module : "")?.folder];
     if (root === undefined || own === undefined) return opaque(this.#gapOf(module));
     return string((name === "cwd" ? root : relative(root, own) || ".").split(sep).join("/"));
@@ -230,7 +231,8 @@ export class Evaluation {
     // The defaults of `optional()` are written in the type.
     if (type === undefined || type.expression.kind !== "call") return converted;
     const title = { name: "type", within: `var.${name}` };
-    return readFrom(converted, { kind: "place", title, span: type });
+    const own = readFrom(converted, { kind: "conversion", name: title.within, given: value, converted });
+    return readFrom(own, { kind: "place", title, span: type });
   }
 
   /** A resource, a data source or a module call, as an expression sees it. */

@@ -16,6 +16,11 @@ export type Read =
   | { readonly kind: "place"; readonly title: Title; readonly span: Span }
   /** A value that does not come from the repository. `name` is a variable's, or a call such as `get_env("STAGE")`. */
   | { readonly kind: "outside"; readonly name: string }
+  /** A root variable whose value at the base the head still assigns at `place`, where no variable gets it. */
+  | { readonly kind: "unread"; readonly name: string; readonly place: string }
+  /** A variable's value, before and after its type is applied. */
+  | { readonly kind: "conversion"; readonly name: string; readonly given: HclValue; readonly converted: HclValue }
+  | { readonly kind: "workspace" }
   /** An output of the module at an address without keys. */
   | { readonly kind: "module"; readonly address: string }
   /** A data source or one of Terragrunt's dependencies, by its address. */

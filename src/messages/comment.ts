@@ -117,6 +117,7 @@ export const FINDING = defineMessages("finding", {
   approvedByJob: "Whoever ran the job approved {{addresses:codes}} with `--approve`.",
   approvedThroughApp: "{{by}} approved {{addresses:codes}} through the app {{app}}.",
   reason: "Reason:",
+  about: "{{address}}:",
   source: "Source:",
   fix: "Fix:",
   otherFix: "Or:",

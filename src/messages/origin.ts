@@ -16,6 +16,16 @@ export const ORIGIN = defineMessages("origin", {
   dataSourceEdited: "This pull request changes the arguments of {{address:address}}.",
   oldResultUnknown: "The plan does not show what it returned before.",
   nowSetOutside: "It now uses {{name}}, which is set outside the repository.",
+  nowLookedUp: "It now comes from {{address:address}}, which may not give the value that was meant.",
+  unreadAssignment:
+    "The old value of {{name}} is still in {{place}}, but no variable gets it now. Check for a rename that is incomplete.",
+  droppedAttribute: "{{attribute}} is set, but the type of {{name}} lacks it, so Terraform ignores it.",
+  pathMoved: "The value holds `path.module`, which changes with the module's folder.",
+  onlyWhitespace: "Only whitespace or line endings change in {{file}}.",
+  shifted: "Its values go to another index, so the edit may only shift it. To keep it, use `for_each` over names.",
+  removedNothing:
+    "The new `removed` block names {{address:address}}, which does not exist. Check its `from` for a typo.",
+  readFileEdited: "This pull request edits {{file}}, which {{address:address}} reads.",
   unproven: "plansift could not confirm that this causes the change.",
   anotherCause: "Only one of its causes is from this pull request.",
   partlyEdited: "It follows a change to {{address:address}}, only part of which is from this pull request.",
@@ -43,6 +53,9 @@ export const ORIGIN = defineMessages("origin", {
   stillDeclared: "It is still in the code. Check whether the plan was made with `-destroy`, or from another commit.",
   notDeclared: "It is in the state, but {{name}} does not declare it.",
   replaceRequested: "The plan was made with `-replace`.",
+  rootNotAtBase:
+    "{{name}} has no root module in this folder. If the folder was moved, merge the move on its own first.",
+  rootNotTracked: "The root module is not in git, so plansift cannot tell what this pull request changes in it.",
   providerMoved: "The provider no longer finds it. The provider's {{setting}} may have changed.",
   maybeEdited: "{{attribute}} may be edited.",
   computed: "The provider computes the value, possibly from an argument that is edited.",

@@ -73,6 +73,13 @@ export class Tracer implements Trace {
     return { resource, atBase: isOld ? previousAddress : address };
   }
 
+  /** A deleted instance has no planned value that could confirm a guess at the workspace. */
+  #needsWorkspace(resource: ResourceChange): boolean {
+    const sides = this.worlds.certain;
+    const { doubts } = presenceIn(sides.base, this.#instanceOf(resource, sides).atBase);
+    return doubts.some(({ gap }) => gap.cause === "workspace");
+  }
+
   ofChange(change: JudgedChange): Evidence {
     return this.#memo.get(change, () => {
       const { resource } = change;
@@ -87,7 +94,8 @@ export class Tracer implements Trace {
       // A move that needs no block comes from a `count` that is added or taken away.
       const own: ResourceChange =
         action === "no-op" ? { ...resource, action: "create", previousAddress: undefined } : resource;
-      return this.#inAnyWorld((sides) => ofInstance(this, sides, this.#instanceOf(own, sides)));
+      const find = (sides: Sides): Evidence => ofInstance(this, sides, this.#instanceOf(own, sides));
+      return action === "delete" && this.#needsWorkspace(resource) ? find(this.worlds.certain) : this.#inAnyWorld(find);
     });
   }
 

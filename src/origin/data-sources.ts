@@ -10,7 +10,7 @@ import { providerSetting } from "../configuration/providers.ts";
 import { ACCOUNT } from "./providers.ts";
 
 export const isDataSource = (address: string): boolean => parseAddress(address).resource.startsWith("data.");
-const typeOf = (address: string): string => parseAddress(address).resource.split(".")[1] ?? "";
+export const typeOf = (address: string): string => parseAddress(address).resource.split(".")[1] ?? "";
 
 /** A data source that looks nothing up, and only writes its arguments in another form. */
 export const isLocalOnly = (address: string): boolean =>

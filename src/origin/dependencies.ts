@@ -7,9 +7,11 @@ import type { Span } from "../hcl/hcl.ts";
 import type { Provenance } from "../hcl/values/provenance.ts";
 import { provenanceOf } from "../hcl/values/value.ts";
 import { isDataSource, isLocalOnly } from "./data-sources.ts";
+import { editedFileOf } from "./edited-files.ts";
 import type { EditedLines } from "./edited-lines.ts";
 import type { Evidence } from "./evidence.ts";
 import type { ModuleUpgrades } from "./module-upgrades.ts";
+import { droppedFrom } from "./unread-assignments.ts";
 
 /** What a value depends on, as far as that bears on its origin. */
 export interface Dependencies {
@@ -17,9 +19,17 @@ export interface Dependencies {
   readonly changes: readonly (Read & { kind: "change" })[];
   /** The places whose text the pull request edits, the innermost first. */
   readonly edited: readonly (Read & { kind: "place" })[];
+  /** A file in which only whitespace changes. */
+  readonly reformatted?: string | undefined;
+  readonly unread?: (Read & { kind: "unread" }) | undefined;
+  /** A file that a data source reads, and the pull request edits. */
+  readonly readFile?: { readonly address: string; readonly file: string } | undefined;
   readonly upgrade?: Evidence | undefined;
-  /** The address of a data source. */
-  readonly lookup?: string | undefined;
+  /** The addresses of data sources. */
+  readonly lookups: readonly string[];
+  readonly usesWorkspace?: boolean | undefined;
+  /** The attributes that the type of a variable drops from its value. */
+  readonly dropped: readonly { readonly name: string; readonly attribute: string }[];
   /** The variables, functions and files whose values are not in the repository. */
   readonly outside: readonly string[];
 }
@@ -27,7 +37,7 @@ export interface Dependencies {
 export const MAX_CHANGES = 50;
 const MAX_EDITED = 8;
 const MAX_OUTSIDE = 50;
-const NONE: Dependencies = { changes: [], edited: [], outside: [] };
+const NONE: Dependencies = { changes: [], edited: [], lookups: [], dropped: [], outside: [] };
 
 function joined(all: readonly Dependencies[]): Dependencies {
   const some = unique(all).filter((one) => one !== NONE);
@@ -37,8 +47,13 @@ function joined(all: readonly Dependencies[]): Dependencies {
   return {
     changes: unique(some.flatMap(({ changes }) => changes)).slice(0, MAX_CHANGES + 1),
     edited: unique(some.flatMap(({ edited }) => edited)).slice(0, MAX_EDITED),
+    reformatted: first("reformatted"),
+    unread: first("unread"),
+    readFile: first("readFile"),
     upgrade: first("upgrade"),
-    lookup: first("lookup"),
+    lookups: unique(some.flatMap(({ lookups }) => lookups)).slice(0, MAX_OUTSIDE),
+    usesWorkspace: first("usesWorkspace"),
+    dropped: unique(some.flatMap(({ dropped }) => dropped)).slice(0, MAX_OUTSIDE),
     outside: unique(some.flatMap(({ outside }) => outside)).slice(0, MAX_OUTSIDE),
   };
 }
@@ -46,8 +61,8 @@ function joined(all: readonly Dependencies[]): Dependencies {
 interface Given {
   readonly evaluation: Evaluation;
   readonly base: Base;
-  /** Only the head has edited lines. */
-  readonly lines?: EditedLines;
+  /** The lines that the other side lacks. */
+  readonly lines: EditedLines;
   readonly upgrades: ModuleUpgrades;
 }
 
@@ -61,12 +76,32 @@ export function dependenciesIn({
   // A file that the job wrote is the same on both sides, whatever made it.
   const isUntracked = ({ file }: Span): boolean =>
     file.inRepository &&
-    !cached(tracked, file.path, (path) => base.isTracked(join(evaluation.tree.repositoryRoot, path)));
+    !cached(
+      tracked,
+      join(evaluation.tree.repositoryRoot, file.path),
+      (path) => base.isTracked(path) && !base.isRewritten(path),
+    );
+  const readFiles = new Map<string, Dependencies>();
+  const ofFiles = (address: string): Dependencies => {
+    const file = editedFileOf(evaluation, address, base);
+    return file === undefined ? NONE : { ...NONE, readFile: { address, file } };
+  };
   const ofRead = (read: Read): Dependencies => {
     switch (read.kind) {
       case "place":
         if (isUntracked(read.span)) return { ...NONE, outside: [read.span.file.path] };
-        return lines?.isEdited(read.span) ? { ...NONE, edited: [read] } : NONE;
+        if (lines.isReformatted(read.span.file)) return { ...NONE, reformatted: read.span.file.path };
+        return lines.isEdited(read.span) ? { ...NONE, edited: [read] } : NONE;
+      case "unread":
+        return { ...NONE, unread: read };
+      case "conversion": {
+        const dropped = unique(droppedFrom(read.given, read.converted)).slice(0, MAX_OUTSIDE);
+        return dropped.length > 0
+          ? { ...NONE, dropped: dropped.map((attribute) => ({ name: read.name, attribute })) }
+          : NONE;
+      }
+      case "workspace":
+        return { ...NONE, usesWorkspace: true };
       case "outside":
         return { ...NONE, outside: [read.name] };
       case "module": {
@@ -77,7 +112,8 @@ export function dependenciesIn({
         return { ...NONE, changes: [read] };
       case "lookup": {
         const given = isDataSource(read.address) ? summaryOf(provenanceOf(evaluation.body(read.address))) : NONE;
-        return isLocalOnly(read.address) ? given : joined([{ ...NONE, lookup: read.address }, given]);
+        if (isLocalOnly(read.address)) return given;
+        return joined([{ ...NONE, lookups: [read.address] }, cached(readFiles, read.address, ofFiles), given]);
       }
     }
   };

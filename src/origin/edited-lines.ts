@@ -3,6 +3,7 @@ import { cached, once } from "../common/collections.ts";
 import { causeOf } from "../configuration/load/failure.ts";
 import type { Files } from "../configuration/load/files.ts";
 import type { SourceFile, Span } from "../hcl/hcl.ts";
+import { editOf } from "./edited-files.ts";
 
 /** Finds the line to point at. Values decide whether there is an edit, and text only where it is. */
 
@@ -36,6 +37,7 @@ interface Edits {
 
 export class EditedLines {
   readonly #files = new Map<string, Marks>();
+  readonly #reformatted = new Map<string, boolean>();
   readonly #spans = new WeakMap<Span, Edits>();
 
   constructor(
@@ -82,6 +84,11 @@ export class EditedLines {
       );
       return { first: (lines.find(({ mark }) => mark === "new") ?? lines[0])?.line, byWord };
     });
+  }
+
+  isReformatted({ path, inRepository }: SourceFile): boolean {
+    const find = (): boolean => editOf(this.base, join(this.repositoryRoot, path)) === "whitespace";
+    return inRepository && cached(this.#reformatted, path, find);
   }
 
   isEdited(span: Span): boolean {

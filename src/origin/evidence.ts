@@ -17,12 +17,14 @@ export interface Evidence {
   readonly detail?: Message;
   /** On an edit: it bears on the change, but the values do not show that it asks for it. */
   readonly isUnproven?: boolean;
+  /** Why it is unproven. Only a loss needs that said. */
+  readonly doubt?: Message | undefined;
 }
 
 export const unknownOrigin = (summary: Message): Evidence => ({ kind: "unknown", summary });
 export const edit = (summary: Message, span?: Span): Evidence => ({ kind: "edit", summary, span });
-export const unproven = (evidence: Evidence): Evidence =>
-  evidence.kind === "edit" ? { ...evidence, isUnproven: true } : evidence;
+export const unproven = (evidence: Evidence, doubt = evidence.doubt): Evidence =>
+  evidence.kind === "edit" ? { ...evidence, isUnproven: true, doubt } : evidence;
 export const isProvenEdit = ({ kind, isUnproven }: Evidence): boolean => kind === "edit" && !isUnproven;
 
 const firstOther = (all: readonly Evidence[]): Evidence | undefined =>
@@ -53,7 +55,7 @@ export function whichever(all: readonly Evidence[], otherwise: Message): Evidenc
 /** A loss or a weakened safeguard counts as asked for only on proof. */
 export function strictly(evidence: Evidence): Evidence {
   if (!evidence.isUnproven) return evidence;
-  const summary = sentences(evidence.summary, ORIGIN.unproven);
+  const summary = sentences(evidence.summary, evidence.doubt ?? ORIGIN.unproven);
   return { kind: "unknown", summary, span: evidence.span };
 }
 

@@ -8,7 +8,8 @@ import type { EditedLines } from "./edited-lines.ts";
 import { edit, unknownOrigin, unproven, type Evidence } from "./evidence.ts";
 
 /** The origin of a value that the base and the head both give. */
-export function unchanged({ lookup, outside: [outside] }: Dependencies, { name }: Base): Evidence {
+export function unchanged({ lookups: [lookup], readFile, outside: [outside] }: Dependencies, { name }: Base): Evidence {
+  if (readFile) return unproven(edit(ORIGIN.readFileEdited(readFile)));
   const input = outside ? ORIGIN.setOutside({ name: outside }) : undefined;
   if (lookup !== undefined) {
     const found = ORIGIN.fromDataSource({ address: lookup });
@@ -31,11 +32,4 @@ export function edited(
   const { name, within } = place?.title ?? title;
   if (place === undefined) return edit(ORIGIN.changedIn(title), span);
   return edit(within === undefined ? ORIGIN.edited({ name }) : ORIGIN.editedIn({ name, within }), place.span);
-}
-
-/** A value that is moved into a variable is meant to stay as it is, so a wrong `TF_VAR_` must not pass as the edit. */
-export function ifNewlyOutside(found: Evidence, head: Dependencies, base: () => Dependencies): Evidence | undefined {
-  const name = head.outside.find((one) => !base().outside.includes(one));
-  if (name === undefined) return undefined;
-  return unproven({ ...found, summary: sentences(found.summary, ORIGIN.nowSetOutside({ name })) });
 }

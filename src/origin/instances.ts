@@ -1,17 +1,20 @@
 import { ORIGIN } from "../messages/origin.ts";
-import { parseAddress } from "../plan/address.ts";
+import { parseAddress, withoutKeys } from "../plan/address.ts";
 import { isIdentical } from "./compare.ts";
 import { ifGone } from "./drift.ts";
-import { edit, unknownOrigin, unproven, type Evidence } from "./evidence.ts";
-import { edited, ifNewlyOutside, unchanged } from "./explain.ts";
+import { edit, isProvenEdit, unknownOrigin, unproven, type Evidence } from "./evidence.ts";
+import { edited, unchanged } from "./explain.ts";
 import { presenceIn, type Presence } from "./presence.ts";
 import { providerSetting } from "../configuration/providers.ts";
 import { ACCOUNT } from "./providers.ts";
+import { ifReformatted, newLookup, unlessRefactored } from "./refactors.ts";
 import type { Sides } from "./sides.ts";
 import type { Instance, Trace } from "./trace.ts";
 import { ofGap } from "./values.ts";
 
 /** The origin of a create or a delete, from whether the base and the head have the instance. */
+
+const kindOf = (address: string): string | undefined => parseAddress(address).resource.split(".")[0];
 
 function ofEdit(
   tracer: Trace,
@@ -33,7 +36,13 @@ function ofEdit(
   const from = sides.dependencies(presenceIn(sides.planned, resource.address).from);
   if (resource.action === "create") return edited(tracer.worlds.lines, from, own, parseAddress(resource.address).key);
   const found = edited(tracer.worlds.lines, from, own, "");
-  return ifNewlyOutside(found, from, () => sides.baseDependencies(presenceIn(sides.base, atBase).from)) ?? found;
+  const sources = { head: from, base: sides.baseDependencies(presenceIn(sides.base, atBase).from) };
+  const lookup = newLookup(sources);
+  const doubt =
+    lookup === undefined
+      ? ifReformatted(sources, tracer.worlds.lines, own.span)
+      : ORIGIN.nowLookedUp({ address: lookup });
+  return unlessRefactored(found, sources, doubt);
 }
 
 /** Both sides have the instance, or both lack it. */
@@ -75,10 +84,24 @@ function compared(tracer: Trace, sides: Sides, instance: Instance): Evidence {
   return first ? unproven(tracer.ofUpstream(from)) : tracer.ofUpstream(from);
 }
 
+/** What a new `removed` block names in vain, if it may have been meant to keep this resource. Terraform ignores it. */
+function missedBy({ added, lookup }: Trace, sides: Sides, address: string): string | undefined {
+  const { module } = parseAddress(address);
+  const isAlike = (target: string): boolean =>
+    parseAddress(target).resource.startsWith("module.") ? module !== "" : kindOf(target) === kindOf(address);
+  const exists = (target: string): boolean =>
+    sides.base.block(target) !== undefined ||
+    lookup.changes.some((one) => `${withoutKeys(one.address)}.`.startsWith(`${target}.`));
+  return added.forgottenAround(address).find((target) => isAlike(target) && !exists(target));
+}
+
 export function ofInstance(tracer: Trace, sides: Sides, instance: Instance): Evidence {
   const { address } = instance.resource;
   const found = compared(tracer, sides, instance);
-  if (found.kind === "edit" && !found.isUnproven) return found;
+  if (isProvenEdit(found)) {
+    const missed = instance.resource.action === "delete" ? missedBy(tracer, sides, address) : undefined;
+    return missed === undefined ? found : unproven(found, ORIGIN.removedNothing({ address: missed }));
+  }
   const { upgrade } = sides.dependencies(presenceIn(sides.planned, address).from);
   return sides.upgrades.around(parseAddress(address).module) ?? upgrade ?? found;
 }

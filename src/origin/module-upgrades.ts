@@ -2,9 +2,11 @@ import { posix, resolve } from "node:path";
 import { cached } from "../common/collections.ts";
 import type { Evaluation } from "../configuration/evaluate.ts";
 import type { LoadedModule, ModuleTree } from "../configuration/load/module-tree.ts";
+import { unlessRefused } from "../configuration/load/text.ts";
 import { identityOf, NULL, type HclValue } from "../hcl/values/value.ts";
 import { ORIGIN } from "../messages/origin.ts";
 import { inModule, parseAddress, withoutKeys } from "../plan/address.ts";
+import { isConfigFile } from "../terraform-cli/folders.ts";
 import type { Evidence } from "./evidence.ts";
 
 const textOf = (value: HclValue): string | undefined => (value.kind === "string" ? value.value : undefined);
@@ -31,6 +33,14 @@ function upgrade(from: string | undefined, to: string | undefined, name?: string
   return { kind, summary: name ? ORIGIN.upgraded({ name, from, to }) : ORIGIN.unitUpgraded({ from, to }) };
 }
 
+/** Whether two sources lead to one local module, whose folder may have been renamed. Its edits are then the pull request's. */
+function isSameModule(base: ModuleTree, head: ModuleTree, old?: LoadedModule, fresh?: LoadedModule): boolean {
+  if (!old?.module || !fresh?.module || old === fresh || old.isDownloaded || fresh.isDownloaded) return false;
+  const lacks = ({ files }: ModuleTree, { folder = "" }: LoadedModule): boolean =>
+    unlessRefused(() => files.list(folder).some(({ name }) => isConfigFile(name))) === false;
+  return old.folder === fresh.folder || (lacks(head, old) && lacks(base, fresh));
+}
+
 /**
  * The base, in which each module that the pull request gives another source has the head's body. What such a module
  * then gives shows what its edited inputs do alone.
@@ -46,7 +56,9 @@ export function withHeadReleases(base: ModuleTree, head: Evaluation, folder: str
       const address = inModule(parent.address, `module.${name}`);
       const [own, fresh] = [head.loaded(address), textOf(head.argument(address, "source"))];
       const isOther = source !== undefined && fresh !== undefined && normalized(source) !== normalized(fresh);
-      return own && (isOther || borrowed.has(parent)) ? borrow(own) : base.call(parent, name, source);
+      if (own && borrowed.has(parent)) return borrow(own);
+      const old = base.call(parent, name, source);
+      return own && isOther && !isSameModule(base, head.tree, old, own) ? borrow(own) : old;
     },
   };
 }
@@ -82,6 +94,7 @@ export class ModuleUpgrades {
       return side.block(address) && { identity, release: textOf(version) ?? releaseIn(textOf(source)) };
     });
     if (!old || !fresh || old.identity === fresh.identity) return null;
+    if (isSameModule(this.base.tree, this.head.tree, this.base.loaded(address), this.head.loaded(address))) return null;
     return { ...upgrade(old.release, fresh.release, address), span: this.head.block(address) };
   }
 }

@@ -13,8 +13,18 @@ import type { Path } from "../plan/value.ts";
 import { causesOf } from "./causes.ts";
 import { Tracer } from "./changes.ts";
 import { ifOnlyDrift } from "./drift.ts";
-import { allEdits, edit, strictly, unknownOrigin, type Evidence, type OriginKind } from "./evidence.ts";
+import {
+  allEdits,
+  edit,
+  isProvenEdit,
+  strictly,
+  unknownOrigin,
+  unproven,
+  type Evidence,
+  type OriginKind,
+} from "./evidence.ts";
 import { ProviderUpgrades } from "./providers.ts";
+import { findShifted } from "./shifts.ts";
 import { Worlds } from "./sides.ts";
 
 /** Who asked for a change. */
@@ -63,10 +73,12 @@ function ofWeakenings(tracer: Tracer, change: JudgedChange): Map<Weakening, Orig
   );
 }
 
-function traced(tracer: Tracer, change: JudgedChange): Origin {
+function traced(tracer: Tracer, change: JudgedChange, isShifted: () => boolean): Origin {
   const { resource, outcome, risk } = change;
   const found = tracer.ofChange(change);
-  const origin = risk.loss ? strictly(found) : found;
+  // A shift that is recognised as a move is spurious, and has its own remedy.
+  const isDoubted = (): boolean => isProvenEdit(found) && !risk.risky && isShifted();
+  const origin = risk.loss ? strictly(isDoubted() ? unproven(found, ORIGIN.shifted) : found) : found;
   const real = outcome.findings.filter(({ verdict, doubtOnly }) => verdict === "real" && !doubtOnly);
   const kinds = real.map((finding) => [finding, tracer.ofFinding(resource, finding).kind] as const);
   return {
@@ -92,9 +104,22 @@ function finderFor(
   const providers = new ProviderUpgrades(source, base, { head: evaluation.tree, base: tree });
   const tracer = new Tracer(judged, base, new Worlds(judged, evaluation, tree, base, varFiles), providers);
   const folder = join(tree.repositoryRoot, source.directory);
-  const isNew = !base.files.list(folder).some(({ name }) => isRootFile(name) && base.isTracked(join(folder, name)));
+  const rootFiles = base.files.list(folder).filter(({ name }) => isRootFile(name));
+  const isNew = !rootFiles.some(({ name }) => base.isTracked(join(folder, name)));
+  const shifted = once(() => findShifted(judged.changes));
+  const compared = (change: JudgedChange): Origin | undefined => {
+    if (rootFiles.length === 0) return untraced(unknownOrigin(ORIGIN.rootNotAtBase(base)))(change);
+    const origin = traced(tracer, change, () => shifted().has(change));
+    // Both sides read a generated root from the disk, whatever the pull request does to its generator.
+    const isGenerated = isNew && !tree.unit && origin.kind === "pending";
+    return isGenerated ? { ...origin, ...unknownOrigin(ORIGIN.rootNotTracked) } : origin;
+  };
+  // A root that git does not track, and that has a state, is generated.
+  const isAdded =
+    isNew &&
+    (rootFiles.length === 0 || lookup.plan.resources.every(({ managed, action }) => !managed || action === "create"));
   return (change) =>
-    isNew && change.resource.action === "create"
+    isAdded && change.resource.action === "create"
       ? {
           ...edit(
             source.directory === "." ? ORIGIN.newRoot : ORIGIN.newFolder({ folder: source.directory ?? "" }),
@@ -102,7 +127,7 @@ function finderFor(
           ),
           weakenings: new Map(change.weakenings.map((one) => [one, "edit"])),
         }
-      : traced(tracer, change);
+      : compared(change);
 }
 
 /** The origin of each change. Without a base, only one that undoes drift has any. */

@@ -1,10 +1,12 @@
-import { resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import type { Base } from "../base/base.ts";
 import { cached, once } from "../common/collections.ts";
 import { Evaluation, type World } from "../configuration/evaluate.ts";
 import { diskFiles } from "../configuration/load/disk.ts";
 import type { ModuleTree } from "../configuration/load/module-tree.ts";
+import { unlessRefused } from "../configuration/load/text.ts";
 import { varFilesFor } from "../configuration/load/var-files.ts";
+import { readFrom } from "../configuration/reads.ts";
 import { openUnit, unitOf } from "../configuration/terragrunt/unit.ts";
 import { fromPlain } from "../hcl/values/plain.ts";
 import type { Provenance } from "../hcl/values/provenance.ts";
@@ -26,6 +28,8 @@ export interface Sides {
   /** The head and the base, with their stored values. */
   readonly head: Evaluation;
   readonly base: Evaluation;
+  /** The head, with neither the workspace nor a data source's result. It shows what the source alone says of a value. */
+  readonly withoutLookups: Evaluation;
   readonly upgrades: ModuleUpgrades;
   readonly dependencies: (from: Provenance | undefined) => Dependencies;
   readonly baseDependencies: Sides["dependencies"];
@@ -37,6 +41,8 @@ const MAX_GUESSES = 8;
 /** Sets up the evaluations of one plan's head and base. */
 export class Worlds {
   readonly lines: EditedLines;
+  /** The lines of the base that the head lacks. */
+  readonly #removedLines: EditedLines;
   readonly #world: World;
   readonly #folder: string;
   readonly #baseTree: ModuleTree;
@@ -64,12 +70,17 @@ export class Worlds {
     this.#folder = resolve(repositoryRoot, lookup.source.directory ?? ".");
     this.#baseTree = withHeadReleases(baseTree, evaluation, this.#folder);
     this.lines = new EditedLines(base.files, repositoryRoot);
+    this.#removedLines = new EditedLines(diskFiles, repositoryRoot);
     this.#variables = new RootVariables({
       planned: lookup.plan.variables,
       head: evaluation,
       base: new Evaluation(this.#baseTree, this.#world),
       named: varFiles,
-      candidates: () => varFilesFor(this.#folder, base.paths()),
+      candidates: once(() => varFilesFor(this.#folder, base.paths())),
+      exists: (side, path) =>
+        unlessRefused(() =>
+          (side === "head" ? diskFiles : base.files).list(dirname(path)).some(({ name }) => name === basename(path)),
+        ) === true,
       workspace: lookup.source.workspace,
       withDefaults: (side) => {
         const [{ unit, root }, files] = side === "head" ? [evaluation.tree, diskFiles] : [baseTree, base.files];
@@ -94,7 +105,8 @@ export class Worlds {
   #variable(name: string, side: "head" | "base", way: number | undefined): HclValue | undefined {
     const all = this.#variables.of(name);
     this.#ways = Math.max(this.#ways, all.length);
-    if (way === undefined && all.length > 1 && side === "base") return opaque({ cause: "variable", name });
+    const isCertain = all.length === 1 && !all[0]?.isGuess;
+    if (way === undefined && !isCertain && side === "base") return opaque({ cause: "variable", name });
     return all[Math.min(way ?? 0, all.length - 1)]?.[side];
   }
 
@@ -110,7 +122,7 @@ export class Worlds {
       const isGuessed = way !== undefined && this.judged.lookup.source.workspace === undefined;
       const data: DataSources = new DataSources(this.judged.lookup, () => planned);
       const worldOf = (side: "head" | "base", isStored: boolean): World => ({
-        workspace: isGuessed ? string("default") : this.#world.workspace,
+        workspace: readFrom(isGuessed ? string("default") : this.#world.workspace, { kind: "workspace" }),
         variable: (name) => this.#variable(name, side, way),
         resource: (address, own) =>
           isDataSource(address)
@@ -120,10 +132,22 @@ export class Worlds {
       const planned = new Evaluation(this.evaluation.tree, worldOf("head", false));
       const head = new Evaluation(this.evaluation.tree, worldOf("head", true));
       const base = new Evaluation(this.#baseTree, worldOf("base", true));
+      const stored = worldOf("head", true);
+      const withoutLookups = new Evaluation(this.evaluation.tree, {
+        ...stored,
+        workspace: opaque({ cause: "workspace" }),
+        resource: (address, own) =>
+          isDataSource(address) ? opaque({ cause: "resource", name: address }) : stored.resource(address, own),
+      });
       const upgrades = new ModuleUpgrades(head, base, this.#folder);
       const dependencies = dependenciesIn({ evaluation: planned, base: this.base, lines: this.lines, upgrades });
-      const baseDependencies = dependenciesIn({ evaluation: base, base: this.base, upgrades });
-      return { planned, head, base, upgrades, dependencies, baseDependencies };
+      const baseDependencies = dependenciesIn({
+        evaluation: base,
+        base: this.base,
+        lines: this.#removedLines,
+        upgrades,
+      });
+      return { planned, head, base, withoutLookups, upgrades, dependencies, baseDependencies };
     });
   }
 }

@@ -1,7 +1,7 @@
 import { cached } from "../common/collections.ts";
 import type { Evaluation } from "../configuration/evaluate.ts";
 import { topBlocks } from "../configuration/load/module.ts";
-import { referencesOf, type Block } from "../hcl/hcl.ts";
+import { blocksNamed, referencesOf, type Block } from "../hcl/hcl.ts";
 import { enclosingModules } from "../judge/lookup.ts";
 import { inModule, parseAddress, withoutKeys } from "../plan/address.ts";
 
@@ -36,6 +36,7 @@ function statementsIn(evaluation: Evaluation, module: string): ReadonlyMap<strin
 /** The `moved`, `import` and `removed` blocks that one side has and the other lacks, by the addresses that they name. */
 export class Statements {
   readonly #byModule = new Map<string, ReadonlyMap<string, Block>>();
+  readonly #forgotten = new Map<string, string[]>();
 
   constructor(
     private readonly own: Evaluation,
@@ -48,6 +49,17 @@ export class Statements {
       const only = [...statementsIn(this.own, module)].filter(([text]) => !others.has(text));
       return new Map(only.flatMap(([, { block, targets }]) => targets.map((one) => [inModule(module, one), block])));
     });
+  }
+
+  /** What the `removed` blocks of the modules around a resource name, where they are to destroy nothing. */
+  forgottenAround(instance: string): string[] {
+    const keeps = (block: Block): boolean => {
+      const destroy = blocksNamed(block, "lifecycle")[0]?.attributes.get("destroy")?.expression;
+      return block.type === "removed" && destroy?.kind === "literal" && destroy.value === false;
+    };
+    return enclosingModules(withoutKeys(parseAddress(instance).module)).flatMap((module) =>
+      cached(this.#forgotten, module, () => [...this.#in(module)].flatMap(([one, block]) => (keeps(block) ? one : []))),
+    );
   }
 
   /** One that names a resource, or a module around it. */

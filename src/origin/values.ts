@@ -13,9 +13,10 @@ import { isDataSource, isLocalOnly, queryOf } from "./data-sources.ts";
 import { disagreement } from "./disagreement.ts";
 import { ifUndone } from "./drift.ts";
 import { edit, unevaluated, unknownOrigin, unproven, type Evidence } from "./evidence.ts";
-import { edited, ifNewlyOutside, unchanged } from "./explain.ts";
+import { edited, unchanged } from "./explain.ts";
 import { providerSetting } from "../configuration/providers.ts";
 import { LOCATION } from "./providers.ts";
+import { ifNewlyLookedUp, ifPathMoved, ifReformatted, unlessRefactored } from "./refactors.ts";
 import type { Sides } from "./sides.ts";
 import type { Instance, Trace } from "./trace.ts";
 
@@ -129,7 +130,15 @@ export function ofValue(tracer: Trace, sides: Sides, instance: Instance, finding
     // A value that is taken away is on no line, but the instance's key may be.
     const words = `${textOf(value) ?? keyOf(value)} ${key}`;
     const found = edited(tracer.worlds.lines, from, { title: { name: String(outcome.path[0]), within }, span }, words);
-    return ifNewlyOutside(found, from, () => sides.baseDependencies(provenanceOf(outcome.base))) ?? found;
+    const sources = { head: from, base: sides.baseDependencies(provenanceOf(outcome.base)) };
+    // A spurious difference blocks whoever asked for it.
+    const reformatted = finding.verdict === "real" ? ifReformatted(sources, tracer.worlds.lines, span) : undefined;
+    const withoutLookups = (): HclValue => attributeOf(sides.withoutLookups, resource.address, finding.site);
+    const doubt =
+      reformatted ??
+      ifPathMoved(sides, instance, finding.site) ??
+      ifNewlyLookedUp(sources, finding.site, withoutLookups);
+    return unlessRefactored(found, sources, doubt);
   }
   const found =
     outcome.kind === "same"

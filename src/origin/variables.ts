@@ -7,11 +7,14 @@ import { fromPlain, toPlain } from "../hcl/values/plain.ts";
 import { gapIn, identityOf, opaque, provenanceOf, traced, unknown, type HclValue } from "../hcl/values/value.ts";
 import type { Value } from "../plan/value.ts";
 import { filled, mayBe, Side } from "../configuration/assignments.ts";
+import { unreadAssignment } from "./unread-assignments.ts";
 
 /** One way in which a root variable may have got its value. */
 export interface Assignment {
   readonly head: HclValue;
   readonly base: HclValue;
+  /** The base's default stands in for a value that may have come from outside the repository. */
+  readonly isGuess?: boolean;
 }
 
 interface Given {
@@ -21,6 +24,7 @@ interface Given {
   /** The var-files that the user named, or else undefined. */
   readonly named: readonly string[] | undefined;
   readonly candidates: () => readonly string[];
+  readonly exists: (side: "head" | "base", path: string) => boolean;
   readonly workspace: string | undefined;
   /** One side's Terragrunt unit, with each `get_env` giving its default. */
   readonly withDefaults: (side: "head" | "base") => Unit | undefined;
@@ -81,6 +85,20 @@ export class RootVariables {
     return { used: paths(agreeing.filter(isUsed)), agreeing: paths(agreeing), overridden: paths(overridden) };
   });
 
+  /** The var-files that the pull request adds and removes. */
+  readonly #edited = once(() => {
+    const { candidates, exists } = this.given;
+    const all = candidates();
+    return { added: all.filter((one) => !exists("base", one)), removed: all.filter((one) => !exists("head", one)) };
+  });
+
+  /** A var-file that was moved to another folder has its old path at the base. */
+  #atBase(path: string): string {
+    const { added, removed } = this.#edited();
+    const [old, other] = added.includes(path) ? removed.filter((one) => basename(one) === basename(path)) : [];
+    return old !== undefined && other === undefined ? old : path;
+  }
+
   #sets(path: string, name: string): boolean {
     return [this.#head, this.#base].some((side) => {
       const assigned = side.files.at(path);
@@ -91,13 +109,31 @@ export class RootVariables {
   #with(name: string, named: readonly string[]): Assignment[] {
     if (!this.#fits(name, named)) return [];
     const planned = this.given.planned.get(name);
-    const [head, base] = [this.#head.valueOf(name, named), this.#base.valueOf(name, named)];
+    const namedAtBase = named.map((path) => this.#atBase(path));
+    const [head, base] = [this.#head.valueOf(name, named), this.#base.valueOf(name, namedAtBase)];
     const missing = opaque({ cause: "variable", name });
     const complete = (own: HclValue | undefined): HclValue =>
       own && head ? filled(own, head, planned) : (own ?? missing);
     const old = complete(base);
     const guess = gapIn(old)?.name === "get_env" ? this.#baseWithDefaults(name, named) : undefined;
-    return [{ head: complete(head), base: guess ? traced(guess, provenanceOf(old)) : old }];
+    const value = guess ? traced(guess, provenanceOf(old)) : old;
+    const { added } = this.#edited();
+    const sides = [
+      { side: this.#head, files: named },
+      { side: this.#base, files: namedAtBase },
+    ] as const;
+    const unread = unreadAssignment(name, ...sides, added);
+    const place = unread && (unread.path === undefined ? "inputs" : this.given.head.tree.fileAt(unread.path).path);
+    // The plan shows nothing of a variable that the head lacks, nor of the file that stood in for a new one.
+    const isUnseen =
+      !this.#head.declares(name) || namedAtBase.some((path) => added.includes(path) && this.#sets(path, name));
+    return [
+      {
+        head: complete(head),
+        base: place === undefined ? value : readFrom(value, { kind: "unread", name: `var.${name}`, place }),
+        isGuess: isUnseen && !this.#base.assigned(namedAtBase).has(name),
+      },
+    ];
   }
 
   /** If the defaults of `get_env` give the head the planned value, they are taken to hold for the base too. */
@@ -124,7 +160,7 @@ export class RootVariables {
   of(name: string): readonly Assignment[] {
     return cached(this.#assignments, name, () => {
       const planned = this.given.planned.get(name);
-      const isUnlisted = planned === undefined && this.given.head.sourceOf("")?.variables.has(name) === true;
+      const isUnlisted = planned === undefined && this.#head.declares(name);
       const found = isUnlisted ? [] : uniqueBy(this.#find(name), ({ base }) => identityOf(base));
       if (found.length > 0) return found;
       const value = planned === undefined ? unknown({ cause: "variable", name }, `var.${name}`) : fromPlain(planned);

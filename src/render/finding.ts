@@ -22,6 +22,12 @@ export const lossOf = ({ loss }: ChangeReport): LossReport =>
 const some = (messages: readonly (Message | string | false)[]): Line =>
   join(unique(messages).map((one) => (one ? prose(one) : [])));
 
+/** For sentences that say "it" of another change than the reader would think. */
+const about = (change: ChangeReport, line: Line): Line =>
+  join([prose(FINDING.about({ address: nameOf(change) })), line]);
+
+const hasReason = ({ reasonIds = [] }: ChangeReport, id: string): boolean => reasonIds.includes(id);
+
 /** Whether the pull request asks for the losses and the weakened safeguards. A spurious cause is another matter. */
 function whoAsked(changes: Changes, { base }: PlanReport): Message | false {
   const kinds = changes.flatMap((change) => [
@@ -45,10 +51,12 @@ function causes(changes: Changes, roots: Changes): Line[] {
   const isUnsure = ({ confidence }: ChangeReport): boolean => confidence === "low";
   const rest = changes.filter(({ address }) => !renamed.has(address));
   const spurious = roots.filter(({ verdict, address }) => verdict === "spurious" && !renamed.has(address));
-  const isUnexplained = ({ action, differences, origin }: ChangeReport): boolean =>
-    action === "delete"
-      ? origin?.kind !== "edit"
-      : action === "replace" && !differences.some((one) => one.forcesReplacement);
+  const isUnexplained = (change: ChangeReport): boolean => {
+    const { action, differences, origin } = change;
+    if (action === "delete") return origin?.kind !== "edit";
+    const isInOrigin = origin?.kind === "pending" && hasReason(change, "judge.tainted");
+    return action === "replace" && !isInOrigin && !differences.some((one) => one.forcesReplacement);
+  };
   const unsure = rest.filter((one) => isUnsure(one) && one.renamedFrom === undefined);
   const reasons = [
     ...spurious,
@@ -59,13 +67,16 @@ function causes(changes: Changes, roots: Changes): Line[] {
     spurious.length > 0
       ? FINDING[spurious.some(isUnsure) ? "probablySpurious" : "spurious"]
       : rest.some((one) => one.risky && one.verdict === "real") && FINDING.unproven;
+  const told = uniqueBy(reasons, ({ reason }) => reason).slice(0, MAX_REASONS);
+  const shifts = told.length > 1 ? told.filter((one) => hasReason(one, "judge.movedTo")) : [];
   return [
     some(
       renames.length > 0
         ? [FINDING.renamed({ count: renames.length }), renames.some(isUnsure) && FINDING.unsureRename]
         : [],
     ),
-    some([verdict, ...unique(reasons.map(({ reason }) => reason)).slice(0, MAX_REASONS)]),
+    some([verdict, ...told.filter((one) => !shifts.includes(one)).map(({ reason }) => reason)]),
+    ...shifts.map((one) => about(one, prose(one.reason))),
   ];
 }
 
@@ -130,6 +141,12 @@ export function finding(changes: Changes, plan: PlanReport, empty: ReadonlySet<C
   const isOwn = (warning: string): boolean => changes.length > 1 && warned.get(warning)?.length === 1;
   const remarks = ({ weakens = [], warnings }: ChangeReport): Row[] =>
     [...(isMixed ? weakens.map(({ summary }) => summary) : []), ...warnings.filter(isOwn)].map(remark);
+  const originLine = ({ kind, summary, detail }: NonNullable<ChangeReport["origin"]>): Line => {
+    const line = some([detail ?? false, summary]);
+    const [root, other] = roots.filter(({ origin }) => origin?.summary === summary);
+    const isUpstream = first !== undefined && root !== undefined && other === undefined && !losesData(root);
+    return isUpstream && (kind === "pending" || kind === "drift") ? about(root, line) : line;
+  };
   const lines = [
     losses ? join([strong(losses), some([asked, ...(lost.length === 1 ? common : [])])]) : [],
     weakened.length > 0
@@ -138,7 +155,7 @@ export function finding(changes: Changes, plan: PlanReport, empty: ReadonlySet<C
     some([!isExplained && gated.length > 0 && gate({ count: gated.length })]),
     ...rules.map(({ reason, unsure }) => join([prose(FINDING[unsure ? "maybeRequired" : "required"]), text(reason)])),
     ...why,
-    ...told.map(({ summary, detail }) => some([detail ?? false, summary])),
+    ...told.map(originLine),
     some([emptied > 0 && FINDING.empty({ count: emptied })]),
     some([...warned.keys()].filter((one) => !isOwn(one))),
     links.length > 0 ? join([prose(FINDING.source), join(links, ", ")]) : [],

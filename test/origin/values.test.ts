@@ -23,8 +23,9 @@ describe("a side that disagrees with the plan", () => {
   });
 
   test("does not print a secret that only the base has", async () => {
-    const base = main("username = var.key", 'variable "key" {\n sensitive = true\n default = "hunter2"\n}');
-    const change = await changeOf(base, main('username = "new"'));
+    const key = (value) => `variable "key" {\n sensitive = true\n default = "${value}"\n}`;
+    const [base, head] = [main("username = var.key", key("hunter2")), main('username = "new"', key("other"))];
+    const change = await changeOf(base, head, [lost()], variables({ key: "other" }));
     expect(change.origin.summary).toContain("The state does not match");
     expect(JSON.stringify(change)).not.toContain("hunter2");
   });
