@@ -1,6 +1,5 @@
-import { resolve } from "node:path";
+import { resolve, sep } from "node:path";
 import type { Base } from "../base/base.ts";
-import { stepsWithin } from "../common/paths.ts";
 import type { Evaluation } from "../configuration/evaluate.ts";
 import { diskFiles } from "../configuration/load/disk.ts";
 import { Refused } from "../configuration/load/failure.ts";
@@ -32,7 +31,7 @@ export function editedFileOf(evaluation: Evaluation, address: string, base: Base
     const given = evaluation.argument(address, name);
     return given.kind === "string" ? resolve(tree.root.folder ?? tree.repositoryRoot, given.value) : [];
   });
-  const isRead = (path: string): boolean => tops.some((top) => stepsWithin(top, path) !== undefined);
+  const isRead = (path: string): boolean => tops.some((top) => (path + sep).startsWith(top + sep));
   const found = tops.length > 0 && base.paths().find((path) => isRead(path) && editOf(base.files, path) !== "none");
   return found ? tree.fileAt(found).path : undefined;
 }

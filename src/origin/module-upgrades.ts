@@ -3,10 +3,10 @@ import { cached } from "../common/collections.ts";
 import type { Evaluation } from "../configuration/evaluate.ts";
 import type { LoadedModule, ModuleTree } from "../configuration/load/module-tree.ts";
 import { unlessRefused } from "../configuration/load/text.ts";
+import { isRootFile } from "../configuration/load/var-files.ts";
 import { identityOf, NULL, type HclValue } from "../hcl/values/value.ts";
 import { ORIGIN } from "../messages/origin.ts";
 import { inModule, parseAddress, withoutKeys } from "../plan/address.ts";
-import { isConfigFile } from "../terraform-cli/folders.ts";
 import type { Evidence } from "./evidence.ts";
 
 const textOf = (value: HclValue): string | undefined => (value.kind === "string" ? value.value : undefined);
@@ -37,7 +37,7 @@ function upgrade(from: string | undefined, to: string | undefined, name?: string
 function isSameModule(base: ModuleTree, head: ModuleTree, old?: LoadedModule, fresh?: LoadedModule): boolean {
   if (!old?.module || !fresh?.module || old === fresh || old.isDownloaded || fresh.isDownloaded) return false;
   const lacks = ({ files }: ModuleTree, { folder = "" }: LoadedModule): boolean =>
-    unlessRefused(() => files.list(folder).some(({ name }) => isConfigFile(name))) === false;
+    unlessRefused(() => files.list(folder).some(({ name }) => isRootFile(name))) === false;
   return old.folder === fresh.folder || (lacks(head, old) && lacks(base, fresh));
 }
 

@@ -32,7 +32,7 @@ export interface Origin extends Evidence {
   /** The real differences that have another origin than the change. */
   readonly carried?: ReadonlyMap<Finding, OriginKind>;
   /** Who asked for each safeguard to be weakened. One that is missing here counts as not asked for. */
-  readonly weakenings?: ReadonlyMap<Weakening, OriginKind>;
+  readonly weakenings?: ReadonlyMap<Weakening, Evidence>;
 }
 
 /** What a plan's source is compared with. */
@@ -48,7 +48,7 @@ const NO_SOURCE = unknownOrigin(ORIGIN.noSource);
 /** Each path that leads to one, itself included. */
 const prefixesOf = (path: Path): string[] => path.map((_, index) => dotted(path.slice(0, index + 1)));
 
-function ofWeakenings(tracer: Tracer, change: JudgedChange): Map<Weakening, OriginKind> {
+function ofWeakenings(tracer: Tracer, change: JudgedChange): Map<Weakening, Evidence> {
   const { weakenings } = change;
   const { resource, findings } = weakenings[0]?.asUpdate ?? { ...change, ...change.outcome };
   const at = once(() => groupBy(findings, ({ site }) => dotted(site.path)));
@@ -68,7 +68,7 @@ function ofWeakenings(tracer: Tracer, change: JudgedChange): Map<Weakening, Orig
   return new Map(
     weakenings.map((one) => {
       const found = find(one);
-      return [one, found ? strictly(found).kind : "unknown"];
+      return [one, found ? strictly(found) : unknownOrigin(ORIGIN.causeNotShown)];
     }),
   );
 }
@@ -118,16 +118,12 @@ function finderFor(
   const isAdded =
     isNew &&
     (rootFiles.length === 0 || lookup.plan.resources.every(({ managed, action }) => !managed || action === "create"));
-  return (change) =>
-    isAdded && change.resource.action === "create"
-      ? {
-          ...edit(
-            source.directory === "." ? ORIGIN.newRoot : ORIGIN.newFolder({ folder: source.directory ?? "" }),
-            lookup.block(change.resource.address),
-          ),
-          weakenings: new Map(change.weakenings.map((one) => [one, "edit"])),
-        }
-      : compared(change);
+  const added = source.directory === "." ? ORIGIN.newRoot : ORIGIN.newFolder({ folder: source.directory });
+  return (change) => {
+    if (!isAdded || change.resource.action !== "create") return compared(change);
+    const origin = edit(added, lookup.block(change.resource.address));
+    return { ...origin, weakenings: new Map(change.weakenings.map((one) => [one, origin])) };
+  };
 }
 
 /** The origin of each change. Without a base, only one that undoes drift has any. */

@@ -3,6 +3,8 @@ import type { Base } from "../base/base.ts";
 import { cached, once } from "../common/collections.ts";
 import { Evaluation, type World } from "../configuration/evaluate.ts";
 import { diskFiles } from "../configuration/load/disk.ts";
+import { Refused } from "../configuration/load/failure.ts";
+import type { Files } from "../configuration/load/files.ts";
 import type { ModuleTree } from "../configuration/load/module-tree.ts";
 import { unlessRefused } from "../configuration/load/text.ts";
 import { varFilesFor } from "../configuration/load/var-files.ts";
@@ -37,6 +39,16 @@ export interface Sides {
 
 /** How many var-files are tried, where several agree with the plan. */
 const MAX_GUESSES = 8;
+
+/** Reads no file, since one of the base may have to be fetched. */
+function existsIn(files: Files): (path: string) => boolean {
+  const folders = new Map<string, Set<string>>();
+  const namesIn = (folder: string): Set<string> => {
+    const entries = unlessRefused(() => files.list(folder));
+    return new Set(entries instanceof Refused ? [] : entries.map(({ name }) => name));
+  };
+  return (path) => cached(folders, dirname(path), namesIn).has(basename(path));
+}
 
 /** Sets up the evaluations of one plan's head and base. */
 export class Worlds {
@@ -77,10 +89,7 @@ export class Worlds {
       base: new Evaluation(this.#baseTree, this.#world),
       named: varFiles,
       candidates: once(() => varFilesFor(this.#folder, base.paths())),
-      exists: (side, path) =>
-        unlessRefused(() =>
-          (side === "head" ? diskFiles : base.files).list(dirname(path)).some(({ name }) => name === basename(path)),
-        ) === true,
+      exists: { head: existsIn(diskFiles), base: existsIn(base.files) },
       workspace: lookup.source.workspace,
       withDefaults: (side) => {
         const [{ unit, root }, files] = side === "head" ? [evaluation.tree, diskFiles] : [baseTree, base.files];

@@ -24,7 +24,7 @@ interface Given {
   /** The var-files that the user named, or else undefined. */
   readonly named: readonly string[] | undefined;
   readonly candidates: () => readonly string[];
-  readonly exists: (side: "head" | "base", path: string) => boolean;
+  readonly exists: Record<"head" | "base", (path: string) => boolean>;
   readonly workspace: string | undefined;
   /** One side's Terragrunt unit, with each `get_env` giving its default. */
   readonly withDefaults: (side: "head" | "base") => Unit | undefined;
@@ -89,7 +89,7 @@ export class RootVariables {
   readonly #edited = once(() => {
     const { candidates, exists } = this.given;
     const all = candidates();
-    return { added: all.filter((one) => !exists("base", one)), removed: all.filter((one) => !exists("head", one)) };
+    return { added: all.filter((one) => !exists.base(one)), removed: all.filter((one) => !exists.head(one)) };
   });
 
   /** A var-file that was moved to another folder has its old path at the base. */

@@ -10,6 +10,7 @@ import { remark } from "./rows.ts";
 import { firstTime, isInRepository, linkTo, nameOf, placeOf, type View } from "./view.ts";
 
 type Changes = readonly ChangeReport[];
+type Origin = NonNullable<ChangeReport["origin"]>;
 
 /** With more kinds of cause than this, the alert would be no summary. */
 const MAX_REASONS = 3;
@@ -80,6 +81,14 @@ function causes(changes: Changes, roots: Changes): Line[] {
   ];
 }
 
+/** An edit of something else does not explain a weakened safeguard. */
+function originsOf(change: ChangeReport): Origin[] {
+  const { origin, weakens = [] } = change;
+  const own = weakens.flatMap(({ origin: kind, originSummary: summary }) => (kind && summary ? { kind, summary } : []));
+  const isBeside = own.length > 0 && own.length === weakens.length && !losesData(change);
+  return origin && !isBeside ? [origin, ...own] : own;
+}
+
 /** What to do where plansift has no remedy, or has given it already. */
 function nextStep(changes: Changes, roots: Changes): Message | false {
   if (changes.some(({ remedies }) => remedies.length > 0)) return FINDING.sameFix;
@@ -105,7 +114,8 @@ export function finding(changes: Changes, plan: PlanReport, empty: ReadonlySet<C
   const origins = uniqueBy(
     roots
       .filter((one) => !empty.has(one))
-      .flatMap(({ origin }) => (origin && !(isRename && origin.kind === "edit") ? origin : [])),
+      .flatMap(originsOf)
+      .filter(({ kind }) => !isRename || kind !== "edit"),
     ({ summary }) => summary,
   ).slice(0, MAX_REASONS);
   // Why an origin is unknown is often the same for the whole plan, so that is said once.
@@ -141,7 +151,7 @@ export function finding(changes: Changes, plan: PlanReport, empty: ReadonlySet<C
   const isOwn = (warning: string): boolean => changes.length > 1 && warned.get(warning)?.length === 1;
   const remarks = ({ weakens = [], warnings }: ChangeReport): Row[] =>
     [...(isMixed ? weakens.map(({ summary }) => summary) : []), ...warnings.filter(isOwn)].map(remark);
-  const originLine = ({ kind, summary, detail }: NonNullable<ChangeReport["origin"]>): Line => {
+  const originLine = ({ kind, summary, detail }: Origin): Line => {
     const line = some([detail ?? false, summary]);
     const [root, other] = roots.filter(({ origin }) => origin?.summary === summary);
     const isUpstream = first !== undefined && root !== undefined && other === undefined && !losesData(root);

@@ -46,11 +46,14 @@ export function reportChange(
   const { resource, outcome, rename, risk, weakenings } = change;
   const { stateful, loss, risky } = risk;
   const weakens = weakenings.map((weakening) => {
-    const kind = origin?.weakenings?.get(weakening);
+    const own = origin?.weakenings?.get(weakening);
     return {
       path: redact.path(weakening.path),
       ...redact.summary(weakening.summary),
-      ...(kind && { origin: kind }),
+      ...(own && { origin: own.kind }),
+      ...(own &&
+        own.kind !== "edit" &&
+        origin?.kind === "edit" && { originSummary: redact.summary(own.summary).summary }),
     };
   });
   const listing = valuesOf(redact, lookup, resource);

@@ -208,7 +208,16 @@ const change = z.object({
   unlisted: z.optional(z.array(z.string())),
   /** The safeguards that it turns off. Each summary is prose. One with no origin is not known to be asked for. */
   weakens: z.optional(
-    z.array(z.object({ path: z.string(), summary: z.string(), ids, origin: z.optional(originKind) })),
+    z.array(
+      z.object({
+        path: z.string(),
+        summary: z.string(),
+        ids,
+        origin: z.optional(originKind),
+        /** Prose: why it is not asked for, where the change as a whole is an edit. */
+        originSummary: z.optional(z.string()),
+      }),
+    ),
   ),
   /** It bears on who or what may reach something. */
   access: z.optional(z.boolean()),

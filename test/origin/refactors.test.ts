@@ -12,6 +12,7 @@ import {
   replace,
   reportOn,
   UNKNOWN,
+  update,
   verdicts,
 } from "../support/plan.ts";
 import { changeOf, DB, lost, resource, variables } from "./support.ts";
@@ -222,6 +223,14 @@ describe("the command", () => {
     const base = { ...main("username = var.user"), "v.tf": 'variable "user" {}', "terraform.tfvars": 'user = "old"' };
     expect((await run(base, files, [], { CI: "true" })).code).toBe(1);
     expect((await run(base, files, [], { CI: "" })).code).toBe(0);
+  });
+
+  test("explains a weakened safeguard by its own origin, and not by an edit beside it", async () => {
+    const source = (size) => main(`deletion_protection = false\nsize = ${size}`);
+    const changes = [update(DB, { deletion_protection: true, size: 1 }, { deletion_protection: false, size: 2 })];
+    const { stdout } = await run(source(1), { ...source(2), "plan.json": planText(changes) }, ["--format=markdown"]);
+    expect(stdout).toMatch(/^> This pull request does not change the value/m);
+    expect(stdout).not.toContain("is edited");
   });
 
   test("says which resource is tainted, and says it once", async () => {
