@@ -57,6 +57,7 @@ function whySkipped(plan: Examined, remedy: Remedy, options: FixOptions): Messag
   const { doubt, command, fixes, edits = [] } = remedy;
   if (edits.some(({ range }) => range && !range.file.inRepository)) return FIX.outside;
   if (remedy.isStale) return DOUBT.stale;
+  if (remedy.hasBlock) return FIX.hasBlock;
   if (!isApplicable(remedy)) return DOUBT.byHand;
   if (isInSource(plan, remedy)) return FIX.hasBlock;
   const flags = [
@@ -86,6 +87,9 @@ function bestOf(plan: Examined, options: FixOptions): Remedy[] {
   return unique(best);
 }
 
+/** Each takes several proofs of all the edits. Past this, a group that fails waits whole for the next run. */
+const MAX_SINGLED_OUT = 4;
+
 function holdTogether(choices: readonly Choice[]): boolean {
   const all = choices.flatMap(({ remedy }) => remedy.proven ?? []);
   return [...groupBy(all, ({ checks }) => checks)].every(([own, proven]) => {
@@ -100,7 +104,7 @@ function failingTogether(choices: readonly Choice[]): Set<Choice> {
   const add = (kept: readonly Choice[], more: readonly Choice[]): readonly Choice[] => {
     if (holdTogether([...kept, ...more])) return [...kept, ...more];
     const half = more.length >> 1;
-    if (half > 0) return add(add(kept, more.slice(0, half)), more.slice(half));
+    if (half > 0 && failing.size < MAX_SINGLED_OUT) return add(add(kept, more.slice(0, half)), more.slice(half));
     for (const one of more) failing.add(one);
     return kept;
   };

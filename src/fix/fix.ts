@@ -27,7 +27,7 @@ export interface FixRequest extends FixOptions, Runner {
 
 function resultOf({ plan, remedy, skipped }: Choice, isDryRun = false): string {
   const data = { all: remedy.fixes.map(({ address }) => address), kind: remedy.kind };
-  const advice = !remedy.command && !remedy.obstacle && remedy.summary;
+  const advice = !remedy.command && !remedy.obstacle && skipped !== FIX.hasBlock && remedy.summary;
   const done = isDryRun ? FIX.wouldFix : FIX.fixed;
   return format(skipped ? sentences(FIX.skipped(data), skipped, advice) : done(data), plan.show);
 }

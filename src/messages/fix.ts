@@ -10,7 +10,7 @@ export const FIX = defineMessages("fix", {
   changesState: "This changes the state.",
   addFlags: "To apply it, add {{flags}}.",
   conflict: "Another fix edits the same lines.",
-  together: "It would not hold together with another fix. Plan again, and run this again if the change remains.",
+  together: "It may not hold together with another fix. Plan again, and run this again if the change remains.",
   wrote: "Wrote {{file}}.",
   restored: "The files were restored.",
   atRisk: "Still at risk: {{all:list}}.",

@@ -55,6 +55,8 @@ export interface Remedy {
   readonly isStale?: boolean;
   /** Its edits leave something for a person to do. */
   readonly isPartial?: boolean;
+  /** The module that it edits has a `moved` block for the address already. */
+  readonly hasBlock?: boolean;
   /** Its only edit adds `moved` blocks to the root module. */
   readonly joins?: boolean;
   readonly command?: readonly StoredInstance[];

@@ -78,6 +78,7 @@ test("a rename in a module that another root calls is written in the module", as
   const root = fixable(files, [oldBucket("module.m.aws_s3_bucket.a"), newBucket(`module.m.${BUCKET}`)], { module });
   await root.fix();
   expect(stepsIn(root.read("m/main.tf"))).toEqual([`aws_s3_bucket.a ${BUCKET}`]);
+  expect((await root.fix()).said).toMatch(/already has a block for that address\. Plan again\.\n/);
 });
 
 test("the settings of two different buckets do not move one module to the other", () => {

@@ -99,6 +99,7 @@ function withinModule(lookup: Lookup, steps: readonly Relocation[]): Advice | un
     summary: MOVED.addToModule({ file: range.file.path }),
     edits: [{ range: { ...range, end: range.start }, text: movedBlocks([first]), form: "above" }],
     isPartial: isWritten,
+    hasBlock: isWritten,
   };
 }
 
@@ -111,7 +112,7 @@ function commands({ source }: Lookup, steps: readonly Relocation[]): Message {
   return sentences(...runs, steps.length > runs.length && MOVED.runMore({ count: steps.length - runs.length }));
 }
 
-type Advice = Pick<Remedy, "summary" | "edits" | "span" | "joins" | "isPartial"> & {
+type Advice = Pick<Remedy, "summary" | "edits" | "span" | "joins" | "isPartial" | "hasBlock"> & {
   /** What its blocks in the root module say. */
   readonly steps?: readonly Relocation[];
 };
