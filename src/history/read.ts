@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { InputError } from "../errors.ts";
 import { HISTORY } from "../messages/history.ts";
 import type { Message } from "../messages/message.ts";
-import { decode } from "../read/bytes.ts";
+import { decode, unpacked } from "../read/bytes.ts";
 import { findPlanFiles, type PlanFile, type Workspace } from "../read/files.ts";
 import { historySchema, VERSION, type History } from "./format.ts";
 
@@ -13,7 +13,7 @@ async function readHistory(found: PlanFile): Promise<History | Message> {
   const file = found.label;
   if (found.absent) return HISTORY.missing({ file });
   try {
-    const root: unknown = JSON.parse(decode(await found.read()));
+    const root: unknown = JSON.parse(decode(unpacked(await found.read())));
     const version = versioned.safeParse(root).data?.version;
     if (version !== undefined) return HISTORY.newer({ file, version });
     return historySchema.safeParse(root).data ?? HISTORY.damaged({ file });

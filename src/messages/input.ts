@@ -46,6 +46,9 @@ export const INPUT = defineMessages("input", {
   plans: "It holds more than {{max:number}} plans or JSON documents.",
   damagedLog: "The plan in it is cut off or damaged at line {{lineNumber:number}}.",
   saveWhole: "Save the whole output of the plan or, better, its JSON.",
+  reformattedStream:
+    "Its line {{lineNumber:number}} is from a `plan -json` stream that was reformatted. Save the stream as Terraform prints it or, better, the plan's JSON.",
+  tar: "It is a tar archive. Unpack it, and name the plan inside.",
   unknownPrefix:
     "Its line {{lineNumber:number}} holds the `Plan:` line of a plan that was not read, since plansift does not know the prefix on that line. Save the plan's output without that prefix or, better, its JSON.",
   failedPlan: "It shows an error, and no finished plan. Fix the error in that log, and plan again.",

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { actionStep } from "../support/action.ts";
 import { repositoryWith } from "../support/git.ts";
@@ -35,6 +36,7 @@ test("a difference that came back is spurious with low confidence, and gets a re
 test.each([
   ["as it was written", (text) => text],
   ["with a byte order mark and CRLF", (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`],
+  ["gzipped", gzipSync],
 ])("a stored history of version 1 still applies %s", async (_, saved) => {
   const { root } = await recordedIn([quirk()]);
   writeFileSync(join(root, "history.json"), saved(readFileSync(SAMPLE, "utf8")));

@@ -34,6 +34,20 @@ describe.each(Object.entries(FORMS))("%s", (_, save) => {
   });
 });
 
+test("a tar archive is named as the cause", async () => {
+  const header = `${"plan.json".padEnd(257, "\0")}ustar  `.padEnd(512, "\0");
+  expect(await outline(gzipSync(header + RISKY))).toEqual([expect.stringContaining("tar archive")]);
+});
+
+test.each([
+  ["indented", (all) => all.map((one) => JSON.stringify(one, null, 2)).join("\n"), "stream that was reformatted"],
+  ["as a list", (all) => JSON.stringify(all, null, 2), "stream that was reformatted"],
+  ["behind a prefix", (all) => all.map((one) => `[a] b> ${JSON.stringify(one)}`).join("\n"), "know the prefix"],
+])("a stream that is saved %s is an error that says so", async (_, save, cause) => {
+  const lines = fixture("classic-dynamodb-gsi-reorder-3", "plan.jsonl").trim().split("\n");
+  expect(await outline(save(lines.map((line) => JSON.parse(line))))).toEqual([expect.stringContaining(cause)]);
+});
+
 test("what is spelled like a colour code is still a difference", async () => {
   const json = planText([update("a_b.c", { x: "a^[[0m" }, { x: "a" })]);
   expect(await read(prefixed("03:04:05 ", json))).toEqual(await read(json));

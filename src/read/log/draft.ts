@@ -19,8 +19,9 @@ export function damagedLog(lineNumber: number): InputError {
   return needsPlan(INPUT.damagedLog({ lineNumber }), INPUT.saveWhole);
 }
 
-export function unreadPlan(lineNumber: number): InputError {
-  return needsPlan(INPUT.unknownPrefix({ lineNumber }));
+export function unreadPlan(line: string, lineNumber: number): InputError {
+  const isReformatted = /^\s*(?:\[?\{".*)?"@message":/.test(line);
+  return needsPlan((isReformatted ? INPUT.reformattedStream : INPUT.unknownPrefix)({ lineNumber }));
 }
 
 export function tallyOf(resources: readonly ResourceChange[]): Required<Tally> {

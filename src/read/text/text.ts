@@ -49,7 +49,7 @@ class Scanner {
   #stage = 0;
   #failed = false;
   /** The first `Plan:` line that ended no plan. */
-  #unreadAt: number | undefined;
+  #unread: InputError | undefined;
   readonly #warnings = new Warnings();
   /** Those that come before any plan, such as the warnings of `init`. */
   readonly #early: Warning[] = [];
@@ -69,7 +69,7 @@ class Scanner {
     // The error may be that of a unit which printed no plan at all.
     const last = this.drafts.findLast(({ uncounted }) => !uncounted);
     if (this.#failed) (last ?? this.#another()).errored = true;
-    if (this.#unreadAt !== undefined) this.#another().error = unreadPlan(this.#unreadAt);
+    if (this.#unread) this.#another().error = this.#unread;
   }
 
   /** The plan that has not ended yet, or a new one. */
@@ -161,7 +161,7 @@ class Scanner {
     else if (FAILS.test(text)) this.#failed = true;
     else if (REFRESHES.test(text)) this.#openCounted();
     else if (mentionsCounts(text) && !isStreamLine(text) && !isWrapperLine(text))
-      this.#unreadAt ??= this.rows.lineNumber;
+      this.#unread ??= unreadPlan(text, this.rows.lineNumber);
   }
 
   #end({ 1: imported = "0", 2: add, 3: change, 4: destroy, 5: forget, input }: RegExpExecArray): void {
