@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { create, destroy, keep, moduleOf, refs, replace, UNKNOWN } from "../support/plan.ts";
+import { constant, create, destroy, keep, moduleOf, refs, replace, UNKNOWN } from "../support/plan.ts";
 import { fixed, variable } from "./proof-support.ts";
 
 const BUCKET = "aws_s3_bucket.b";
@@ -61,4 +61,28 @@ test.each([
   const others = { dev: { of: AC }, prod: { of: prod } };
   const said = await refusal(source, changes, { of: AC }, others, { bucket: refs("each.key") });
   expect(said === undefined).toBe(isWritten);
+});
+
+test.each([
+  ["still has the old instance", true, false],
+  ["has left it too", false, true],
+])("a move out of a declared block, where another environment %s", async (_, prod, isWritten) => {
+  const old = block("count = var.v ? 1 : 0", '"a"').replace('"b"', '"old"');
+  const files = {
+    "main.tf": variable("v") + old + block("count = var.v ? 0 : 1", '"a"'),
+    "dev.tfvars": "v = false\n",
+    "prod.tfvars": `v = ${prod}\n`,
+  };
+  const changes = [destroy("aws_s3_bucket.old[0]", bucket("a")), create(`${BUCKET}[0]`, { id: UNKNOWN, bucket: "a" })];
+  const named = { bucket: constant("a") };
+  const module = moduleOf({ "aws_s3_bucket.old": named, [BUCKET]: named }, { variables: { v: {} } });
+  const { edited } = await fixed(files, changes, { module, variables: { v: { value: false } } });
+  expect("main.tf" in edited).toBe(isWritten);
+});
+
+test("a key that the new address lacks may be another in another environment", async () => {
+  const changes = [destroy(`${BUCKET}["a"]`, bucket("a")), create(BUCKET, { id: UNKNOWN, bucket: "a" })];
+  const beside = (others) => refusal(block("", "var.v"), changes, "a", others, { bucket: refs("var.v") });
+  expect(await beside({ dev: "a" })).toBeUndefined();
+  expect(await beside({ dev: "a", prod: "b" })).toContain("prod.tfvars");
 });

@@ -33,6 +33,14 @@ function keysIn(evaluation: Evaluation | undefined, block: string): string[] | u
   return found?.kind === "instances" ? [...found.values.keys()] : undefined;
 }
 
+/** Undefined if the keys are not known. */
+function hasKey(evaluation: Evaluation, block: string, key: string): boolean | undefined {
+  const found = evaluation.instances(block);
+  return found.kind === "instances" ? found.values.has(key) : undefined;
+}
+
+const namedKeysIn = (address: string): number => splitAddress(address).filter(({ key }) => key.includes('"')).length;
+
 /** Who else plans the code that a plan's blocks are for. */
 export class Coverage {
   readonly #roots = new Map<string, Message | null>();
@@ -87,6 +95,21 @@ export class Coverage {
     });
   }
 
+  /** An environment that may still declare an old address, which Terraform refuses to move, or have it under another key. */
+  #missedAtOrigin({ from, to }: Relocation): Message | undefined {
+    if (namedKeysIn(from) > namedKeysIn(to)) return this.anyOther();
+    const { evaluation } = this.judged;
+    if (evaluation?.block(from) === undefined) return undefined;
+    const keyed = splitAddress(from).flatMap(({ key }) => key || []);
+    const left = repeatedIn(from)
+      .map((block, at) => ({ block, key: keyed[at] ?? "" }))
+      .filter(({ block, key }) => !hasKey(evaluation, block, key));
+    if (left.length === 0) return undefined;
+    const mayDeclare = (other: Other): boolean =>
+      left.every(({ block, key }) => hasKey(other.evaluation, block, key) !== false);
+    return this.#others().find(mayDeclare)?.description ?? this.#otherUnit() ?? this.otherRoot("");
+  }
+
   /** An environment that these blocks of the root may leave out, or mislead. */
   missedBy(steps: readonly Relocation[]): Message | undefined {
     for (const step of steps) {
@@ -106,7 +129,8 @@ export class Coverage {
           ? undefined
           : (this.#others().find((other) => blocks.some((block) => isUnlike(other, block)))?.description ??
             this.#otherUnit() ??
-            this.otherRoot("")));
+            this.otherRoot(""))) ??
+        this.#missedAtOrigin(step);
       if (missed !== undefined) return missed;
     }
     return undefined;
