@@ -244,6 +244,8 @@ export type ChangeReport = {
         ids?: string[] | undefined;
         origin?:
           "drift" | "edit" | "lookup" | "module-upgrade" | "pending" | "provider-upgrade" | "unknown" | undefined;
+        /** Prose: why it is not asked for, where the change as a whole is an edit. */
+        originSummary?: string | undefined;
       }[]
     | undefined;
   /** It bears on who or what may reach something. */

@@ -53,6 +53,7 @@ export const ORIGIN = defineMessages("origin", {
   stillDeclared: "It is still in the code. Check whether the plan was made with `-destroy`, or from another commit.",
   notDeclared: "It is in the state, but {{name}} does not declare it.",
   replaceRequested: "The plan was made with `-replace`.",
+  rootNotRead: "The root module cannot be read as {{name}} has it, since it lies in a submodule at another commit.",
   rootNotAtBase:
     "{{name}} has no root module in this folder. If the folder was moved, merge the move on its own first.",
   rootNotTracked: "The root module is not in git, so plansift cannot tell what this pull request changes in it.",

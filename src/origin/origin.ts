@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import type { Base } from "../base/base.ts";
 import { groupBy, once } from "../common/collections.ts";
+import { Refused } from "../configuration/load/failure.ts";
+import { unlessRefused } from "../configuration/load/text.ts";
 import { isRootFile } from "../configuration/load/var-files.ts";
 import { treeIn } from "../configuration/load/source.ts";
 import type { Finding } from "../judge/finding.ts";
@@ -104,7 +106,9 @@ function finderFor(
   const providers = new ProviderUpgrades(source, base, { head: evaluation.tree, base: tree });
   const tracer = new Tracer(judged, base, new Worlds(judged, evaluation, tree, base, varFiles), providers);
   const folder = join(tree.repositoryRoot, source.directory);
-  const rootFiles = base.files.list(folder).filter(({ name }) => isRootFile(name));
+  const entries = unlessRefused(() => base.files.list(folder));
+  if (entries instanceof Refused) return untraced(unknownOrigin(ORIGIN.rootNotRead(base)));
+  const rootFiles = entries.filter(({ name }) => isRootFile(name));
   const isNew = !rootFiles.some(({ name }) => base.isTracked(join(folder, name)));
   const shifted = once(() => findShifted(judged.changes));
   const compared = (change: JudgedChange): Origin | undefined => {

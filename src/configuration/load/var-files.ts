@@ -3,9 +3,9 @@ import { cached } from "../../common/collections.ts";
 import { InputError } from "../../errors.ts";
 import { diskFiles } from "./disk.ts";
 import type { Source } from "./module.ts";
-import { causeOf } from "./failure.ts";
+import { causeOf, Refused } from "./failure.ts";
 import type { ModuleTree } from "./module-tree.ts";
-import { readText } from "./text.ts";
+import { readText, unlessRefused } from "./text.ts";
 import { readFrom } from "../reads.ts";
 import { Places } from "../places.ts";
 import { evaluate } from "../../hcl/expressions/evaluate.ts";
@@ -85,17 +85,18 @@ export class VarFiles {
   /** Those that Terraform reads by itself, and then those that Terragrunt names. The last one wins. */
   automatic(): string[] {
     const { files, root, unit } = this.tree;
-    const names =
-      root.folder === undefined
-        ? []
-        : files
-            .list(root.folder)
-            .map(({ name }) => name)
-            .sort();
+    const { folder = "" } = root;
+    const entries = folder === "" ? [] : unlessRefused(() => files.list(folder));
+    if (entries instanceof Refused) {
+      // A folder that cannot be listed stands for the files in it, which may assign any variable.
+      this.#read.set(folder, "unreadable");
+      return [folder, ...(unit?.varFiles ?? [])];
+    }
+    const names = entries.map(({ name }) => name).sort();
     const own = [/^terraform\.tfvars(\.json)?$/, /\.auto\.tfvars(\.json)?$/].flatMap((pattern) =>
       names.filter((name) => pattern.test(name)),
     );
-    return [...own.map((name) => join(root.folder ?? "", name)), ...(unit?.varFiles ?? [])];
+    return [...own.map((name) => join(folder, name)), ...(unit?.varFiles ?? [])];
   }
 }
 
