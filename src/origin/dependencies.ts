@@ -61,8 +61,8 @@ function joined(all: readonly Dependencies[]): Dependencies {
 interface Given {
   readonly evaluation: Evaluation;
   readonly base: Base;
-  /** The lines that the other side lacks. */
-  readonly lines: EditedLines;
+  /** The lines that the other side lacks. Without them, no place counts as edited. */
+  readonly lines?: EditedLines;
   readonly upgrades: ModuleUpgrades;
 }
 
@@ -73,14 +73,12 @@ export function dependenciesIn({
   upgrades,
 }: Given): (from: Provenance | undefined) => Dependencies {
   const tracked = new Map<string, boolean>();
+  const isCommitted = (name: string): boolean => {
+    const path = join(evaluation.tree.repositoryRoot, name);
+    return base.isTracked(path) && !base.isRewritten(path);
+  };
   // A file that the job wrote is the same on both sides, whatever made it.
-  const isUntracked = ({ file }: Span): boolean =>
-    file.inRepository &&
-    !cached(
-      tracked,
-      join(evaluation.tree.repositoryRoot, file.path),
-      (path) => base.isTracked(path) && !base.isRewritten(path),
-    );
+  const isUntracked = ({ file }: Span): boolean => file.inRepository && !cached(tracked, file.path, isCommitted);
   const readFiles = new Map<string, Dependencies>();
   const ofFiles = (address: string): Dependencies => {
     const file = editedFileOf(evaluation, address, base);
@@ -90,8 +88,8 @@ export function dependenciesIn({
     switch (read.kind) {
       case "place":
         if (isUntracked(read.span)) return { ...NONE, outside: [read.span.file.path] };
-        if (lines.isReformatted(read.span.file)) return { ...NONE, reformatted: read.span.file.path };
-        return lines.isEdited(read.span) ? { ...NONE, edited: [read] } : NONE;
+        if (lines?.isReformatted(read.span.file)) return { ...NONE, reformatted: read.span.file.path };
+        return lines?.isEdited(read.span) ? { ...NONE, edited: [read] } : NONE;
       case "unread":
         return { ...NONE, unread: read };
       case "conversion": {

@@ -36,7 +36,7 @@ function ofEdit(
   const from = sides.dependencies(presenceIn(sides.planned, resource.address).from);
   if (resource.action === "create") return edited(tracer.worlds.lines, from, own, parseAddress(resource.address).key);
   const found = edited(tracer.worlds.lines, from, own, "");
-  const sources = { head: from, base: sides.baseDependencies(presenceIn(sides.base, atBase).from) };
+  const sources = sides.sourcesOf(from, presenceIn(sides.base, atBase).from);
   const lookup = newLookup(sources);
   const doubt =
     lookup === undefined

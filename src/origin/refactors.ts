@@ -6,19 +6,12 @@ import { ORIGIN } from "../messages/origin.ts";
 import { parseAddress } from "../plan/address.ts";
 import { isEmpty, textOf, type Step } from "../plan/value.ts";
 import type { Site } from "../rules/site.ts";
-import type { Dependencies } from "./dependencies.ts";
 import type { EditedLines } from "./edited-lines.ts";
 import { unproven, type Evidence } from "./evidence.ts";
-import type { Sides } from "./sides.ts";
+import type { Sides, Sources } from "./sides.ts";
 import type { Instance } from "./trace.ts";
 
 /** Edits that change a value, although they look meant to leave it as it is. */
-
-/** What a value, a `count` or a `for_each` depends on, on each side. */
-export interface Sources {
-  readonly head: Dependencies;
-  readonly base: Dependencies;
-}
 
 /** A rename that is incomplete leaves a value behind, and a default takes its place. */
 function ifLeftBehind({ head, base }: Sources): Message | undefined {
@@ -36,14 +29,14 @@ export function newLookup({ head, base }: Sources): string | undefined {
 
 /** `span` is the argument itself. */
 export function ifReformatted(
-  { head, base }: Sources,
+  { head, losesLines }: Sources,
   lines: EditedLines,
   span: Span | undefined,
 ): Message | undefined {
   const own = span && lines.isReformatted(span.file) ? span.file.path : undefined;
-  const isEdited = head.edited.length + base.edited.length > 0 || (own === undefined && span && lines.isEdited(span));
   const file = head.reformatted ?? own;
-  return file === undefined || isEdited ? undefined : ORIGIN.onlyWhitespace({ file });
+  if (file === undefined || head.edited.length > 0 || losesLines()) return undefined;
+  return own === undefined && span && lines.isEdited(span) ? undefined : ORIGIN.onlyWhitespace({ file });
 }
 
 /** Whether some workspace or result of a data source could give the stored value. If none can, the edit itself asks for another. */

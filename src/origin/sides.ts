@@ -34,7 +34,15 @@ export interface Sides {
   readonly withoutLookups: Evaluation;
   readonly upgrades: ModuleUpgrades;
   readonly dependencies: (from: Provenance | undefined) => Dependencies;
-  readonly baseDependencies: Sides["dependencies"];
+  readonly sourcesOf: (head: Dependencies, base: Provenance | undefined) => Sources;
+}
+
+/** What a value, a `count` or a `for_each` depends on, on each side. */
+export interface Sources {
+  readonly head: Dependencies;
+  readonly base: Dependencies;
+  /** Whether the pull request takes away or edits a line that the base's value reads. */
+  readonly losesLines: () => boolean;
 }
 
 /** How many var-files are tried, where several agree with the plan. */
@@ -150,13 +158,15 @@ export class Worlds {
       });
       const upgrades = new ModuleUpgrades(head, base, this.#folder);
       const dependencies = dependenciesIn({ evaluation: planned, base: this.base, lines: this.lines, upgrades });
-      const baseDependencies = dependenciesIn({
-        evaluation: base,
-        base: this.base,
-        lines: this.#removedLines,
-        upgrades,
+      const atBase = { evaluation: base, base: this.base, upgrades };
+      const baseDependencies = dependenciesIn(atBase);
+      const withLines = dependenciesIn({ ...atBase, lines: this.#removedLines });
+      const sourcesOf: Sides["sourcesOf"] = (own, old) => ({
+        head: own,
+        base: baseDependencies(old),
+        losesLines: () => withLines(old).edited.length > 0,
       });
-      return { planned, head, base, withoutLookups, upgrades, dependencies, baseDependencies };
+      return { planned, head, base, withoutLookups, upgrades, dependencies, sourcesOf };
     });
   }
 }

@@ -130,7 +130,7 @@ export function ofValue(tracer: Trace, sides: Sides, instance: Instance, finding
     // A value that is taken away is on no line, but the instance's key may be.
     const words = `${textOf(value) ?? keyOf(value)} ${key}`;
     const found = edited(tracer.worlds.lines, from, { title: { name: String(outcome.path[0]), within }, span }, words);
-    const sources = { head: from, base: sides.baseDependencies(provenanceOf(outcome.base)) };
+    const sources = sides.sourcesOf(from, provenanceOf(outcome.base));
     // A spurious difference blocks whoever asked for it.
     const reformatted = finding.verdict === "real" ? ifReformatted(sources, tracer.worlds.lines, span) : undefined;
     const withoutLookups = (): HclValue => attributeOf(sides.withoutLookups, resource.address, finding.site);
