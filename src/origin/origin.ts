@@ -52,7 +52,10 @@ const prefixesOf = (path: Path): string[] => path.map((_, index) => dotted(path.
 
 function ofWeakenings(tracer: Tracer, change: JudgedChange): Map<Weakening, Evidence> {
   const { weakenings } = change;
-  const { resource, findings } = weakenings[0]?.asUpdate ?? { ...change, ...change.outcome };
+  const { resource, findings } = weakenings[0]?.asUpdate ?? {
+    resource: change.resource,
+    findings: change.outcome.findings,
+  };
   const at = once(() => groupBy(findings, ({ site }) => dotted(site.path)));
   const inside = once(() =>
     groupBy(
