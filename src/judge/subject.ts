@@ -42,7 +42,12 @@ export class Subjects {
   plain(owner: Owner): Subject {
     const { type, name, before, after, beforeSensitive, afterSensitive } = owner;
     return {
-      ...{ type, name, before, after, beforeSensitive, afterSensitive },
+      type,
+      name,
+      before,
+      after,
+      beforeSensitive,
+      afterSensitive,
       catalog: this.catalog,
       isPartial: this.lookup.plan.format !== "json",
       setting: () => "unclear",

@@ -27,7 +27,12 @@ export function diffText(rows: readonly Row[], update: "~" | "!"): { sign: Row["
     depth === 2
       ? withoutCommands(text.split("\t").map(visible).join("\t"))
       : escapeLine(depth === 0 ? text.trim() : text);
-  const lines = rows.map((row) => ({ ...row, text: escaped(row), note: escapeLine(row.note ?? "") }));
+  const lines = rows.map((row) => ({
+    sign: row.sign,
+    depth: row.depth,
+    text: escaped(row),
+    note: escapeLine(row.note ?? ""),
+  }));
   const column = lines.reduce((max, row) => {
     const { length } = start(row) + row.text;
     return row.note !== "" && length <= MAX_NOTE_COLUMN ? Math.max(max, length) : max;

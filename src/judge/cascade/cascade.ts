@@ -133,7 +133,7 @@ export class Cascade {
     const findings = [...draft.known, ...draft.pending.flatMap((pending) => this.#findingsOf(pending))];
     if (resource.action === "read") this.#readsBehind.set(resource, this.#readsOf(draft.pending));
     const verdict = verdictOfMove(this.moves, resource) ?? verdictOfAction(resource);
-    return { ...(verdict ?? this.#verdict(resource, findings, draft)), findings };
+    return { findings, ...(verdict ?? this.#verdict(resource, findings, draft)) };
   }
 
   #verdict(resource: ResourceChange, findings: readonly Finding[], { triggers }: Draft): Verdict {
