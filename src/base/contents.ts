@@ -15,6 +15,8 @@ const BILLION = 1_000_000_000n;
 const textOf = (bytes: Uint8Array): string => Buffer.from(bytes).toString("latin1");
 const bytesOf = (text: string): Buffer => Buffer.from(text, "latin1");
 const withoutCr = (bytes: Uint8Array): Buffer => bytesOf(textOf(bytes).replaceAll("\r\n", "\n"));
+const isCheckoutOf = (sha: string | undefined, own: Uint8Array): boolean =>
+  isBlobOf(sha, own) || isBlobOf(sha, withoutCr(own));
 
 function fromDisk(path: string): Uint8Array | Refused | undefined {
   try {
@@ -43,7 +45,7 @@ export class Contents {
     // `init -upgrade` rewrites the lock file, and the base's shows what the providers were.
     if (posix.basename(path) === LOCK_FILE) return false;
     const own = fromDisk(this.sides.absolute(path));
-    if (own instanceof Refused || (own && [own, withoutCr(own)].some((bytes) => isBlobOf(sha, bytes)))) return false;
+    if (own instanceof Refused || (own && isCheckoutOf(sha, own))) return false;
     const { isFiltered, hasIdent } = this.#conversionOf(path);
     return !isFiltered && !hasIdent;
   }
@@ -79,7 +81,7 @@ export class Contents {
     const isEdited = (one: string): boolean => {
       const [sha, own] = [this.sides.base.get(one)?.sha, fromDisk(this.sides.absolute(one))];
       if (sha !== this.sides.head.get(one)?.sha) return true;
-      return own instanceof Uint8Array && ![own, withoutCr(own)].some((bytes) => isBlobOf(sha, bytes));
+      return own instanceof Uint8Array && !isCheckoutOf(sha, own);
     };
     const kind = `${posix.dirname(path)}/${posix.extname(path)}`;
     return cached(this.#edited, kind, () => this.sides.beside(path).filter(isEdited));

@@ -101,8 +101,6 @@ interface Entry {
   readonly facts: readonly Fact[];
   readonly byKind: ReadonlyMap<FactKind, readonly Fact[]>;
   readonly attribute: (name: string) => Attribute;
-  /** Those of `mayHave`, by the kinds and then by the attribute. */
-  readonly answers: Map<string, Map<string, boolean>>;
 }
 
 /** What is known about providers. `own` facts, from a team's config file, come before the built-in ones. */
@@ -145,11 +143,8 @@ export class Catalog {
 
   /** Tells whether an attribute has a fact of these kinds under any condition. */
   mayHave(type: string, kinds: readonly FactKind[]): (attribute: string) => boolean {
-    const { byKind, answers } = this.#entry(type);
-    const known = cached(answers, kinds.join(), () => new Map<string, boolean>());
-    const test = (name: string): boolean =>
-      kinds.some((kind) => byKind.get(kind)?.some(({ attribute }) => attribute !== "" && matches(attribute, name)));
-    return (name) => cached(known, name, test);
+    const { attribute } = this.#entry(type);
+    return (name) => attribute(name).facts.some(({ kind }) => kinds.includes(kind));
   }
 
   /** Whether a type has facts of this kind with conditions, and `resource` has none of the values that they test. */
@@ -169,7 +164,6 @@ export class Catalog {
     const [matching, known] = [indexBy(facts, ({ attribute }) => attribute), new Map<string, Attribute>()];
     const find = (name: string): Attribute =>
       new Attribute(matching(name).filter((fact) => (fact.attribute === "") === (name === "")));
-    const byKind = groupBy(facts, ({ kind }) => kind);
-    return { facts, byKind, attribute: (name) => cached(known, name, find), answers: new Map() };
+    return { facts, byKind: groupBy(facts, ({ kind }) => kind), attribute: (name) => cached(known, name, find) };
   };
 }

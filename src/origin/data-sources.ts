@@ -4,13 +4,12 @@ import { readFrom } from "../configuration/reads.ts";
 import { fromPlain } from "../hcl/values/plain.ts";
 import { unknown, type HclValue, type Unknown } from "../hcl/values/value.ts";
 import type { Lookup } from "../judge/lookup.ts";
-import { parseAddress } from "../plan/address.ts";
+import { parseAddress, typeOf } from "../plan/address.ts";
 import type { Maybe } from "../plan/value.ts";
 import { providerSetting } from "../configuration/providers.ts";
 import { ACCOUNT } from "./providers.ts";
 
 export const isDataSource = (address: string): boolean => parseAddress(address).resource.startsWith("data.");
-export const typeOf = (address: string): string => parseAddress(address).resource.split(".")[1] ?? "";
 
 /** A data source that looks nothing up, and only writes its arguments in another form. */
 export const isLocalOnly = (address: string): boolean =>

@@ -5,7 +5,7 @@ import { diskFiles } from "../configuration/load/disk.ts";
 import { Refused } from "../configuration/load/failure.ts";
 import type { Files } from "../configuration/load/files.ts";
 import { unlessRefused } from "../configuration/load/text.ts";
-import { typeOf } from "./data-sources.ts";
+import { typeOf } from "../plan/address.ts";
 
 /** The arguments by which a data source names the files that it reads. */
 const PATH_ARGUMENTS = new Map([

@@ -1,5 +1,5 @@
 import { ORIGIN } from "../messages/origin.ts";
-import { parseAddress, withoutKeys } from "../plan/address.ts";
+import { parseAddress, typeOf, withoutKeys } from "../plan/address.ts";
 import { isIdentical } from "./compare.ts";
 import { ifGone } from "./drift.ts";
 import { edit, isProvenEdit, unknownOrigin, unproven, type Evidence } from "./evidence.ts";
@@ -13,8 +13,6 @@ import type { Instance, Trace } from "./trace.ts";
 import { ofGap } from "./values.ts";
 
 /** The origin of a create or a delete, from whether the base and the head have the instance. */
-
-const kindOf = (address: string): string | undefined => parseAddress(address).resource.split(".")[0];
 
 function ofEdit(
   tracer: Trace,
@@ -88,7 +86,7 @@ function compared(tracer: Trace, sides: Sides, instance: Instance): Evidence {
 function missedBy({ added, lookup }: Trace, sides: Sides, address: string): string | undefined {
   const { module } = parseAddress(address);
   const isAlike = (target: string): boolean =>
-    parseAddress(target).resource.startsWith("module.") ? module !== "" : kindOf(target) === kindOf(address);
+    parseAddress(target).resource.startsWith("module.") ? module !== "" : typeOf(target) === typeOf(address);
   const exists = (target: string): boolean =>
     sides.base.block(target) !== undefined ||
     lookup.changes.some((one) => `${withoutKeys(one.address)}.`.startsWith(`${target}.`));

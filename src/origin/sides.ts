@@ -1,12 +1,11 @@
-import { basename, dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { Base } from "../base/base.ts";
 import { cached, once } from "../common/collections.ts";
 import { Evaluation, type World } from "../configuration/evaluate.ts";
 import { diskFiles } from "../configuration/load/disk.ts";
-import { Refused } from "../configuration/load/failure.ts";
 import type { Files } from "../configuration/load/files.ts";
 import type { ModuleTree } from "../configuration/load/module-tree.ts";
-import { unlessRefused } from "../configuration/load/text.ts";
+import { existsIn, unlessRefused } from "../configuration/load/text.ts";
 import { varFilesFor } from "../configuration/load/var-files.ts";
 import { readFrom } from "../configuration/reads.ts";
 import { openUnit, unitOf } from "../configuration/terragrunt/unit.ts";
@@ -48,14 +47,10 @@ export interface Sources {
 /** How many var-files are tried, where several agree with the plan. */
 const MAX_GUESSES = 8;
 
-/** Reads no file, since one of the base may have to be fetched. */
-function existsIn(files: Files): (path: string) => boolean {
-  const folders = new Map<string, Set<string>>();
-  const namesIn = (folder: string): Set<string> => {
-    const entries = unlessRefused(() => files.list(folder));
-    return new Set(entries instanceof Refused ? [] : entries.map(({ name }) => name));
-  };
-  return (path) => cached(folders, dirname(path), namesIn).has(basename(path));
+/** A folder that cannot be listed holds nothing. */
+function knownIn(files: Files): (path: string) => boolean {
+  const exists = existsIn(files);
+  return (path) => unlessRefused(() => exists(path)) === true;
 }
 
 /** Sets up the evaluations of one plan's head and base. */
@@ -97,7 +92,7 @@ export class Worlds {
       base: new Evaluation(this.#baseTree, this.#world),
       named: varFiles,
       candidates: once(() => varFilesFor(this.#folder, base.paths())),
-      exists: { head: existsIn(diskFiles), base: existsIn(base.files) },
+      exists: { head: knownIn(diskFiles), base: knownIn(base.files) },
       workspace: lookup.source.workspace,
       withDefaults: (side) => {
         const [{ unit, root }, files] = side === "head" ? [evaluation.tree, diskFiles] : [baseTree, base.files];
@@ -147,9 +142,9 @@ export class Worlds {
             : ((isStored ? this.#stored(address, side) : undefined) ?? this.#world.resource(address, own)),
       });
       const planned = new Evaluation(this.evaluation.tree, worldOf("head", false));
-      const head = new Evaluation(this.evaluation.tree, worldOf("head", true));
-      const base = new Evaluation(this.#baseTree, worldOf("base", true));
       const stored = worldOf("head", true);
+      const head = new Evaluation(this.evaluation.tree, stored);
+      const base = new Evaluation(this.#baseTree, worldOf("base", true));
       const withoutLookups = new Evaluation(this.evaluation.tree, {
         ...stored,
         workspace: opaque({ cause: "workspace" }),

@@ -105,3 +105,6 @@ export function parseAddress(address: string): ResourceAddress {
     key: own.at(-1)?.key ?? "",
   };
 }
+
+/** The type of a resource or a data source. */
+export const typeOf = (address: string): string => parseAddress(address).resource.split(".").at(-2) ?? "";

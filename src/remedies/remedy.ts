@@ -70,10 +70,10 @@ export interface Remedy {
 export type FindRemedies = (judged: JudgedPlan, candidates: readonly CandidateBlock[], secrets: Secrets) => Remedy[];
 
 /** Whether `plansift fix` can carry a remedy out. */
-export function isApplicable({ command, edits = [], isPartial, isStale }: Remedy): boolean {
+export function isApplicable({ command, edits = [], isPartial, isStale, hasBlock }: Remedy): boolean {
   return (
     command !== undefined ||
-    (!isPartial && !isStale && edits.length > 0 && edits.every(({ range }) => range?.file.inRepository))
+    (!isPartial && !isStale && !hasBlock && edits.length > 0 && edits.every(({ range }) => range?.file.inRepository))
   );
 }
 

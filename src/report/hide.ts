@@ -1,4 +1,4 @@
-import { parseAddress } from "../plan/address.ts";
+import { typeOf } from "../plan/address.ts";
 import type { Hide } from "../secrets/hide.ts";
 import { SecretSet } from "../secrets/secret-set.ts";
 import { HIDDEN } from "./redactor.ts";
@@ -31,8 +31,6 @@ function withoutMatches(hide: Finder, part: unknown, field: string): unknown {
     Object.entries(part).map(([key, one]) => [key, withoutMatches(hide, one, isRecord ? field : key)]),
   );
 }
-
-const typeOf = (address: string): string => parseAddress(address).resource.split(".").at(-2) ?? "";
 
 /** A saved report has only the paths of its values. One that may hold a hidden attribute is hidden whole. */
 function withoutAttributes(hide: Hide, plan: PlanReport): PlanReport {

@@ -1,5 +1,5 @@
 import type { ResourceChange } from "../plan/plan.ts";
-import { patch, spliceOf, type Patched } from "../remedies/patch.ts";
+import { patch, splicesOf, type Patched } from "../remedies/patch.ts";
 import { isApplicable, type Remedy } from "../remedies/remedy.ts";
 import { blockAround } from "./queries.ts";
 import type { Redactor } from "./redactor.ts";
@@ -37,7 +37,7 @@ export function reportSuggestions(redact: Redactor, remedies: readonly Remedy[])
     return isFirst;
   });
   return best.slice(0, MAX_REMEDIES).flatMap(({ edits = [], summary }) => {
-    const hunks = patch(edits.flatMap((edit) => spliceOf(edit) ?? [])).map(hunkOf);
+    const hunks = patch(splicesOf(edits)).map(hunkOf);
     const isSecret = hunks.some((hunk) =>
       [hunk.block, ...hunk.old, ...hunk.new].some((line) => redact.display.inText(line)),
     );

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
-import { destroy, NO_CONFIG, reportOn } from "../support/plan.ts";
+import { teamFacts } from "../../src/settings/config/team.ts";
+import { destroy, reportOn } from "../support/plan.ts";
 
 function nounOf(type, before = {}, isStateful = undefined) {
-  const team = { ...NO_CONFIG, isStateful: () => isStateful };
+  const team = { ...teamFacts({}), isStateful: () => isStateful };
   return reportOn([destroy(`${type}.main`, before)], {}, { team }).changes[0].loss?.noun;
 }
 

@@ -7,8 +7,6 @@ import { loadSource } from "../../src/configuration/load/source.ts";
 import { readPlan } from "./read.ts";
 import { recorded } from "./process.ts";
 
-export const NO_CONFIG = teamFacts({});
-
 /** Stands for an unknown value in the `after` of a change. */
 export const UNKNOWN = "<unknown>";
 
@@ -87,7 +85,7 @@ export function planText(changes, { module = undefined, ...more } = {}) {
 }
 
 /** The report on a plan, without its source. */
-export function analyse(plan, { name = "plan", team = NO_CONFIG, source: known = {} } = {}) {
+export function analyse(plan, { name = "plan", team = teamFacts({}), source: known = {} } = {}) {
   const source = { tool: plan.isTofu ? "tofu" : "terraform", modules: new Map(), failures: new Map() };
   return reportPlan(name, examine(plan, { ...source, ...known }, team));
 }
@@ -100,7 +98,7 @@ export const reportOnRecorded = (name) => analyseText(readFileSync(recorded(name
 export function examineFile(planPath, root, more = {}) {
   const surroundings = { planPath, cwd: root, repositoryRoot: root, ...more };
   const plan = readPlan(readFileSync(planPath, "utf8"));
-  return reportPlan("plan", examine(plan, loadSource(plan, surroundings), NO_CONFIG));
+  return reportPlan("plan", examine(plan, loadSource(plan, surroundings), teamFacts({})));
 }
 
 /** `spurious/high`, with `/risky` where it is. */

@@ -1,3 +1,5 @@
+import { basename, dirname } from "node:path";
+import { cached } from "../../common/collections.ts";
 import { causeOf, Refused } from "./failure.ts";
 import type { Files } from "./files.ts";
 
@@ -7,6 +9,13 @@ const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 export function readText(files: Files, path: string): string | undefined {
   const bytes = files.read(path);
   return bytes && decoder.decode(bytes);
+}
+
+/** Tells whether a file or a folder is there. It reads no file, since one of the base may have to be fetched. */
+export function existsIn(files: Files): (path: string) => boolean {
+  const folders = new Map<string, Set<string>>();
+  const namesIn = (folder: string): Set<string> => new Set(files.list(folder).map(({ name }) => name));
+  return (path) => cached(folders, dirname(path), namesIn).has(basename(path));
 }
 
 /** Any other error is an error of the file system, such as git's, and says nothing of the file. */

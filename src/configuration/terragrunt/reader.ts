@@ -1,4 +1,3 @@
-import { basename, dirname } from "node:path";
 import { cached } from "../../common/collections.ts";
 import type { Block } from "../../hcl/hcl.ts";
 import type { FileAccess } from "../../hcl/scope.ts";
@@ -6,7 +5,7 @@ import { fileAccess } from "../file-access.ts";
 import type { Files } from "../load/files.ts";
 import { parseFile } from "../load/module.ts";
 import { liesIn, nameOf, type FileName } from "../load/naming.ts";
-import { parseIfAble } from "../load/text.ts";
+import { existsIn, parseIfAble } from "../load/text.ts";
 import { Places } from "../places.ts";
 
 export const UNIT_FILE = "terragrunt.hcl";
@@ -15,8 +14,8 @@ export const UNIT_FILE = "terragrunt.hcl";
 export class Reader {
   readonly places = new Places();
   readonly #parsed = new Map<string, { block: Block | undefined }>();
-  readonly #names = new Map<string, Set<string>>();
   readonly #access = new Map<string, FileAccess>();
+  readonly has: (path: string) => boolean;
 
   constructor(
     readonly files: Files,
@@ -24,15 +23,11 @@ export class Reader {
     /** Takes every environment variable to be unset, to see what the defaults give. */
     readonly usesDefaults = false,
     readonly fileAt = (path: string): FileName => nameOf(path, repositoryRoot, repositoryRoot),
-  ) {}
+  ) {
+    this.has = existsIn(files);
+  }
 
   readonly mayRead = (path: string): boolean => liesIn(this.files, [this.repositoryRoot], path);
-
-  /** Whether a file or a folder is there. */
-  has(path: string): boolean {
-    const namesIn = (folder: string): Set<string> => new Set(this.files.list(folder).map(({ name }) => name));
-    return cached(this.#names, dirname(path), namesIn).has(basename(path));
-  }
 
   /** Undefined if it is not there, or may not or cannot be read. */
   parsed(path: string): Block | undefined {

@@ -81,9 +81,9 @@ export class Coverage {
     return source.tree?.unit && repositoryOf(source).units().length > 1 ? SHARED.anyUnit : undefined;
   });
 
-  /** Any other environment of the plan's root. */
-  anyOther(): Message | undefined {
-    return this.#others()[0]?.description ?? this.#otherUnit() ?? this.otherRoot("");
+  /** Any other environment of the plan's root. `isAffected` can rule out only those whose values are known. */
+  anyOther(isAffected: (other: Other) => boolean = () => true): Message | undefined {
+    return this.#others().find(isAffected)?.description ?? this.#otherUnit() ?? this.otherRoot("");
   }
 
   /** With only the variables that an environment is given as the plan was. */
@@ -107,7 +107,7 @@ export class Coverage {
     if (left.length === 0) return undefined;
     const mayDeclare = (other: Other): boolean =>
       left.every(({ block, key }) => hasKey(other.evaluation, block, key) !== false);
-    return this.#others().find(mayDeclare)?.description ?? this.#otherUnit() ?? this.otherRoot("");
+    return this.anyOther(mayDeclare);
   }
 
   /** An environment that these blocks of the root may leave out, or mislead. */
@@ -125,11 +125,7 @@ export class Coverage {
         });
       const missed =
         (module === "" ? undefined : this.otherRoot(module)) ??
-        (blocks.length === 0
-          ? undefined
-          : (this.#others().find((other) => blocks.some((block) => isUnlike(other, block)))?.description ??
-            this.#otherUnit() ??
-            this.otherRoot(""))) ??
+        (blocks.length === 0 ? undefined : this.anyOther((other) => blocks.some((block) => isUnlike(other, block)))) ??
         this.#missedAtOrigin(step);
       if (missed !== undefined) return missed;
     }

@@ -98,7 +98,6 @@ function withinModule(lookup: Lookup, steps: readonly Relocation[]): Advice | un
   return {
     summary: MOVED.addToModule({ file: range.file.path }),
     edits: [{ range: { ...range, end: range.start }, text: movedBlocks([first]), form: "above" }],
-    isPartial: isWritten,
     hasBlock: isWritten,
   };
 }

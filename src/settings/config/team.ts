@@ -1,6 +1,6 @@
 import { Catalog } from "../../catalog/catalog.ts";
 import type { Fact, FactKind } from "../../catalog/fact.ts";
-import { parseAddress } from "../../plan/address.ts";
+import { typeOf } from "../../plan/address.ts";
 import type { Value } from "../../plan/value.ts";
 import { Hide } from "./hide.ts";
 import type { ConfigFile } from "./schema.ts";
@@ -67,7 +67,7 @@ export function teamFacts(config: Partial<ConfigFile>): TeamFacts {
     catalog: own.length > 0 ? new Catalog(own) : BUILT_IN,
     hide: new Hide(config.hide),
     isStateful(address) {
-      const type = parseAddress(address).resource.split(".")[0] ?? "";
+      const type = typeOf(address);
       return byAddress.find((claim) => selects(claim, { type, address }))?.stateful;
     },
   };
